@@ -1,0 +1,20 @@
+# Generators, coroutines and asynchronous generators; see pyxc/generator.h.
+
+cdef extern from *:
+    # `spec` is a static pyxc_generator_spec: {resume, frame_size, object_count, destroy}.
+    object generator_new "pyxc_generator_new"(const void* spec, object name, object qualified_name)
+    object coroutine_new "pyxc_coroutine_new"(const void* spec, object name, object qualified_name)
+    object async_generator_new "pyxc_async_generator_new"(const void* spec, object name, object qualified_name)
+
+    # Follow each of these two with one yield of None, whose result is the value of the whole expression.
+    @status
+    int generator_yield_from "pyxc_generator_yield_from"(object generator, object iterable) except -1
+
+    # `origin` words the error: 0 `await`, 1 `__aenter__`, 2 `__aexit__`, 3 `__anext__`.
+    @status
+    int generator_await "pyxc_generator_await"(object generator, object awaitable, int origin) except -1
+
+    object async_iterator "pyxc_async_iterator"(object iterable)
+
+    # Await the result with origin 3. StopAsyncIteration, from either step, ends the loop.
+    object async_next "pyxc_async_next"(object iterator)
