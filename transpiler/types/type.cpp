@@ -1,0 +1,89 @@
+#include "types/type.h"
+
+#include <algorithm>
+
+namespace pyxc::types {
+namespace {
+
+bool same_signature(const Signature& a, const Signature& b) {
+  const auto same_parameter = [](const Parameter& x, const Parameter& y) { return same(x.type, y.type); };
+  return same(a.result, b.result) && a.variadic == b.variadic && a.optional_count == b.optional_count &&
+         a.has_dispatch_flag == b.has_dispatch_flag &&
+         std::equal(a.parameters.begin(), a.parameters.end(), b.parameters.begin(), b.parameters.end(), same_parameter);
+}
+
+std::string parameter_list(const Signature& signature) {
+  std::string text;
+  const auto add = [&text](const std::string& item) { text += text.empty() ? item : ", " + item; };
+  for (size_t index = 0; index + signature.optional_count < signature.parameters.size(); ++index) {
+    add(c_declaration(signature.parameters[index].type));
+  }
+  if (signature.has_dispatch_flag) add("int");
+  if (signature.optional_pointer != nullptr) add(c_declaration(signature.optional_pointer));
+  if (signature.variadic) add("...");
+  return text.empty() ? "void" : text;
+}
+
+}  // namespace
+
+const Field* Record::field(std::string_view field_name) const {
+  for (const Field& each : fields) {
+    if (each.name == field_name) return &each;
+  }
+  return nullptr;
+}
+
+bool Class::derives_from(const Class* ancestor) const {
+  for (const Class* each = this; each != nullptr; each = each->base) {
+    if (each == ancestor) return true;
+  }
+  return ancestor->form == Form::Any;
+}
+
+bool same(TypeRef a, TypeRef b) {
+  if (a->canonical == b->canonical) return true;
+  if (a->kind != b->kind) return false;
+  switch (a->kind) {
+    case Kind::Array:
+      if (a->length_text != b->length_text) return false;
+      [[fallthrough]];
+    case Kind::Pointer:
+    case Kind::Reference:
+    case Kind::View:
+      return a->axes == b->axes && a->element->is_const == b->element->is_const && same(a->element, b->element);
+    case Kind::Function: return same_signature(*a->signature, *b->signature);
+    case Kind::Record:
+      return a->is_tuple() && b->is_tuple() &&
+             std::equal(a->members.begin(), a->members.end(), b->members.begin(), b->members.end(), same);
+    default: return false;
+  }
+}
+
+std::vector<Parameter> c_parameters(const Signature& signature, TypeRef int_type) {
+  std::vector<Parameter> result = signature.parameters;
+  result.resize(result.size() - signature.optional_count);
+  if (signature.has_dispatch_flag) result.push_back({"skip_dispatch", int_type});
+  if (signature.optional_pointer != nullptr) result.push_back({"optional", signature.optional_pointer});
+  return result;
+}
+
+std::string c_declaration(TypeRef type, const std::string& declarator) {
+  const std::string qualifiers = std::string(type->is_const ? "const " : "") + (type->is_volatile ? "volatile " : "");
+  if (type->is_object()) return "PyObject *" + declarator;
+  if (!type->cname.empty()) return qualifiers + type->cname + (declarator.empty() ? "" : " " + declarator);
+  switch (type->kind) {
+    case Kind::Pointer:
+    case Kind::Reference: {
+      const std::string inner = (type->is(Kind::Pointer) ? "*" : "&") + qualifiers + declarator;
+      const bool binds_tighter =
+          type->element->cname.empty() && (type->element->is(Kind::Array) || type->element->is(Kind::Function));
+      return c_declaration(type->element, binds_tighter ? "(" + inner + ")" : inner);
+    }
+    case Kind::Array: return c_declaration(type->element, declarator + "[" + type->length_text + "]");
+    case Kind::Function:
+      return c_declaration(type->signature->result, declarator + "(" + parameter_list(*type->signature) + ")");
+    default: return qualifiers + "int " + declarator;  // an anonymous enumeration
+  }
+}
+
+}  // namespace pyxc::types
