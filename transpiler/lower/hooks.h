@@ -1,0 +1,22 @@
+// The parts of lowering that concern extension types (extension*.cpp) and arrays (view*, parallel*, fused*.cpp).
+#pragma once
+
+#include "lower/context.h"
+
+namespace pyxc::lower {
+
+// Before any function is lowered: adds the type objects, their slots, and the pointers to imported C symbols.
+void declare_extensions(ModuleContext& module);
+// In the module's body, before its first statement: makes the types ready, and exports and imports C symbols.
+void lower_extension_setup(FunctionContext& cx);
+void lower_install(FunctionContext& cx, const checked::Stmt& stmt);
+// Whether type slots call this `def` by its `direct_function`.
+bool is_called_directly(const checked::Function& function);
+
+// Evaluates and checks the indices.
+ir::Place lower_view_element(FunctionContext& cx, const checked::Expr& expr);
+ir::Operand lower_view(FunctionContext& cx, const checked::Expr& expr);
+ir::Operand lower_make_fused(FunctionContext& cx, const checked::Expr& expr);
+void lower_parallel(FunctionContext& cx, const checked::Stmt& stmt);
+
+}  // namespace pyxc::lower
