@@ -3,6 +3,9 @@
 // A value is assigned once, and is visible in the rest of its region and in the regions nested there. A slot is a
 // mutable local. Lowering places no reference counts and no error branches: an instruction that fails goes to
 // the `on_error` region of the enclosing `Try`, or out of the function, and passes make that explicit.
+//
+// The flat form keeps If, Loop and For, so that the output reads like the source and the C compiler sees counted
+// loops. Every other transfer of control is a Jump, or the `on_error` label of an instruction that can fail.
 #pragma once
 
 #include <memory>
@@ -21,6 +24,9 @@ using ValueId = uint32_t;
 using SlotId = uint32_t;
 using Label = uint32_t;
 inline constexpr uint32_t kNone = ~uint32_t{0};
+
+// The text of the Symbol that stands, in a resumable function, for the generator that is running it.
+inline constexpr const char* kCurrentGenerator = "pyxc_current_generator";
 
 struct Operand {
   enum class Kind : uint8_t {
@@ -97,7 +103,6 @@ enum class Op : uint8_t {
   // raises IndexError for axis `number` if that is out of range. The index is a Py_ssize_t or a size_t.
   CheckIndex,
   // Suspends, giving operands[0] to the caller. The result is what is sent; fails if an exception is thrown in.
-  // `number` is passed to the runtime, to tell an `await` from a `yield`.
   Yield,
 
   // ---- Structured control
@@ -105,7 +110,8 @@ enum class Op : uint8_t {
   Block,  // regions: body. `Break label` leaves it.
   Loop,   // regions: body, which repeats until `Break label`; `Continue label` starts it again
   // operands: start, count, step. Runs the body `count` times (an unsigned long long), with the result bound to
-  // start + k * step, which wraps in the type of the result. `Break` and `Continue` as for Loop.
+  // start + k * step, which wraps in the type of the result. `Break` and `Continue` as for Loop. If the step is the
+  // literal 1 or -1 then start + count * step fits that type, as the end of a `range` does, unless kWraps is set.
   For,
   // regions: body, on_error, on_leave. A failure in the body enters on_error with the exception still set, and its
   // end goes on after the Try. on_leave runs whenever the body is left otherwise: by its end, Break, Continue or
@@ -121,24 +127,32 @@ enum class Op : uint8_t {
   Propagate,  // an exception is set whose traceback already has this function
 
   // ---- Flat form only
-  Jump,
-  Branch,
-  Retain,
-  Release,
+  Target,     // where `Jump label` and `on_error` arrive
+  Jump,       // to `label`
+  Traceback,  // adds this function, at the line of the last failure, to the traceback of the current exception
+  Retain,     // operands[0], or what `place` holds
+  Release,    // operands[0], or what `place` holds, which is not emptied
 };
 
 enum Flag : uint32_t {
-  kStable = 1U << 0U,        // Cast to an object, Load: the value outlives the function's run, so needs no reference
-  kMaybeNull = 1U << 1U,     // Load, Cast: a managed result may be null, and a slot is not checked for being bound
-  kWraps = 1U << 2U,         // CheckIndex
-  kChecks = 1U << 3U,        // CheckIndex
-  kAcquire = 1U << 4U,       // Gil
-  kNoTraceback = 1U << 5U,   // Try
-  kIndependent = 1U << 6U,   // For: no iteration touches memory that another writes
-  kUnlikely = 1U << 7U,      // If: the `then` region is cold
-  kMustBeBound = 1U << 8U,   // Clear: raises as a Load would if the slot is unbound
-  kInitialise = 1U << 9U,    // Store: the place holds nothing to release
-  kExternCallee = 1U << 10U  // Call: a header declares it, so arguments are cast to the instance structs it expects
+  // Cast to an object, Load, Call with a borrowed result: the value outlives the function's run, so needs no reference
+  kStable = 1U << 0U,
+  kMaybeNull = 1U << 1U,      // Load, Cast: a managed result may be null, and a slot is not checked for being bound
+  kWraps = 1U << 2U,          // CheckIndex, For
+  kChecks = 1U << 3U,         // CheckIndex
+  kAcquire = 1U << 4U,        // Gil
+  kNoTraceback = 1U << 5U,    // Try
+  kIndependent = 1U << 6U,    // For: no iteration touches memory that another writes
+  kUnlikely = 1U << 7U,       // If: the `then` region is cold
+  kMustBeBound = 1U << 8U,    // Clear: raises as a Load would if the slot is unbound
+  kInitialise = 1U << 9U,     // Store: the place holds nothing to release
+  kExternCallee = 1U << 10U,  // Call: a header declares it, so arguments are cast to the instance structs it expects
+  kNoOverflow = 1U << 11U,    // Add, Subtract, Multiply, Negate: proved not to wrap
+
+  // ---- Flat form only
+  kWithoutGil = 1U << 16U,  // the GIL may not be held here
+  kInLoop = 1U << 17U,      // references are counted inline, and not by a call
+  kKeepsLine = 1U << 18U,   // Propagate: passes on a failure that the traceback has not gained yet
 };
 
 struct Instruction;
@@ -153,6 +167,7 @@ struct Instruction {
   std::optional<Place> place;
   std::vector<Region> regions;
   Label label = kNone;
+  Label on_error = kNone;  // in the flat form, of each instruction that can fail
   uint32_t flags = 0;
   int32_t number = 0;
   types::Unary unary{};
@@ -165,7 +180,8 @@ struct Instruction {
 struct Slot {
   std::string name;  // the source's, for messages and readable output; may be empty or repeated
   TypeRef type = nullptr;
-  bool checked = false;  // a Load raises UnboundLocalError if nothing is stored; such a slot may be of a C type
+  bool checked = false;   // a Load raises UnboundLocalError if nothing is stored; such a slot may be of a C type
+  bool borrowed = false;  // a managed slot that owns nothing: it is neither retained nor released
 };
 
 enum class Resumable : uint8_t { No, Generator, Coroutine, AsyncGenerator };
@@ -188,6 +204,7 @@ struct Function {
   Resumable resumable = Resumable::No;
   bool is_exported = false;  // visible to the linker, with C linkage
   bool is_inline = false;
+  bool is_flat = false;
   bool runs_once = false;  // built for size
   bool is_hot = false;     // has numeric loops that deserve the C compiler's best effort
   std::string target;      // a CPU level, as a `target` attribute spells it; empty for the baseline

@@ -1,0 +1,12 @@
+// The whole interface of the runtime, which is all that generated code includes.
+#ifndef PYXC_PYXC_H
+#define PYXC_PYXC_H
+
+#include "pyxc/base.h"
+
+#include "pyxc/arguments.h"
+#include "pyxc/function.h"
+#include "pyxc/generator.h"
+#include "pyxc/view.h"
+
+#endif
