@@ -22,12 +22,26 @@ PYXC_INLINE void pyxc_handled_stack_pop(PyThreadState* thread, void* entry) {
 // An attribute of a type or its bases, without descriptors applied: borrowed, or NULL with no exception.
 #define pyxc_type_find(type, name) _PyType_Lookup(type, name)
 
-// A number that changes whenever a type or one of its bases does; 0 if the type has none now.
-PYXC_INLINE unsigned int pyxc_type_version(PyTypeObject* type) {
-#if PY_VERSION_HEX < 0x030D0000
-  if (!(type->tp_flags & Py_TPFLAGS_VALID_VERSION_TAG)) return 0;
+// Undoes the inheritance of a dict or weak list that CPython keeps in front of the object.
+PYXC_INLINE void pyxc_type_forget_managed_storage(PyTypeObject* type) {
+  type->tp_flags &= ~Py_TPFLAGS_MANAGED_DICT;
+#if PY_VERSION_HEX >= 0x030C0000
+  type->tp_flags &= ~Py_TPFLAGS_MANAGED_WEAKREF;
+  if (type->tp_weaklistoffset < 0) type->tp_weaklistoffset = 0;
 #endif
-  return type->tp_version_tag;
+}
+
+// Slot wrappers share their descriptions, so this one gets a copy. `doc` must last for good.
+PYXC_INLINE int pyxc_slot_wrapper_set_doc(PyObject* wrapper, const char* doc) {
+  struct wrapperbase* copy = (struct wrapperbase*)PyMem_RawMalloc(sizeof *copy);
+  if (!copy) {
+    PyErr_NoMemory();
+    return -1;
+  }
+  *copy = *((PyWrapperDescrObject*)wrapper)->d_base;
+  copy->doc = doc;
+  ((PyWrapperDescrObject*)wrapper)->d_base = copy;
+  return 0;
 }
 
 #endif
