@@ -108,7 +108,7 @@ PYXC_COLD static PyObject** unexpected(pyxc_function* function, PyObject* keywor
 }
 
 // For a keyword that is not the interned name of a parameter. Gives its index, `end` for none, or -1 after an error.
-__attribute__((noinline)) static Py_ssize_t find_by_value(pyxc_function* function, PyObject* keyword, Py_ssize_t end) {
+PYXC_NOINLINE static Py_ssize_t find_by_value(pyxc_function* function, PyObject* keyword, Py_ssize_t end) {
   if (!PyUnicode_Check(keyword)) {
     complain(function, "keywords must be strings");
     return -1;
@@ -122,7 +122,7 @@ __attribute__((noinline)) static Py_ssize_t find_by_value(pyxc_function* functio
   return end;
 }
 
-__attribute__((noinline)) static PyObject** fill_keyword_only(pyxc_function* function, PyObject** values) {
+PYXC_NOINLINE static PyObject** fill_keyword_only(pyxc_function* function, PyObject** values) {
   Py_ssize_t end = function->spec->positional + function->spec->keyword_only, first_missing = -1;
   for (Py_ssize_t index = function->spec->positional; index < end; ++index) {
     if (values[index]) continue;
@@ -144,9 +144,8 @@ __attribute__((noinline)) static PyObject** fill_keyword_only(pyxc_function* fun
 #define OPAQUE(value) __asm__("" : "+r"(value))
 
 // Keywords that name no parameter go to `others`, if there is such a dict.
-static inline __attribute__((always_inline)) PyObject** bind_named(pyxc_function* function, PyObject* const* arguments,
-                                                                   Py_ssize_t given, PyObject* keywords,
-                                                                   PyObject** values, PyObject* others) {
+PYXC_INLINE PyObject** bind_named(pyxc_function* function, PyObject* const* arguments, Py_ssize_t given,
+                                  PyObject* keywords, PyObject** values, PyObject* others) {
   const pyxc_function_spec* spec = function->spec;
   Py_ssize_t positional = spec->positional, end = positional + spec->keyword_only, taken = given;
   int surplus = 0;

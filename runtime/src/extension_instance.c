@@ -24,9 +24,17 @@ PyObject* pyxc_call_with_self(PyObject* function, PyObject* self, PyObject* argu
   return result;
 }
 
-PYXC_INLINE void initialise_fields(pyxc_type* type, PyObject* self) {
+PYXC_NOINLINE static PyObject* add_dict(pyxc_type* type, PyObject* self) {
+  Py_SETREF(FIELD(self, type->dict_offset), PyDict_New());
+  if (!FIELD(self, type->dict_offset)) Py_CLEAR(self);
+  return self;
+}
+
+// Gives `self`, or NULL after releasing it.
+PYXC_INLINE PyObject* initialise_fields(pyxc_type* type, PyObject* self) {
   for (const unsigned int* offset = type->objects; *offset; ++offset) FIELD(self, *offset) = Py_NewRef(Py_None);
   if (type->vtable_offset) PYXC_AT(void*, self, type->vtable_offset) = type->spec->vtable;
+  return PYXC_UNLIKELY(type->dict_offset) ? add_dict(type, self) : self;
 }
 
 // An instance of exactly this type, whose root is `object`.
@@ -42,9 +50,8 @@ PYXC_INLINE PyObject* allocate(pyxc_type* type) {
     if (!self) return NULL;
   }
   memset(self + 1, 0, (size_t)exact->tp_basicsize - sizeof *self);
-  initialise_fields(type, self);
   if (PyType_IS_GC(exact)) PyObject_GC_Track(self);
-  return self;
+  return initialise_fields(type, self);
 }
 
 // The arguments of a construction: a vector that begins with the instance, or else a tuple and a dict.
@@ -92,11 +99,36 @@ PyObject* pyxc_instance_new(void* storage, void* actual_type, PyObject* argument
       self = actual->tp_alloc(actual, 0);
     }
     if (!self || !PyObject_TypeCheck(self, pyxc_type_object(type))) return self;
-    initialise_fields(type, self);
+    if (!initialise_fields(type, self)) return NULL;
   }
   construction given = {NULL, 0, NULL, arguments, keywords};
   if (type->has_cinit && run_cinit(type, self, &given) < 0) Py_CLEAR(self);
   return self;
+}
+
+PyObject* pyxc_instance_blank(PyObject* object) {
+  PyTypeObject* type = (PyTypeObject*)object;
+  if (type->tp_vectorcall == pyxc_type_construct) return pyxc_instance_new(type, type, NULL, NULL);
+  if (!type->tp_new) return PyErr_Format(PyExc_TypeError, "cannot create '%s' instances", type->tp_name);
+  PyObject* nothing = PyTuple_New(0);
+  PyObject* self = nothing ? type->tp_new(type, nothing, NULL) : NULL;
+  Py_XDECREF(nothing);
+  return self;
+}
+
+PyObject* pyxc_field_get_object(PyObject* self, void* offset) {
+  PyObject* value = FIELD(self, (size_t)offset);
+  return Py_NewRef(value ? value : Py_None);
+}
+
+int pyxc_field_set_object(PyObject* self, PyObject* value, void* offset) {
+  Py_XSETREF(FIELD(self, (size_t)offset), Py_NewRef(value ? value : Py_None));
+  return 0;
+}
+
+int pyxc_field_refuse_deletion(void) {
+  PyErr_SetString(PyExc_NotImplementedError, "__del__");
+  return -1;
 }
 
 int pyxc_instance_init(void* type, PyObject* self, PyObject* arguments, PyObject* keywords) {
@@ -124,8 +156,8 @@ failed:
   return NULL;
 }
 
-__attribute__((noinline)) static PyObject* construct_from_copy(PyObject* type, PyObject* const* arguments, size_t count,
-                                                               PyObject* names) {
+PYXC_NOINLINE static PyObject* construct_from_copy(PyObject* type, PyObject* const* arguments, size_t count,
+                                                   PyObject* names) {
   size_t total = count + (names ? (size_t)PyTuple_GET_SIZE(names) : 0);
   PyObject* few[FEW_ARGUMENTS];
   PyObject** all = total < FEW_ARGUMENTS ? few : PyMem_New(PyObject*, total + 1);
@@ -153,7 +185,6 @@ int pyxc_instance_traverse(void* storage, PyObject* self, void* visitor, void* a
   for (const unsigned int* offset = type->objects; *offset; ++offset) {
     if (FIELD(self, *offset) != Py_None) Py_VISIT(FIELD(self, *offset));
   }
-  if (type->dict_offset) Py_VISIT(FIELD(self, type->dict_offset));
   if (!type->root->tp_traverse) return 0;
   // A heap type reports the reference from each instance to its type, which instances of a static type do not hold.
   if ((type->root->tp_flags & Py_TPFLAGS_HEAPTYPE) && !(Py_TYPE(self)->tp_flags & Py_TPFLAGS_HEAPTYPE)) return 0;
@@ -166,7 +197,7 @@ int pyxc_instance_clear(void* storage, PyObject* self) {
   for (pyxc_type* level = type; level; level = level->parent) {
     if (level->spec->flags & PYXC_TYPE_NO_CLEAR) continue;
     for (const unsigned int* offset = level->spec->objects; *offset; ++offset) {
-      Py_XSETREF(FIELD(self, *offset), Py_NewRef(Py_None));
+      if (*offset != type->dict_offset) Py_XSETREF(FIELD(self, *offset), Py_NewRef(Py_None));
     }
   }
   return type->root->tp_clear ? type->root->tp_clear(self) : 0;
@@ -193,7 +224,7 @@ static int release_depth;
 static PyObject** postponed;
 static size_t postponed_count, postponed_capacity;
 
-__attribute__((noinline)) static void postpone(PyObject* object) {
+PYXC_NOINLINE static void postpone(PyObject* object) {
   if (postponed_count == postponed_capacity) {
     size_t capacity = 2 * postponed_capacity + 16;
     PyObject** larger = PyMem_RawRealloc(postponed, capacity * sizeof *larger);
@@ -243,7 +274,7 @@ static int finalise(pyxc_type* type, PyObject* self) {
   return PyObject_CallFinalizerFromDealloc(self) == 0;
 }
 
-__attribute__((noinline)) static void dealloc_with_cleanup(pyxc_type* type, PyObject* self) {
+PYXC_NOINLINE static void dealloc_with_cleanup(pyxc_type* type, PyObject* self) {
   if (!finalise(type, self)) return;
   if (PyType_IS_GC(Py_TYPE(self))) PyObject_GC_UnTrack(self);
   if (type->weak_list_offset && FIELD(self, type->weak_list_offset)) PyObject_ClearWeakRefs(self);
@@ -256,7 +287,6 @@ __attribute__((noinline)) static void dealloc_with_cleanup(pyxc_type* type, PyOb
     if (level->spec->destroy) ((destructor)level->spec->destroy)(self);
   }
   release_fields(self, type->objects);
-  if (type->dict_offset) Py_CLEAR(FIELD(self, type->dict_offset));
   if (type->root == &PyBaseObject_Type) {
     free_memory(type, self);
     return;
@@ -271,7 +301,7 @@ __attribute__((noinline)) static void dealloc_with_cleanup(pyxc_type* type, PyOb
 
 void pyxc_instance_dealloc(void* storage, PyObject* self) {
   pyxc_type* type = storage;
-  if (type->has_cleanup || type->dict_offset) {
+  if (type->has_cleanup) {
     dealloc_with_cleanup(type, self);
     return;
   }

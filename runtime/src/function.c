@@ -1,8 +1,6 @@
 // The type of compiled functions: creation, binding as a method, and the attributes that Python functions have.
 #include "pyxc/function.h"
 
-#include <stddef.h>
-
 #include "function_private.h"
 
 // The types are filled in at first use, which takes less room in a module than initialisers with relocations.
@@ -47,10 +45,10 @@ static PyObject* function_bind(PyObject* function, PyObject* instance, PyObject*
 }
 
 static PyObject* function_repr(PyObject* function) {
-  return PyUnicode_FromFormat("<%s %U at %p>",
-                              ((pyxc_function*)function)->spec->flags & PYXC_FUNCTION_CYTHON_MESSAGES ? "cyfunction"
-                                                                                                      : "function",
-                              pyxc_function_qualified_name(function), function);
+  return PyUnicode_FromFormat(
+      "<%s %U at %p>",
+      ((pyxc_function*)function)->spec->flags & PYXC_FUNCTION_CYTHON_MESSAGES ? "cyfunction" : "function",
+      pyxc_function_qualified_name(function), function);
 }
 
 // A string tells pickle and copy that the object is a global of that name.
@@ -183,9 +181,9 @@ PYXC_COLD static int prepare_type(PyTypeObject* type) {
     accessors[index].set = attribute->accepts == READ_ONLY ? NULL : set_attribute;
     accessors[index].closure = (void*)attribute;
   }
-  pyxc_type_start(type, "pyxc.function", sizeof(pyxc_function),
-                  Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_HAVE_VECTORCALL |
-                      (type == &function_type ? Py_TPFLAGS_METHOD_DESCRIPTOR : 0));
+  pyxc_type_start(
+      type, "pyxc.function", sizeof(pyxc_function),
+      Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_HAVE_VECTORCALL | (type == &function_type ? Py_TPFLAGS_METHOD_DESCRIPTOR : 0));
   type->tp_dealloc = function_dealloc;
   type->tp_traverse = function_traverse;
   type->tp_clear = function_clear;

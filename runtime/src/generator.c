@@ -4,9 +4,8 @@
 #include "pyxc/arguments.h"
 #include "pyxc/internals.h"
 
-// These come after Python.h, which chooses the features of the system headers.
+// This one needs Python.h before it.
 #include <frameobject.h>
-#include <stddef.h>
 
 static const char* kind_name(pyxc_generator* generator) {
   static const char names[][16] = {"generator", "coroutine", "async generator"};
@@ -74,8 +73,7 @@ PYXC_COLD static void chain_to_handled(pyxc_generator* generator) {
 }
 
 // Runs the body, and the delegates that it starts, until one yields or the body ends. `value` is NULL to throw.
-static inline __attribute__((always_inline)) PySendResult run(pyxc_generator* generator, PyObject* value,
-                                                              PyObject** result) {
+PYXC_INLINE PySendResult run(pyxc_generator* generator, PyObject* value, PyObject** result) {
   PyThreadState* thread = PyThreadState_Get();
   PyObject* produced;
   generator->running = 1;
@@ -116,7 +114,7 @@ static PySendResult refuse(PyObject* type, const char* format, pyxc_generator* g
 }
 
 // Every case but that of sending to a generator that waits for it.
-__attribute__((noinline)) static PySendResult resume(pyxc_generator* generator, PyObject* value, PyObject** result) {
+PYXC_NOINLINE static PySendResult resume(pyxc_generator* generator, PyObject* value, PyObject** result) {
   *result = NULL;
   if (generator->running) return refuse(PyExc_ValueError, "%s already executing", generator, result);
   if (generator->resume_point == PYXC_GENERATOR_FINISHED) {
@@ -415,7 +413,8 @@ PYXC_COLD int pyxc_generator_prepare_type(PyTypeObject* type, const char* name, 
   for (size_t index = 0; index < ATTRIBUTE_COUNT; ++index) {
     const char* attribute = index < RUNNING ? common_names[index] : own_names[kind][index - RUNNING];
     if (!*attribute) break;
-    accessors[kind][index] = (PyGetSetDef){attribute, get_attribute, index < CLASS ? set_name : NULL, NULL, (void*)index};
+    accessors[kind][index] =
+        (PyGetSetDef){attribute, get_attribute, index < CLASS ? set_name : NULL, NULL, (void*)index};
   }
   pyxc_type_start(type, name, sizeof(pyxc_generator), Py_TPFLAGS_HAVE_GC);
   type->tp_itemsize = 1;

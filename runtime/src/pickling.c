@@ -3,7 +3,7 @@
 // order of name, and then the instance's dict if it has a non-empty one.
 #include "extension_private.h"
 
-#define EACH_PICKLED(field, type)                                                                  \
+#define EACH_PICKLED(field, type)                                                                   \
   for (const pyxc_field* field = ((pyxc_type*)(type))->spec->fields; field && field->name; ++field) \
     if (field->flags & PYXC_FIELD_PICKLED)
 
@@ -101,8 +101,20 @@ PYXC_COLD static PyObject* reduce(PyObject* context, PyObject* self) {
   if (has_attributes < 0 || (has_attributes && PyList_Append(values, dict) < 0)) goto done;
   if (!(state = PyList_AsTuple(values))) goto done;
   PyObject* unpickler = PyList_GET_ITEM(context, UNPICKLER);
-  result = may_be_cyclic || has_attributes ? Py_BuildValue("O(OOO)O", unpickler, Py_TYPE(self), checksum, Py_None, state)
-                                           : Py_BuildValue("O(OOO)", unpickler, Py_TYPE(self), checksum, state);
+  if (PyList_Check(self) || PyDict_Check(self)) {
+    PyObject* items = PyDict_Check(self) ? PyDict_Items(self) : Py_NewRef(self);
+    PyObject* iterator = items ? PyObject_GetIter(items) : NULL;
+    if (iterator) {
+      result = Py_BuildValue("O(OOO)OOO", unpickler, Py_TYPE(self), checksum, Py_None, state,
+                             PyList_Check(self) ? iterator : Py_None, PyList_Check(self) ? Py_None : iterator);
+    }
+    Py_DecRef(iterator);
+    Py_DecRef(items);
+    goto done;
+  }
+  result = may_be_cyclic || has_attributes
+               ? Py_BuildValue("O(OOO)O", unpickler, Py_TYPE(self), checksum, Py_None, state)
+               : Py_BuildValue("O(OOO)", unpickler, Py_TYPE(self), checksum, state);
 done:
   Py_DecRef(state);
   Py_DecRef(dict);
@@ -218,5 +230,6 @@ PYXC_COLD int pyxc_type_enable_pickling(PyObject* type, PyObject* globals) {
 PYXC_COLD int pyxc_type_refuse_pickling(PyObject* type, PyObject* message) {
   static PyMethodDef refusal = {"__reduce_cython__", refuse, METH_VARARGS, NULL};
   if (pickles_itself(type)) return 0;
-  return add_method(type, "__reduce__", &refusal, message) < 0 ? -1 : add_method(type, "__setstate__", &refusal, message);
+  return add_method(type, "__reduce__", &refusal, message) < 0 ? -1
+                                                               : add_method(type, "__setstate__", &refusal, message);
 }

@@ -54,7 +54,8 @@ PyObject* pyxc_slot_operator_general(void* type, int forward, int reflected, siz
 // These three take over the reference to a method's result, which is NULL after an error.
 static Py_ssize_t as_size(PyObject* result) {
   if (!result) return -1;
-  Py_ssize_t size = PyLong_CheckExact(result) ? PyLong_AsSsize_t(result) : PyNumber_AsSsize_t(result, PyExc_OverflowError);
+  Py_ssize_t size =
+      PyLong_CheckExact(result) ? PyLong_AsSsize_t(result) : PyNumber_AsSsize_t(result, PyExc_OverflowError);
   Py_DECREF(result);
   return size;
 }
@@ -230,7 +231,14 @@ int pyxc_slot_get_buffer(void* function, PyObject* self, void* storage, int flag
     return -1;
   }
   buffer->obj = Py_NewRef(Py_None);
-  int status = ((getbufferproc)function)(self, buffer, flags);
+  int status = as_status(((PyObject * (*)(PyObject*, Py_buffer*, int)) function)(self, buffer, flags));
   if (status < 0 || buffer->obj == Py_None) Py_CLEAR(buffer->obj);
-  return status < 0 ? -1 : 0;
+  return status;
+}
+
+void pyxc_slot_release_buffer(void* function, PyObject* self, void* buffer) {
+  PyObject *type, *value, *traceback;
+  PyErr_Fetch(&type, &value, &traceback);
+  if (as_status(((PyObject * (*)(PyObject*, Py_buffer*)) function)(self, buffer)) < 0) PyErr_WriteUnraisable(self);
+  PyErr_Restore(type, value, traceback);
 }

@@ -48,7 +48,7 @@ typedef struct {
   uintptr_t size;
 } pyxc_stack_range;
 
-extern __attribute__((visibility("hidden"))) pyxc_stack_range pyxc_main_stack;
+extern PYXC_API pyxc_stack_range pyxc_main_stack;
 PYXC_API int pyxc_stack_check_thread(void);
 
 // Raises RecursionError if little of the C stack is left. Needs no GIL.

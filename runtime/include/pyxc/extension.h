@@ -5,9 +5,6 @@
 
 #include "pyxc/function.h"
 
-// Python.h chooses the features of the system headers, so it comes first.
-#include <stddef.h>
-
 PYXC_BEGIN_C
 
 enum {
@@ -94,6 +91,8 @@ typedef struct pyxc_type {
 
 #define PYXC_SLOT(member) offsetof(PyHeapTypeObject, member)
 #define pyxc_type_dict(type) (((PyTypeObject*)(type))->tp_dict)
+#define pyxc_type_modified(type) PyType_Modified((PyTypeObject*)(type))
+#define pyxc_type_publish(type, globals, name) PyDict_SetItem(globals, name, type)
 
 // `base` is NULL for `object`; `is_own` says that it is a pyxc_type of this module.
 PYXC_API void pyxc_type_declare(void* type, const void* spec, void* base, int is_own);
@@ -121,6 +120,20 @@ PYXC_API void pyxc_instance_dealloc(void* type, PyObject* self);
 PYXC_API void pyxc_instance_finalize(void* type, PyObject* self);
 PYXC_API int pyxc_instance_traverse(void* type, PyObject* self, void* visit, void* argument);
 PYXC_API int pyxc_instance_clear(void* type, PyObject* self);
+
+// `Type.__new__(Type)`
+PYXC_API PyObject* pyxc_instance_blank(PyObject* type);
+
+// The accessors of a field that holds an object, which `del` sets to None. Typed fields have a setter of their own.
+PYXC_API PyObject* pyxc_field_get_object(PyObject* self, void* offset);
+PYXC_API int pyxc_field_set_object(PyObject* self, PyObject* value, void* offset);
+PYXC_API int pyxc_field_refuse_deletion(void);
+#define pyxc_field_address(self, offset) ((void*)((char*)(self) + (size_t)(offset)))
+
+// Gives a dataclass its `__dataclass_fields__`, which is also the result, and `__dataclass_params__`. `annotations` has
+// each field's type, and `defaults` what the class body assigns to it.
+PYXC_API PyObject* pyxc_dataclass_describe(PyObject* type, PyObject* annotations, PyObject* defaults,
+                                           PyObject* options);
 
 // Whether a `cpdef` method may be overridden in Python, for this object.
 PYXC_INLINE int pyxc_may_be_overridden(PyObject* self) {

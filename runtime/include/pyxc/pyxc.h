@@ -5,8 +5,10 @@
 #include "pyxc/base.h"
 
 #include "pyxc/arguments.h"
+#include "pyxc/extension.h"
 #include "pyxc/function.h"
 #include "pyxc/generator.h"
+#include "pyxc/slots.h"
 #include "pyxc/view.h"
 
 #endif

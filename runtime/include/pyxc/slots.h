@@ -50,7 +50,8 @@ PYXC_API PyObject* pyxc_slot_call(void* type, int index, PyObject* self, PyObjec
 PYXC_API PyObject* pyxc_slot_rich_compare(void* type, int index, PyObject* self, PyObject* other, int operation);
 PYXC_API PyObject* pyxc_slot_compare(void* type, PyObject* self, PyObject* other, int operation);
 
-// `function` is the C function that `__getbuffer__` became.
+// `function` is the C function that the method became, which returns an object.
+PYXC_API void pyxc_slot_release_buffer(void* function, PyObject* self, void* buffer);
 PYXC_API int pyxc_slot_get_buffer(void* function, PyObject* self, void* buffer, int flags);
 
 PYXC_END_C
