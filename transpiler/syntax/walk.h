@@ -19,6 +19,7 @@ void for_each_child(const Expr& expr, const ExprVisitor& on_expr);
 void for_each_child(const Stmt& stmt, const ExprVisitor& on_expr, const StmtVisitor& on_stmt);
 
 // At any depth: `on_value` gets the expressions that a pattern evaluates, `on_capture` the Names that it binds.
+// Alternatives all bind the same names, so only those of the first are given.
 void for_each_expression(const Pattern& pattern, const ExprVisitor& on_value, const ExprVisitor& on_capture);
 
 }  // namespace pyxc::syntax
