@@ -19,6 +19,9 @@ cdef extern from *:
     object long_add_object "pyxc_long_add_object"(long left, object right)
     @operator("+")
     @operator("+=")
+    object long_add_long "pyxc_long_add_long"(long left, long right)
+    @operator("+")
+    @operator("+=")
     object double_add_object "pyxc_double_add_object"(double left, object right)
 
     @operator("-")
@@ -36,6 +39,9 @@ cdef extern from *:
     @operator("-")
     @operator("-=")
     object long_subtract_object "pyxc_long_subtract_object"(long left, object right)
+    @operator("-")
+    @operator("-=")
+    object long_subtract_long "pyxc_long_subtract_long"(long left, long right)
     @operator("-")
     @operator("-=")
     object double_subtract_object "pyxc_double_subtract_object"(double left, object right)
@@ -57,6 +63,9 @@ cdef extern from *:
     object long_multiply_object "pyxc_long_multiply_object"(long left, object right)
     @operator("*")
     @operator("*=")
+    object long_multiply_long "pyxc_long_multiply_long"(long left, long right)
+    @operator("*")
+    @operator("*=")
     object double_multiply_object "pyxc_double_multiply_object"(double left, object right)
 
     @operator("/")
@@ -76,6 +85,9 @@ cdef extern from *:
     object long_divide_object "pyxc_long_divide_object"(long left, object right)
     @operator("/")
     @operator("/=")
+    object long_divide_long "pyxc_long_divide_long"(long left, long right)
+    @operator("/")
+    @operator("/=")
     object double_divide_object "pyxc_double_divide_object"(double left, object right)
 
     @operator("//")
@@ -89,6 +101,9 @@ cdef extern from *:
     @operator("//")
     @operator("//=")
     object long_floor_divide_object "pyxc_long_floor_divide_object"(long left, object right)
+    @operator("//")
+    @operator("//=")
+    object long_floor_divide_long "pyxc_long_floor_divide_long"(long left, long right)
 
     @operator("%")
     object object_remainder "pyxc_object_remainder"(object left, object right)
@@ -101,6 +116,9 @@ cdef extern from *:
     @operator("%")
     @operator("%=")
     object long_remainder_object "pyxc_long_remainder_object"(long left, object right)
+    @operator("%")
+    @operator("%=")
+    object long_remainder_long "pyxc_long_remainder_long"(long left, long right)
 
     @operator("**")
     object object_power "pyxc_object_power"(object left, object right)
@@ -123,6 +141,9 @@ cdef extern from *:
     @operator("<<")
     @operator("<<=")
     object long_shift_left_object "pyxc_long_shift_left_object"(long left, object right)
+    @operator("<<")
+    @operator("<<=")
+    object long_shift_left_long "pyxc_long_shift_left_long"(long left, long right)
 
     @operator(">>")
     object object_shift_right "pyxc_object_shift_right"(object left, object right)
@@ -135,6 +156,9 @@ cdef extern from *:
     @operator(">>")
     @operator(">>=")
     object long_shift_right_object "pyxc_long_shift_right_object"(long left, object right)
+    @operator(">>")
+    @operator(">>=")
+    object long_shift_right_long "pyxc_long_shift_right_long"(long left, long right)
 
     @operator("&")
     object object_bit_and "pyxc_object_bit_and"(object left, object right)
@@ -147,6 +171,9 @@ cdef extern from *:
     @operator("&")
     @operator("&=")
     object long_bit_and_object "pyxc_long_bit_and_object"(long left, object right)
+    @operator("&")
+    @operator("&=")
+    object long_bit_and_long "pyxc_long_bit_and_long"(long left, long right)
 
     @operator("|")
     object object_bit_or "pyxc_object_bit_or"(object left, object right)
@@ -159,6 +186,9 @@ cdef extern from *:
     @operator("|")
     @operator("|=")
     object long_bit_or_object "pyxc_long_bit_or_object"(long left, object right)
+    @operator("|")
+    @operator("|=")
+    object long_bit_or_long "pyxc_long_bit_or_long"(long left, long right)
 
     @operator("^")
     object object_bit_xor "pyxc_object_bit_xor"(object left, object right)
@@ -171,6 +201,9 @@ cdef extern from *:
     @operator("^")
     @operator("^=")
     object long_bit_xor_object "pyxc_long_bit_xor_object"(long left, object right)
+    @operator("^")
+    @operator("^=")
+    object long_bit_xor_long "pyxc_long_bit_xor_long"(long left, long right)
 
     # True division under language level 2 without `from __future__ import division`; found by name.
     object object_classic_divide "pyxc_object_classic_divide"(object left, object right, bint inplace)
@@ -313,6 +346,8 @@ cdef extern from *:
     @operator("in")
     bint object_contains "pyxc_object_contains"(object item, object container) except -1
     @operator("in")
+    bint dict_contains "pyxc_dict_contains"(object item, dict container) except -1
+    @operator("in")
     bint str_contains_character "pyxc_str_contains_character"(Py_UCS4 item, str container) except -1
     @operator("in")
     bint bytes_contains_char "pyxc_bytes_contains_char"(char item, bytes container) except -1
@@ -330,6 +365,8 @@ cdef extern from *:
 
     @operator("getitem")
     object object_get_item "pyxc_object_get_item"(object container, object key)
+    @operator("getitem")
+    object dict_get_item "pyxc_dict_get_item"(dict container, object key)
     @operator("getitem")
     object object_get_index "pyxc_object_get_index"(object container, Py_ssize_t index)
     @operator("getitem")
@@ -350,6 +387,9 @@ cdef extern from *:
     int object_set_item "pyxc_object_set_item"(object container, object key, object value) except -1
     @operator("setitem")
     @status
+    int dict_set_item "pyxc_dict_set_item"(dict container, object key, object value) except -1
+    @operator("setitem")
+    @status
     int object_set_index "pyxc_object_set_index"(object container, Py_ssize_t index, object value) except -1
     @operator("setitem")
     @status
@@ -363,6 +403,9 @@ cdef extern from *:
     @operator("delitem")
     @status
     int object_delete_item "pyxc_object_delete_item"(object container, object key) except -1
+    @operator("delitem")
+    @status
+    int dict_delete_item "pyxc_dict_delete_item"(dict container, object key) except -1
 
     # C bounds are only for the builtin sequences: any other object can tell a missing bound from 0.
     @operator("getslice")

@@ -4,6 +4,7 @@
 #define PYXC_INTERNALS_H
 
 #include "pyxc/base.h"
+#include "pyxc/internals/builtins.h"
 #include "pyxc/internals/functions.h"
 
 #endif

@@ -1,0 +1,168 @@
+// Builtin functions that the C API has no exact counterpart of.
+#include "pyxc/builtins.h"
+
+#include "operands.h"
+#include "pyxc/operators.h"
+
+Py_ssize_t pyxc_object_length(PyObject* container) {
+  if (PyList_CheckExact(container) || PyTuple_CheckExact(container)) return Py_SIZE(container);
+  return is_plain_str(container) ? PyUnicode_GET_LENGTH(container) : PyObject_Size(container);
+}
+
+PyObject* pyxc_builtin_getattr_default(PyObject* owner, PyObject* name, PyObject* fallback) {
+  PyObject* value;
+  return pyxc_find_attribute(owner, name, &value) == 0 ? Py_NewRef(fallback) : value;
+}
+
+int pyxc_builtin_hasattr(PyObject* owner, PyObject* name) {
+  PyObject* value;
+  int found = pyxc_find_attribute(owner, name, &value);
+  Py_XDECREF(value);
+  return found;
+}
+
+PyObject* pyxc_builtin_next_default(PyObject* iterator, PyObject* fallback) {
+  if (!PyIter_Check(iterator)) {
+    return PyErr_Format(PyExc_TypeError, "'%.200s' object is not an iterator", Py_TYPE(iterator)->tp_name);
+  }
+  PyObject* item = Py_TYPE(iterator)->tp_iternext(iterator);
+  if (item) return item;
+  if (PyErr_Occurred()) {
+    if (!fallback || !PyErr_ExceptionMatches(PyExc_StopIteration)) return NULL;
+    PyErr_Clear();
+  }
+  if (!fallback) PyErr_SetNone(PyExc_StopIteration);
+  return Py_XNewRef(fallback);
+}
+
+PyObject* pyxc_builtin_sorted(PyObject* iterable) {
+  PyObject* list = PySequence_List(iterable);
+  if (list && PyList_Sort(list) < 0) Py_CLEAR(list);
+  return list;
+}
+
+// Whether some item has the truth value `wanted`.
+static int find_truth(PyObject* iterable, int wanted) {
+  PyObject* iterator = PyObject_GetIter(iterable);
+  if (!iterator) return -1;
+  int truth = !wanted;
+  PyObject* item;
+  while (truth == !wanted && (item = PyIter_Next(iterator))) {
+    truth = pyxc_object_truth(item);
+    Py_DECREF(item);
+  }
+  Py_DECREF(iterator);
+  return truth == wanted ? 1 : PyErr_Occurred() ? -1 : 0;
+}
+
+int pyxc_builtin_any(PyObject* iterable) { return find_truth(iterable, 1); }
+
+int pyxc_builtin_all(PyObject* iterable) {
+  int found = find_truth(iterable, 0);
+  return found < 0 ? -1 : !found;
+}
+
+PyObject* pyxc_builtin_min(PyObject* first, PyObject* second) {
+  int replace = pyxc_object_is_less(second, first);
+  return replace < 0 ? NULL : Py_NewRef(replace ? second : first);
+}
+
+PyObject* pyxc_builtin_max(PyObject* first, PyObject* second) {
+  int replace = pyxc_object_is_greater(second, first);
+  return replace < 0 ? NULL : Py_NewRef(replace ? second : first);
+}
+
+// Runs CPython's own builtin on an unusual argument, so that the error is worded as that version words it.
+static PYXC_COLD PyObject* call_original(const char* name, PyObject* argument) {
+  PyObject* module = PyImport_ImportModule("builtins");
+  if (!module) return NULL;
+  PyObject* result = PyObject_CallMethod(module, name, "(O)", argument);
+  Py_DECREF(module);
+  return result;
+}
+
+long pyxc_builtin_ord(PyObject* character) {
+  if (is_plain_str(character) && PyUnicode_GET_LENGTH(character) == 1) return (long)PyUnicode_READ_CHAR(character, 0);
+  if (PyBytes_Check(character) && PyBytes_GET_SIZE(character) == 1) return (unsigned char)*PyBytes_AS_STRING(character);
+  PyObject* code = call_original("ord", character);
+  if (!code) return -1;
+  long result = PyLong_AsLong(code);
+  Py_DECREF(code);
+  return result;
+}
+
+PyObject* pyxc_builtin_chr(PyObject* code) {
+  long long value;
+  if (PyLong_Check(code) && pyxc_read_short_int(code, &value) && value == (int)value) {
+    return PyUnicode_FromOrdinal((int)value);
+  }
+  return call_original("chr", code);
+}
+
+// Reads a string of plain decimal digits that is too short to overflow.
+static int read_digits(PyObject* text, long* value) {
+  Py_ssize_t length = PyUnicode_GET_LENGTH(text);
+  if (length == 0 || length > 18) return 0;
+  const Py_UCS1* digits = PyUnicode_1BYTE_DATA(text);
+  *value = 0;
+  for (Py_ssize_t index = 0; index < length; index++) {
+    if (digits[index] < '0' || digits[index] > '9') return 0;
+    *value = *value * 10 + (digits[index] - '0');
+  }
+  return 1;
+}
+
+PyObject* pyxc_builtin_int(PyObject* value) {
+  long number;
+  if (PyUnicode_CheckExact(value) && PyUnicode_IS_COMPACT_ASCII(value) && read_digits(value, &number)) {
+    return PyLong_FromLong(number);
+  }
+  return PyNumber_Long(value);
+}
+
+double pyxc_builtin_float(PyObject* value) {
+  operand known = object_operand(value);
+  if (known.kind != OPERAND_OTHER) return as_double(known);
+  PyObject* number = PyNumber_Float(value);
+  if (!number) return -1;
+  double result = PyFloat_AS_DOUBLE(number);
+  Py_DECREF(number);
+  return result;
+}
+
+PyObject* pyxc_builtin_frozenset(PyObject* iterable) {
+  return PyFrozenSet_CheckExact(iterable) ? Py_NewRef(iterable) : PyFrozenSet_New(iterable);
+}
+
+PyObject* pyxc_sum_finish(PyObject* total, double error) {
+  if (error == 0 || !isfinite(error)) return Py_NewRef(total);
+  return PyFloat_FromDouble(PyFloat_AS_DOUBLE(total) + error);
+}
+
+// From Python 3.12 on, `sum` adds floats with Neumaier's compensation, and from 3.14 on the ints among them too.
+PyObject* pyxc_sum_add(PyObject* total, PyObject* item, double* error) {
+  if (PY_VERSION_HEX < 0x030C0000 || !PyFloat_CheckExact(total)) return pyxc_object_add(total, item);
+  operand term = object_operand(item);
+  if (term.kind == OPERAND_OTHER) {
+    PyObject* corrected = pyxc_sum_finish(total, *error);
+    *error = 0;
+    if (corrected) Py_SETREF(corrected, PyNumber_Add(corrected, item));
+    return corrected;
+  }
+  double before = PyFloat_AS_DOUBLE(total);
+  double value = as_double(term);
+  double after = before + value;
+  if (term.kind == OPERAND_REAL || PY_VERSION_HEX >= 0x030E0000) {
+    *error += fabs(before) >= fabs(value) ? (before - after) + value : (value - after) + before;
+  }
+  return PyFloat_FromDouble(after);
+}
+
+PyObject* pyxc_dict_next_key(PyObject* source, Py_ssize_t length, Py_ssize_t* position, void* value) {
+  if (PyDict_GET_SIZE(source) != length) {
+    PyErr_SetString(PyExc_RuntimeError, "dictionary changed size during iteration");
+    return NULL;
+  }
+  PyObject* key;
+  return PyDict_Next(source, position, &key, value) ? Py_NewRef(key) : NULL;
+}

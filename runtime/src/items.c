@@ -1,0 +1,154 @@
+// Attributes, items and membership. A fast path covers only the accesses that succeed, so that every exception
+// comes from CPython and has its wording.
+#include "pyxc/items.h"
+
+#include <string.h>
+
+#include "operands.h"
+
+PyObject* pyxc_object_get_attribute(PyObject* owner, PyObject* name) {
+  getattrofunc get = Py_TYPE(owner)->tp_getattro;
+  return get == PyObject_GenericGetAttr ? get(owner, name) : PyObject_GetAttr(owner, name);
+}
+
+// Turns a negative index into the position that it names, and tells whether that is in range.
+static inline int wrap_index(Py_ssize_t* index, Py_ssize_t length) {
+  Py_ssize_t position = *index < 0 ? *index + length : *index;
+  if ((size_t)position >= (size_t)length) return 0;
+  *index = position;
+  return 1;
+}
+
+// The address of an item of an exact list or tuple, or NULL.
+static inline PyObject** find_sequence_item(PyObject* container, Py_ssize_t index) {
+  if (!PyList_CheckExact(container) && !PyTuple_CheckExact(container)) return NULL;
+  return wrap_index(&index, Py_SIZE(container)) ? PySequence_Fast_ITEMS(container) + index : NULL;
+}
+
+void pyxc_raise_key_error(PyObject* key) {
+  // A bare tuple or exception would be taken for the arguments, or for the exception itself.
+  PyObject* arguments = PyTuple_Pack(1, key);
+  if (!arguments) return;
+  PyErr_SetObject(PyExc_KeyError, arguments);
+  Py_DECREF(arguments);
+}
+
+PyObject* pyxc_dict_get_item(PyObject* container, PyObject* key) {
+  if (container == Py_None) return PyObject_GetItem(container, key);
+  return PyDict_Type.tp_as_mapping->mp_subscript(container, key);
+}
+
+int pyxc_dict_set_item(PyObject* container, PyObject* key, PyObject* value) {
+  return container == Py_None ? PyObject_SetItem(container, key, value) : PyDict_SetItem(container, key, value);
+}
+
+int pyxc_dict_delete_item(PyObject* container, PyObject* key) {
+  return container == Py_None ? PyObject_DelItem(container, key) : PyDict_DelItem(container, key);
+}
+
+PyObject* pyxc_object_get_item(PyObject* container, PyObject* key) {
+  long long index;
+  if (PyLong_CheckExact(key) && pyxc_read_short_int(key, &index)) {
+    PyObject** item = find_sequence_item(container, index);
+    if (item) return Py_NewRef(*item);
+  }
+  PyMappingMethods* mapping = Py_TYPE(container)->tp_as_mapping;
+  if (mapping && mapping->mp_subscript) return mapping->mp_subscript(container, key);
+  return PyObject_GetItem(container, key);
+}
+
+static PYXC_NOINLINE PyObject* get_boxed_index(PyObject* container, Py_ssize_t index) {
+  PyObject* key = PyLong_FromSsize_t(index);
+  if (!key) return NULL;
+  PyObject* result = PyObject_GetItem(container, key);
+  Py_DECREF(key);
+  return result;
+}
+
+PyObject* pyxc_object_get_index(PyObject* container, Py_ssize_t index) {
+  PyObject** item = find_sequence_item(container, index);
+  return item ? Py_NewRef(*item) : get_boxed_index(container, index);
+}
+
+static inline int replace_list_item(PyObject* container, Py_ssize_t index, PyObject* value) {
+  if (!PyList_CheckExact(container) || !wrap_index(&index, PyList_GET_SIZE(container))) return 0;
+  PyObject* previous = PyList_GET_ITEM(container, index);
+  PyList_SET_ITEM(container, index, Py_NewRef(value));
+  Py_XDECREF(previous);
+  return 1;
+}
+
+int pyxc_object_set_item(PyObject* container, PyObject* key, PyObject* value) {
+  if (PyDict_CheckExact(container)) return PyDict_SetItem(container, key, value);
+  long long index;
+  if (PyLong_CheckExact(key) && pyxc_read_short_int(key, &index) && replace_list_item(container, index, value))
+    return 0;
+  return PyObject_SetItem(container, key, value);
+}
+
+int pyxc_object_set_index(PyObject* container, Py_ssize_t index, PyObject* value) {
+  if (replace_list_item(container, index, value)) return 0;
+  PyObject* key = PyLong_FromSsize_t(index);
+  if (!key) return -1;
+  int status = PyObject_SetItem(container, key, value);
+  Py_DECREF(key);
+  return status;
+}
+
+Py_UCS4 pyxc_str_get_any_index(PyObject* container, Py_ssize_t index) {
+  if (is_plain_str(container) && wrap_index(&index, PyUnicode_GET_LENGTH(container))) {
+    return PyUnicode_READ_CHAR(container, index);
+  }
+  PyObject* item = get_boxed_index(container, index);
+  if (!item) return (Py_UCS4)-1;
+  Py_UCS4 character = PyUnicode_ReadChar(item, 0);
+  Py_DECREF(item);
+  return character;
+}
+
+int pyxc_bytes_get_any_index(PyObject* container, Py_ssize_t index) {
+  if (PyBytes_Check(container) && wrap_index(&index, PyBytes_GET_SIZE(container))) {
+    return (unsigned char)PyBytes_AS_STRING(container)[index];
+  }
+  PyObject* item = get_boxed_index(container, index);
+  if (!item) return -1;
+  int byte = (int)PyLong_AsLong(item);
+  Py_DECREF(item);
+  return byte;
+}
+
+int pyxc_bytearray_set_any_index(PyObject* container, Py_ssize_t index, long value) {
+  PyObject* item = PyLong_FromLong(value);
+  if (!item) return -1;
+  int status = pyxc_object_set_index(container, index, item);
+  Py_DECREF(item);
+  return status;
+}
+
+int pyxc_object_contains(PyObject* item, PyObject* container) {
+  PySequenceMethods* sequence = Py_TYPE(container)->tp_as_sequence;
+  if (sequence && sequence->sq_contains) return sequence->sq_contains(container, item);
+  return PySequence_Contains(container, item);
+}
+
+int pyxc_dict_contains(PyObject* item, PyObject* container) {
+  return container == Py_None ? PySequence_Contains(container, item) : PyDict_Contains(container, item);
+}
+
+int pyxc_str_contains_character(Py_UCS4 item, PyObject* container) {
+  if (container == Py_None) return PySequence_Contains(container, Py_None);
+  if (PyUnicode_IS_COMPACT_ASCII(container)) {
+    return item < 128 && memchr(PyUnicode_DATA(container), (int)item, (size_t)PyUnicode_GET_LENGTH(container)) != NULL;
+  }
+  Py_ssize_t position = PyUnicode_FindChar(container, item, 0, PY_SSIZE_T_MAX, 1);
+  return position == -2 ? -1 : position >= 0;
+}
+
+int pyxc_bytes_contains_long(long item, PyObject* container) {
+  if (container == Py_None) return PySequence_Contains(container, Py_None);
+  if ((unsigned long)item > 255) {
+    PyErr_SetString(PyExc_ValueError, "byte must be in range(0, 256)");
+    return -1;
+  }
+  return memchr(PyBytes_AS_STRING(container), (int)item, (size_t)PyBytes_GET_SIZE(container)) != NULL;
+}

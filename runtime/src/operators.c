@@ -1,0 +1,140 @@
+// Binary operators of Python objects. Whatever would overflow or raise is left to CPython's own slots.
+#include "pyxc/operators.h"
+
+#include "operands.h"
+
+#define NAME_OPERATION(name, api) OPERATION_##name,
+typedef enum { PYXC_REAL_OPERATORS(NAME_OPERATION) PYXC_INTEGER_OPERATORS(NAME_OPERATION) } operation;
+
+// Floor division by a positive divisor. A 64-bit division is several times slower than a shift or a 32-bit one.
+PYXC_INLINE long long floor_quotient(long long dividend, long long divisor) {
+  if ((divisor & (divisor - 1)) == 0) return dividend >> __builtin_ctzll((unsigned long long)divisor);
+  if ((unsigned long long)(dividend | divisor) >> 32 == 0) return (uint32_t)dividend / (uint32_t)divisor;
+  return dividend / divisor - (dividend % divisor < 0);
+}
+
+PYXC_INLINE int apply_to_integers(operation kind, long long left, long long right, long long* result) {
+  switch (kind) {
+    case OPERATION_add: return !__builtin_add_overflow(left, right, result);
+    case OPERATION_subtract: return !__builtin_sub_overflow(left, right, result);
+    case OPERATION_multiply: return !__builtin_mul_overflow(left, right, result);
+    case OPERATION_floor_divide:
+      if (right <= 0) return 0;
+      *result = floor_quotient(left, right);
+      return 1;
+    case OPERATION_remainder:
+      if (right <= 0) return 0;
+      *result = (long long)((unsigned long long)left -
+                            (unsigned long long)floor_quotient(left, right) * (unsigned long long)right);
+      return 1;
+    case OPERATION_shift_left:
+      if (right < 0 || right > 62) return 0;
+      *result = (long long)((unsigned long long)left << right);
+      return *result >> right == left;
+    case OPERATION_shift_right:
+      if (right < 0) return 0;
+      *result = left >> (right < 63 ? right : 63);
+      return 1;
+    case OPERATION_bit_and: *result = left & right; return 1;
+    case OPERATION_bit_or: *result = left | right; return 1;
+    case OPERATION_bit_xor: *result = left ^ right; return 1;
+    default: return 0;
+  }
+}
+
+PYXC_INLINE int apply_to_reals(operation kind, operand left, operand right, double* result) {
+  switch (kind) {
+    case OPERATION_add: *result = as_double(left) + as_double(right); return 1;
+    case OPERATION_subtract: *result = as_double(left) - as_double(right); return 1;
+    case OPERATION_multiply: *result = as_double(left) * as_double(right); return 1;
+    case OPERATION_divide:
+      if (!fits_double(left) || !fits_double(right) || as_double(right) == 0) return 0;
+      *result = as_double(left) / as_double(right);
+      return 1;
+    default: return 0;
+  }
+}
+
+// Returns 0 where the general path has to decide.
+PYXC_INLINE int apply(operation kind, operand left, operand right, PyObject** result) {
+  if (left.kind == OPERAND_INTEGER && right.kind == OPERAND_INTEGER && kind != OPERATION_divide) {
+    long long integer;
+    if (!apply_to_integers(kind, left.integer, right.integer, &integer)) return 0;
+    *result = PyLong_FromLong((long)integer);
+    return 1;
+  }
+  double real;
+  if (left.kind == OPERAND_OTHER || right.kind == OPERAND_OTHER || !apply_to_reals(kind, left, right, &real)) return 0;
+  *result = PyFloat_FromDouble(real);
+  return 1;
+}
+
+// Both take over `box`, which may be NULL after a failed allocation.
+static PYXC_NOINLINE PyObject* apply_to_right_box(binaryfunc general, PyObject* left, PyObject* box) {
+  if (!box) return NULL;
+  PyObject* result = general(left, box);
+  Py_DECREF(box);
+  return result;
+}
+
+static PYXC_NOINLINE PyObject* apply_to_left_box(binaryfunc general, PyObject* box, PyObject* right) {
+  if (!box) return NULL;
+  PyObject* result = general(box, right);
+  Py_DECREF(box);
+  return result;
+}
+
+static PYXC_COLD PyObject* apply_to_boxes(binaryfunc general, long left, long right) {
+  PyObject* box = PyLong_FromLong(left);
+  if (!box) return NULL;
+  PyObject* result = apply_to_right_box(general, box, PyLong_FromLong(right));
+  Py_DECREF(box);
+  return result;
+}
+
+#define DEFINE_FORM(function, name, left_type, left_kind, right_type, right_kind, general)                       \
+  PyObject* function(left_type left, right_type right) {                                                         \
+    PyObject* result;                                                                                            \
+    if (apply(OPERATION_##name, left_kind##_operand(left), right_kind##_operand(right), &result)) return result; \
+    return general;                                                                                              \
+  }
+
+#define DEFINE_C_FORMS(name, api, type, box)                                            \
+  DEFINE_FORM(pyxc_object_##name##_##type, name, PyObject*, object, type, type,         \
+              apply_to_right_box(PyNumber_##api, left, box(right)))                     \
+  DEFINE_FORM(pyxc_object_inplace_##name##_##type, name, PyObject*, object, type, type, \
+              apply_to_right_box(PyNumber_InPlace##api, left, box(right)))              \
+  DEFINE_FORM(pyxc_##type##_##name##_object, name, type, type, PyObject*, object,       \
+              apply_to_left_box(PyNumber_##api, box(left), right))
+
+PYXC_INLINE PyObject* apply_to_objects(operation kind, binaryfunc general, PyObject* left, PyObject* right) {
+  if (kind == OPERATION_add && PyUnicode_CheckExact(left) && PyUnicode_CheckExact(right)) {
+    return PyUnicode_Concat(left, right);
+  }
+  return general(left, right);
+}
+
+#define DEFINE_INTEGER_OPERATOR(name, api)                                                                        \
+  DEFINE_FORM(pyxc_object_##name, name, PyObject*, object, PyObject*, object,                                     \
+              apply_to_objects(OPERATION_##name, PyNumber_##api, left, right))                                    \
+  DEFINE_FORM(pyxc_object_inplace_##name, name, PyObject*, object, PyObject*, object,                             \
+              apply_to_objects(OPERATION_##name, PyNumber_InPlace##api, left, right))                             \
+  DEFINE_FORM(pyxc_long_##name##_long, name, long, long, long, long, apply_to_boxes(PyNumber_##api, left, right)) \
+  DEFINE_C_FORMS(name, api, long, PyLong_FromLong)
+
+#define DEFINE_REAL_OPERATOR(name, api) \
+  DEFINE_INTEGER_OPERATOR(name, api)    \
+  DEFINE_C_FORMS(name, api, double, PyFloat_FromDouble)
+
+PYXC_REAL_OPERATORS(DEFINE_REAL_OPERATOR)
+PYXC_INTEGER_OPERATORS(DEFINE_INTEGER_OPERATOR)
+
+PyObject* pyxc_object_classic_divide(PyObject* left, PyObject* right, int inplace) {
+  if (PyLong_Check(left) && PyLong_Check(right)) return PyNumber_FloorDivide(left, right);
+  return inplace ? PyNumber_InPlaceTrueDivide(left, right) : PyNumber_TrueDivide(left, right);
+}
+
+PyObject* pyxc_sequence_repeat(PyObject* sequence, Py_ssize_t count) {
+  if (sequence != Py_None) return PySequence_Repeat(sequence, count);
+  return apply_to_right_box(PyNumber_Multiply, sequence, PyLong_FromSsize_t(count));
+}
