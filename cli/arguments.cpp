@@ -1,0 +1,153 @@
+#include "arguments.h"
+
+#include <CLI/CLI.hpp>
+
+namespace pyxc::cli {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  pyxc build module.pyx          then `import module`
+  pyxc build package/ -o out     every module of a package
+  pyxc annotate module.pyx       writes module.html
+  pyxc generate module.pyx -o project && pip install ./project
+
+Exit codes: 0 done, 1 errors in the input, 2 wrong usage, 3 a fault in pyxc.
+Run `pyxc COMMAND --help` for a command's options.)";
+
+constexpr const char* kEnvironment = R"(Environment:
+  CC, CXX, AR                            the compilers and the archiver
+  CPPFLAGS, CFLAGS, CXXFLAGS, LDFLAGS    flags, given after pyxc's own
+  PYXC_PYTHON                            the default for --python
+  PYXC_CACHE_DIR                         the cache (default ~/.cache/pyxc))";
+
+// Each use takes one value, so that `-I include module.pyx` leaves the source alone.
+CLI::Option* add_repeatable(CLI::App& command, const char* flag, std::vector<std::string>& values, const char* type,
+                            const char* help) {
+  return command.add_option(flag, values, help)->option_text(type)->allow_extra_args(false);
+}
+
+void add_python(CLI::App& command, Arguments& arguments) {
+  command
+      .add_option("--python", arguments.options.python,
+                  "The Python to build for (default: the one that pyxc is installed in)")
+      ->option_text("PATH");
+}
+
+CLI::App& add_compiling_command(CLI::App& app, const char* name, const char* help, Arguments& arguments,
+                                bool takes_many) {
+  CLI::App& command = *app.add_subcommand(name, help);
+  driver::Options& options = arguments.options;
+  CLI::Option* sources = command.add_option(
+      "SOURCE", arguments.sources, takes_many ? ".pyx or .py files, or folders of them" : "A .pyx or .py file");
+  sources->required()->option_text(takes_many ? "..." : " ");
+  if (!takes_many) sources->expected(1);
+  add_repeatable(command, "-I", options.include_folders, "DIR",
+                 "Look here for .pxd files, included files and C headers");
+  add_repeatable(command, "-L", options.library_folders, "DIR",
+                 "Look here for libraries, when linking and when importing");
+  add_repeatable(command, "-l", options.libraries, "NAME", "Link this library");
+  add_repeatable(command, "-D", options.macros, "NAME[=VALUE]", "Define a C macro");
+  add_repeatable(command, "-X", arguments.directives, "NAME=VALUE",
+                 "Set directives, as in -X boundscheck=False,cdivision=True");
+  CLI::Option* level_two = command.add_flag_callback(
+      "-2", [&] { options.directives.emplace_back("language_level", "2"); }, "Read the source as Python 2");
+  command
+      .add_flag_callback(
+          "-3", [&] { options.directives.emplace_back("language_level", "3"); },
+          "Read the source as Python 3 (the default)")
+      ->excludes(level_two);
+  command.add_flag("--cplus", options.cplus, "Compile as C++, and link its standard library");
+  command.add_flag("--strict", options.strict, "Make it an error for a kernel to fall back to Python objects");
+  command.add_flag("--debug", options.debug, "Do not optimise, and let a debugger show the source's lines");
+  command
+      .add_option_function<std::string>(
+          "--cpu",
+          [&](const std::string& cpu) { options.cpu = cpu == "native" ? driver::Cpu::Native : driver::Cpu::Portable; },
+          "portable (the default) picks each hot loop's code at import; native runs only on this kind of CPU")
+      ->check(CLI::IsMember({"portable", "native"}))
+      ->option_text("portable|native");
+  add_repeatable(command, "--target", options.devices, "DEVICE",
+                 "Also build for cuda, opencl or emulator (not supported yet)")
+      ->check(CLI::IsMember({"cuda", "opencl", "emulator"}));
+  add_python(command, arguments);
+  command.add_option("-j,--jobs", options.jobs, "Work on this many files at once (default: one for each core)")
+      ->check(CLI::Range(1, 4096))
+      ->option_text("N");
+  command.add_flag("--force", options.force, "Compile again even if the module is in the cache");
+  CLI::Option* quiet = command.add_flag("-q,--quiet", arguments.quiet, "Print only errors and warnings");
+  command.add_flag("-v,--verbose", arguments.verbose, "Print each command that is run, and its output")
+      ->excludes(quiet);
+  return command;
+}
+
+void add_commands(CLI::App& app, Arguments& arguments) {
+  std::string& output = arguments.options.output;
+  CLI::App& build =
+      add_compiling_command(app, "build", "Compile sources into importable extension modules", arguments, true);
+  build.add_option("-o,--output", output, "Put the modules here (default: beside each source)")->option_text("DIR");
+  build.add_flag("-a,--annotate", arguments.options.annotate, "Also write each module's report, as NAME.html");
+  build.footer(kEnvironment);
+
+  add_compiling_command(app, "generate", "Write a project that `pip install` builds without pyxc", arguments, true)
+      .add_option("-o,--output", output, "The project's folder (required)")
+      ->option_text("DIR")
+      ->required();
+
+  add_compiling_command(app, "check", "Report errors and warnings, and write nothing", arguments, true)
+      .add_option("--format", arguments.format, "json prints one object on standard output")
+      ->check(CLI::IsMember({"text", "json"}))
+      ->option_text("text|json");
+
+  CLI::App& annotate =
+      add_compiling_command(app, "annotate", "Show where a module uses Python objects, and its C++", arguments, false);
+  annotate.add_option("-o,--output", output, "The report, or - for standard output (default: NAME.html; for JSON, -)")
+      ->option_text("FILE");
+  annotate.add_option("--format", arguments.format, "The kind of report (default: html)")
+      ->check(CLI::IsMember({"html", "json"}))
+      ->option_text("html|json");
+
+  add_python(*app.add_subcommand("doctor", "Show what was found on this machine, and how to get what was not"),
+             arguments);
+
+  add_compiling_command(app, "dump", "Print a stage of the compiler's work", arguments, false)
+      .group("")
+      ->add_option("--stage", arguments.stage, "The syntax tree, the IR before or after the passes, or the C++")
+      ->check(CLI::IsMember({"ast", "lowered", "final", "code"}));
+}
+
+}  // namespace
+
+std::optional<ExitCode> parse_arguments(int count, char** words, const char* version, Arguments& arguments) {
+  CLI::App app("pyxc compiles Cython and Python source into fast, small extension modules.", "pyxc");
+  app.set_version_flag("-V,--version", std::string("pyxc ") + version, "Print the version and exit");
+  app.require_subcommand(0, 1);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.get_formatter()->column_width(28);
+  add_commands(app, arguments);
+  for (CLI::App* command : app.get_subcommands({})) {
+    if (!command->get_group().empty()) command->group("Commands");
+  }
+  app.footer(kExamples);
+  try {
+    app.parse(count, words);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return app.exit(error), kDone;
+    if (!app.get_subcommands().empty()) {
+      std::cerr << "pyxc: error: " << error.what() << "\n  hint: run `pyxc " << app.get_subcommands()[0]->get_name()
+                << " --help`\n";
+    } else {
+      std::cerr
+          << "pyxc: error: '" << words[1] << "' is not a command\n"
+          << "  hint: the commands are build, generate, check, annotate and doctor, as in `pyxc build module.pyx`\n";
+    }
+    return kWrongUsage;
+  }
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    return kWrongUsage;
+  }
+  arguments.command = app.get_subcommands()[0]->get_name();
+  return std::nullopt;
+}
+
+}  // namespace pyxc::cli

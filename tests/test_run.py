@@ -1,0 +1,42 @@
+"""Compiles each module of tests/run, runs its doctests and checks that they leak nothing. See docs/development.md."""
+
+import re
+
+import pytest
+
+from harness import TESTS, data_files, name_of, settings, source_text
+
+MODULES = [path for path in data_files("run") if ">>>" in source_text(path)]
+PLAIN_PYTHON = [path for path in MODULES if path.suffix == ".py" and "compiled-only" not in settings(path)]
+
+
+def skip_unless_runnable(pyxc, source, packages):
+    for version in settings(source).get("python", []):
+        if pyxc.evaluate(f"import sys; print(sys.version_info >= ({version.replace('.', ',')}))") != "True":
+            pytest.skip(f"needs Python {version}")
+    for package in packages:
+        is_used = re.search(rf"(?m)^[ >]*(import|from) {package}\b", source_text(source))
+        if is_used and pyxc.evaluate(f"import importlib.util as u; print(u.find_spec('{package}'))") == "None":
+            pytest.skip(f"needs {package}")
+
+
+@pytest.mark.parametrize("source", MODULES, ids=name_of)
+def test_compiled(pyxc, source):
+    skip_unless_runnable(pyxc, source, ["numpy"])
+    chosen = settings(source)
+    needed = [source.parent / name for name in chosen.get("needs", [])]
+    pyxc("build", source, *needed, "-o", ".", *chosen.get("flags", []))
+    pyxc.run(pyxc.python, TESTS / "doctest_runner.py", "compiled", source)
+
+
+@pytest.mark.parametrize("source", PLAIN_PYTHON, ids=name_of)
+def test_cpython_agrees(pyxc, source):
+    skip_unless_runnable(pyxc, source, ["numpy", "cython"])
+    pyxc.run(pyxc.python, TESTS / "doctest_runner.py", "uncompiled", source)
+
+
+def test_every_module_is_used():
+    needed = {path.parent / name for path in MODULES for name in settings(path).get("needs", [])}
+    for path in set(data_files("run")) - set(MODULES) - needed:
+        users = [each for each in MODULES if each.parent == path.parent and path.stem in source_text(each)]
+        assert users, f"{name_of(path)} has no doctest, and no test imports it"

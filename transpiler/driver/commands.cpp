@@ -1,0 +1,263 @@
+#include "driver/commands.h"
+
+#include <algorithm>
+#include <atomic>
+#include <set>
+
+#include "driver/failure.h"
+#include "driver/native_build.h"
+#include "driver/project.h"
+#include "driver/workers.h"
+#include "report/json_text.h"
+#include "report/report.h"
+#include "sema/directives.h"
+
+namespace pyxc::driver {
+namespace {
+
+// Every module holds the name of this attribute, stripped or not.
+constexpr std::string_view kModuleMark = "__pyxc_version__";
+
+Message make_message(const Diagnostic& diagnostic, const SourceManager& sources, const std::string& source) {
+  Message message{diagnostic.severity == Severity::Error, std::string(diagnostic_name(diagnostic.code)), source};
+  if (const Loc loc = diagnostic.loc; loc.known()) {
+    message.file = sources.file(loc.file).path;
+    message.line = loc.line;
+    message.column = report::character_column(sources, loc);
+  }
+  message.message = diagnostic.message;
+  message.hint = diagnostic.hint;
+  message.rendered = render(diagnostic, sources);
+  return message;
+}
+
+// Runs `work`, and gives whatever stops it as a diagnostic.
+std::optional<Diagnostic> attempt(const std::string& source, const std::function<void()>& work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const Failure& failure) {
+    return failure.diagnostic();
+  } catch (const std::filesystem::filesystem_error& error) {
+    return Failure(Diag::Output, fmt::format("cannot use '{}': {}", error.path1().string(), error.code().message()))
+        .diagnostic();
+  } catch (const std::exception& error) {
+    return Failure(Diag::Internal,
+                   fmt::format("internal error{}: {}", source.empty() ? "" : " on '" + source + "'", error.what()),
+                   "this is a fault in pyxc, not in your code; please report it with the source file")
+        .diagnostic();
+  }
+}
+
+// One run of a command: its session, its modules and their outcomes.
+class Command {
+ public:
+  Command(const Sources& sources, const Options& options, const Observer& observer) : observer_(observer) {
+    for (const std::string& source : sources) {
+      step(source, [&] {
+        for (Input& input : find_inputs(source)) add_input(std::move(input));
+      });
+    }
+    if (inputs_.empty()) return;
+    step({}, [&] {
+      if (!options.devices.empty()) {
+        throw Failure(Diag::Unsupported, fmt::format("the target '{}' is not supported yet", options.devices.front()),
+                      "leave out --target to build for the CPU");
+      }
+      session_.emplace(options, observer);
+    });
+  }
+
+  bool can_run() const { return session_.has_value(); }
+  const Session& session() const { return *session_; }
+  const std::vector<Input>& inputs() const { return inputs_; }
+  const Outcomes& outcomes() const { return outcomes_; }
+  bool failed() const { return std::any_of(outcomes_.begin(), outcomes_.end(), std::mem_fn(&Outcome::failed)); }
+
+  // Work that belongs to no one module. False if it failed.
+  bool step(const std::string& source, const std::function<void()>& work) {
+    const std::optional<Diagnostic> fault = attempt(source, work);
+    if (!fault) return true;
+    outcomes_.push_back({.source = source, .messages = {make_message(*fault, {}, source)}});
+    if (observer_.finished) observer_.finished(outcomes_.back());
+    return false;
+  }
+
+  // Translates each module up to `last`, and then gives `finish` those that had no errors.
+  void for_each_module(Stage last, const std::function<void(Translation&, Outcome&)>& finish) {
+    if (!can_run()) return;
+    const size_t first = outcomes_.size();
+    outcomes_.resize(first + inputs_.size());
+    std::atomic<size_t> done = 0;
+    for_each_index(inputs_.size(), session_->options.jobs, [&](size_t index) {
+      Translation translation{inputs_[index]};
+      Outcome& outcome = outcomes_[first + index];
+      outcome.source = translation.input.source.string();
+      outcome.module = translation.input.module;
+      session_->report_progress(outcome.source, done, inputs_.size());
+      const std::optional<Diagnostic> fault = attempt(outcome.source, [&] {
+        if (translate(translation, *session_, last)) finish(translation, outcome);
+      });
+      std::vector<Diagnostic> diagnostics(translation.diagnostics.all().begin(), translation.diagnostics.all().end());
+      std::stable_sort(diagnostics.begin(), diagnostics.end(),
+                       [](const auto& a, const auto& b) { return a.loc < b.loc; });
+      if (fault) diagnostics.push_back(*fault);
+      for (const Diagnostic& each : diagnostics)
+        outcome.messages.push_back(make_message(each, translation.sources, outcome.source));
+      ++done;
+      session_->report_finished(outcome);
+    });
+  }
+
+  // Fails if two modules would go to the same place.
+  bool require_distinct(const std::function<std::string(const Input&)>& place_of) {
+    return can_run() && step({}, [&] {
+             std::map<std::string, const Input*> places;
+             for (const Input& input : inputs_) {
+               const auto [earlier, is_new] = places.emplace(place_of(input), &input);
+               if (is_new) continue;
+               throw Failure(Diag::Output,
+                             fmt::format("'{}' and '{}' would both become '{}'", earlier->second->source.string(),
+                                         input.source.string(), earlier->first),
+                             "rename one of them, or build them separately");
+             }
+           });
+  }
+
+  bool require_one_module() {
+    return can_run() && step({}, [&] {
+             if (inputs_.size() > 1) {
+               throw Failure(Diag::Output, "this command takes one module, and the folder holds several",
+                             "name one file; `pyxc build --annotate FOLDER` writes a report for each");
+             }
+           });
+  }
+
+ private:
+  void add_input(Input input) {
+    if (seen_.insert(full_path(input.source).string()).second) inputs_.push_back(std::move(input));
+  }
+
+  const Observer& observer_;
+  std::optional<Session> session_;
+  std::set<std::string> seen_;
+  std::vector<Input> inputs_;
+  Outcomes outcomes_;
+};
+
+Path output_path(const Input& input, const Options& options, const std::string& suffix) {
+  const Path stem =
+      options.output.empty() ? Path(input.source).replace_extension() : options.output / input.destination;
+  return Path(stem.string() + suffix).lexically_normal();
+}
+
+std::string make_report(const Translation& translation, ReportFormat format) {
+  const report::Subject subject{translation.input.module, translation.sources,    translation.file,
+                                translation.python_calls, translation.code,       translation.origins,
+                                translation.remarks,      translation.diagnostics};
+  const report::Report report = report::assemble(subject);
+  return format == ReportFormat::Html ? report::as_html(report) : report::as_json(report);
+}
+
+void write_report(const Translation& translation, ReportFormat format, const Path& path) {
+  refuse_foreign_file(path, format == ReportFormat::Html ? report::kHtmlMark : report::kJsonMark);
+  write_file(path, make_report(translation, format));
+}
+
+}  // namespace
+
+bool Outcome::failed() const { return std::any_of(messages.begin(), messages.end(), std::mem_fn(&Message::is_error)); }
+
+bool Outcome::has_internal_error() const {
+  return std::any_of(messages.begin(), messages.end(),
+                     [](const Message& each) { return each.name == diagnostic_name(Diag::Internal); });
+}
+
+Outcomes build(const Sources& sources, const Options& options, const Observer& observer) {
+  Command command(sources, options, observer);
+  const auto module_path = [&](const Input& input) {
+    return output_path(input, options, command.session().python.extension_suffix).string();
+  };
+  if (!command.require_distinct(module_path)) return command.outcomes();
+  command.for_each_module(Stage::Emitted, [&](Translation& translation, Outcome& outcome) {
+    const std::string path = module_path(translation.input);
+    refuse_foreign_file(path, kModuleMark);
+    if (options.annotate)
+      write_report(translation, ReportFormat::Html, output_path(translation.input, options, ".html"));
+    const NativeModule module = build_native(translation, make_recipe(translation, options), command.session());
+    if (options.force || try_read_file(path) != module.image) write_file(path, module.image, Permissions::Executable);
+    outcome.output = path;
+    outcome.from_cache = module.from_cache;
+  });
+  attempt({}, [&] { command.session().cache.trim(); });
+  return command.outcomes();
+}
+
+Outcomes generate(const Sources& sources, const Options& options, const Observer& observer) {
+  Command command(sources, options, observer);
+  if (!command.require_distinct([](const Input& input) { return input.module; })) return command.outcomes();
+  Project project(command.session());
+  command.for_each_module(Stage::Emitted, [&](Translation& translation, Outcome&) {
+    project.add(translation, make_recipe(translation, options));
+  });
+  if (!command.failed()) command.step({}, [&] { project.write(options.output); });
+  return command.outcomes();
+}
+
+Outcomes check(const Sources& sources, const Options& options, const Observer& observer) {
+  Command command(sources, options, observer);
+  command.for_each_module(Stage::Optimised,
+                          [&](Translation& translation, Outcome&) { make_recipe(translation, options); });
+  return command.outcomes();
+}
+
+Outcomes annotate(const std::string& source, ReportFormat format, const Options& options, const Observer& observer,
+                  std::string& text) {
+  Command command({source}, options, observer);
+  if (!command.require_one_module()) return command.outcomes();
+  command.for_each_module(Stage::Emitted, [&](Translation& translation, Outcome& outcome) {
+    if (options.output == "-") {
+      text = make_report(translation, format);
+      return;
+    }
+    Path path = options.output;
+    if (path.empty() || is_folder(path)) {
+      path = output_path(translation.input, options, format == ReportFormat::Html ? ".html" : ".json");
+    }
+    write_report(translation, format, path);
+    outcome.output = path.string();
+  });
+  return command.outcomes();
+}
+
+Outcomes dump(const std::string& source, const std::string& stage, const Options& options, const Observer& observer,
+              std::string& text) {
+  Command command({source}, options, observer);
+  if (!command.require_one_module()) return command.outcomes();
+  const std::map<std::string, Stage> stages{
+      {"ast", Stage::Parsed}, {"lowered", Stage::Lowered}, {"final", Stage::Optimised}, {"code", Stage::Emitted}};
+  const Stage last = stages.at(stage);
+  command.for_each_module(last, [&](Translation& translation, Outcome&) { text = as_text(translation, last); });
+  return command.outcomes();
+}
+
+std::string messages_as_json(const Outcomes& outcomes) {
+  using report::json_string;
+  Words items;
+  for (const Outcome& outcome : outcomes) {
+    for (const Message& each : outcome.messages) {
+      items.push_back(fmt::format(
+          R"({{"severity": "{}", "name": {}, "file": {}, "line": {}, "column": {}, "message": {}, "hint": {}}})",
+          each.is_error ? "error" : "warning", json_string(each.name), json_string(each.file), each.line, each.column,
+          json_string(each.message), json_string(each.hint)));
+    }
+  }
+  return fmt::format("{{\"version\": 1, \"diagnostics\": {}}}\n", report::json_rows(items));
+}
+
+std::string directive_problem(const std::string& name, const std::string& value) {
+  if (!sema::Directives::exists(name)) return fmt::format("there is no directive '{}'", name);
+  return sema::Directives().set(name, value);
+}
+
+}  // namespace pyxc::driver

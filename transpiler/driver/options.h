@@ -1,0 +1,61 @@
+// What the user asks of the driver, and what it answers. The command line and the Python package both speak this.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace pyxc::driver {
+
+enum class Cpu : uint8_t { Portable, Native };
+
+struct Options {
+  std::string output;  // a folder, or for `annotate` a file; empty for beside the source
+  std::string python;
+  std::vector<std::string> include_folders;
+  std::vector<std::string> library_folders;
+  std::vector<std::string> libraries;
+  std::vector<std::string> macros;  // NAME or NAME=VALUE
+  std::vector<std::pair<std::string, std::string>> directives;
+  std::vector<std::string> devices;
+  Cpu cpu = Cpu::Portable;
+  unsigned jobs = 0;  // 0: one for each core
+  bool cplus = false;
+  bool strict = false;
+  bool debug = false;
+  bool force = false;
+  bool annotate = false;
+};
+
+// A diagnostic that no longer needs its SourceManager. The column counts characters; line 0 means no position.
+struct Message {
+  bool is_error = true;
+  std::string name;
+  std::string file;
+  uint32_t line = 0;
+  uint32_t column = 0;
+  std::string message;
+  std::string hint;
+  std::string rendered;  // as the terminal shows it
+};
+
+struct Outcome {
+  std::string source;  // empty if the messages concern no one module
+  std::string module;
+  std::string output;  // the file that was written
+  bool from_cache = false;
+  std::vector<Message> messages;
+
+  bool failed() const;
+  bool has_internal_error() const;
+};
+
+// Any of these may be empty. They are called from worker threads, one call at a time.
+struct Observer {
+  std::function<void(const std::string& activity, size_t done, size_t total)> progress;
+  std::function<void(const std::string& text)> log;  // each command that is run, and what it prints
+  std::function<void(const Outcome&)> finished;
+};
+
+}  // namespace pyxc::driver

@@ -1,0 +1,118 @@
+#include "driver/runtime_library.h"
+
+#include <atomic>
+
+#include "driver/digest.h"
+#include "driver/failure.h"
+#include "driver/includes.h"
+#include "driver/toolchain.h"
+#include "driver/workers.h"
+
+namespace pyxc::driver {
+namespace {
+
+// Most of the user's flags concern their own code, and must not cost another runtime. These are the ones that it
+// has to share: the target, instrumentation and hardening.
+Words flags_shared_with_runtime(const Words& flags) {
+  Words shared;
+  for (size_t index = 0; index < flags.size(); ++index) {
+    const std::string& flag = flags[index];
+    if (contains({"-target", "-isysroot", "--sysroot", "-mllvm"}, flag) && index + 1 < flags.size()) {
+      append(shared, {flag, flags[++index]});
+      continue;
+    }
+    for (const char* start : {"-m", "--target", "--sysroot", "-fsanitize", "-fno-sanitize", "-fstack-",
+                              "-fcf-protection", "-fno-omit-frame-pointer", "-D_FORTIFY_SOURCE", "-DPYXC_", "-DPy_"}) {
+      if (flag.starts_with(start)) shared.push_back(flag);
+    }
+  }
+  return shared;
+}
+
+struct RuntimeBuild {
+  Words command;  // without the files, the level of optimisation or the include folders
+  std::vector<Path> sources;
+  Words keys;  // for each source
+};
+
+RuntimeBuild plan_runtime(const Session& session, const Words& user_flags) {
+  const Compiler compiler = find_compiler(Language::C);
+  RuntimeBuild build{compiler.command, files_beneath(session.installation.runtime / "src", ".c")};
+  append(build.command, code_flags());
+  append(build.command, {"-std=gnu11", "-pipe", "-Werror=implicit-function-declaration"});
+  append(build.command, {session.options.debug ? "-g" : "-DNDEBUG"});
+  append(build.command, flags_shared_with_runtime(user_flags));
+
+  // Virtual environments of one Python share a runtime, so the key holds its configuration rather than its path.
+  Words setting = toolchain_environment(build.command);
+  append(setting, build.command);
+  append(setting, {compiler.identity, session.python.version, session.python.extension_suffix});
+  for (const Path& folder : session.python.include_folders) setting.push_back(file_stamp(folder / "pyconfig.h"));
+  const std::string setting_key = digest_words(setting);
+  IncludeGraph graph({session.installation.runtime / "include"});
+  for (const Path& source : build.sources) build.keys.push_back(digest(setting_key + graph.digest_from(source)));
+  return build;
+}
+
+}  // namespace
+
+Words runtime_include_flags(const Session& session) {
+  Words flags{"-I" + (session.installation.runtime / "include").string()};
+  for (const Path& folder : session.python.include_folders) flags.push_back("-I" + folder.string());
+  return flags;
+}
+
+Path runtime_library(const Session& session) {
+  require_python_headers(session.python);
+  const Words user_flags = environment_compile_flags(Language::C);
+  const RuntimeBuild build = plan_runtime(session, user_flags);
+  const Cache& cache = session.cache;
+  const std::string key = digest_words(build.keys);
+  const auto entry = [&](const std::string& name) { return cache.entry(cache_kind::kRuntime, name); };
+
+  // A build at -O0 is in a hurry: it takes whatever has been optimised already, and optimises nothing more.
+  const std::string level = disables_optimisation(user_flags) ? "-O0" : "-O2";
+  const auto cached = [&](const std::string& name, const char* extension) {
+    const Path optimised = entry(name + "-O2" + extension);
+    return Cache::has(optimised) ? optimised : entry(name + level + extension);
+  };
+  if (Path archive = cached(key, ".a"); Cache::has(archive)) return archive;
+  const FileLock lock(entry(key + level + ".lock"));
+  Path archive = cached(key, ".a");
+  if (Cache::has(archive)) return archive;
+
+  const ScratchFolder scratch = cache.scratch();
+  Words objects(build.sources.size());
+  std::atomic<size_t> done = 0;
+  for_each_index(objects.size(), session.options.jobs, [&](size_t index) {
+    const Path& source = build.sources[index];
+    const FileLock object_lock(entry(build.keys[index] + ".lock"));
+    objects[index] = cached(build.keys[index], ".o").string();
+    if (!Cache::has(objects[index])) {
+      session.report_progress("compiling the runtime (only the first build does)", done, objects.size());
+      const Path made = scratch.path() / (build.keys[index] + ".o");
+      Words command = build.command;
+      append(command, runtime_include_flags(session));
+      append(command, {level, "-c", source.string(), "-o", made.string()});
+      if (const Finished compiled = session.run(command); !compiled.succeeded) {
+        throw Failure(Diag::Toolchain,
+                      fmt::format("'{}' cannot compile pyxc's runtime\n{}", command[0], compiled.output),
+                      "pyxc needs GCC or Clang; check CC and CFLAGS, and run `pyxc doctor`");
+      }
+      Cache::keep(made, objects[index]);
+    }
+    ++done;
+  });
+
+  const Path made = scratch.path() / "runtime.a";
+  Words command = find_archiver();
+  append(command, {"rcs", made.string()});
+  append(command, objects);
+  if (const Finished archived = session.run(command); !archived.succeeded) {
+    throw Failure(Diag::Toolchain, "cannot archive pyxc's runtime\n" + archived.output);
+  }
+  Cache::keep(made, archive);
+  return archive;
+}
+
+}  // namespace pyxc::driver

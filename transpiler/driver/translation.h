@@ -1,0 +1,46 @@
+// Takes one module through the compiler: sema, lowering, the passes and the emitter.
+#pragma once
+
+#include <memory>
+
+#include "base/diagnostics.h"
+#include "driver/inputs.h"
+#include "driver/session.h"
+
+namespace pyxc::checked {
+struct Module;
+}
+namespace pyxc::ir {
+struct Module;
+}
+
+namespace pyxc::driver {
+
+enum class Stage : uint8_t { Parsed, Lowered, Optimised, Emitted };
+
+struct Translation {
+  Input input;
+  SourceManager sources;
+  Diagnostics diagnostics;
+  Remarks remarks;
+  FileId file = 0;
+  std::vector<FileId> user_files;  // all that were read, but for the stubs
+  std::string syntax_tree;         // only if the translation stops at Stage::Parsed
+  std::shared_ptr<checked::Module> checked;
+  std::shared_ptr<ir::Module> ir;
+  std::vector<std::vector<std::string>> python_calls;  // for each line of `file`; see interaction.h
+  std::string code;
+  std::vector<Loc> origins;  // for each line of `code`
+};
+
+// Fills `translation` from its `input`, up to and including `last`. False if there were errors.
+// With PYXC_VERIFY set, the IR is verified after lowering and after each pass.
+bool translate(Translation& translation, const Session& session, Stage last);
+
+// What a translation that stopped at `last` has made.
+std::string as_text(const Translation& translation, Stage last);
+
+// Where the user's files first hold `text` as a whole word; for a name that the C compiler or the linker lacks.
+Loc locate_word(const Translation& translation, std::string_view text);
+
+}  // namespace pyxc::driver
