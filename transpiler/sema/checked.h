@@ -158,10 +158,11 @@ struct Expr {
   int magnitude_bits = -1;    // of an integer: if not negative, its absolute value is at most 2 to this power
   Expr* c_version = nullptr;  // of an object: the same value computed in C, for a consumer that wants a C number
   bool never_none = false;
+  bool non_negative = false;
 };
 
 enum class StmtKind : uint8_t {
-  Evaluate,  // `value`
+  Evaluate,  // `value`; a Temporary that is evaluated is thereby kept alive until here
   Bind,      // evaluates `value` once, for the Temporary nodes with this `number` later in the same body, at any depth
   Assign,    // evaluates `value`, then stores it in the place `target`, which has the same type
   Delete,    // unbinds `target`, a Variable, Global or NamespaceName; raises if it is unbound, unless `flag`

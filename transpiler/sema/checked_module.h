@@ -71,6 +71,7 @@ struct Primitive {
   TypeRef type = nullptr;
   bool is_status = false;
   bool is_weak = false;
+  bool is_non_negative = false;
 };
 
 struct Include {

@@ -86,6 +86,7 @@ struct Entity {
 
   // Of a variable.
   bool never_none = false;
+  bool non_negative = false;
   bool is_inferring = false;  // its type is still being widened by each store
   bool stays_object = false;  // inference may give it a class, but no C number
   Exactness exactness = Exactness::Declared;
