@@ -4,27 +4,35 @@
 cdef extern from *:
     @builtin("len")
     @weak
+    @non_negative
     Py_ssize_t object_length "pyxc_object_length"(object container) except -1
     @builtin("len")
     @weak
+    @non_negative
     Py_ssize_t list_length "pyxc_sequence_length"(list container) except -1
     @builtin("len")
     @weak
+    @non_negative
     Py_ssize_t tuple_length "pyxc_sequence_length"(tuple container) except -1
     @builtin("len")
     @weak
+    @non_negative
     Py_ssize_t bytes_length "pyxc_sequence_length"(bytes container) except -1
     @builtin("len")
     @weak
+    @non_negative
     Py_ssize_t bytearray_length "pyxc_sequence_length"(bytearray container) except -1
     @builtin("len")
     @weak
+    @non_negative
     Py_ssize_t str_length "pyxc_str_length"(str container) except -1
     @builtin("len")
     @weak
+    @non_negative
     Py_ssize_t dict_length "pyxc_dict_length"(dict container) except -1
     @builtin("len")
     @weak
+    @non_negative
     Py_ssize_t set_length "pyxc_set_length"(set container) except -1
 
     @builtin("isinstance")
@@ -82,6 +90,7 @@ cdef extern from *:
 
     @builtin("ord")
     @weak
+    @non_negative
     long builtin_ord "pyxc_builtin_ord"(object character) except -1
     @builtin("chr")
     str builtin_chr "pyxc_builtin_chr"(object code)

@@ -378,9 +378,11 @@ cdef extern from *:
     Py_UCS4 str_get_index "pyxc_str_get_index"(str container, Py_ssize_t index) except? -1
     @operator("getitem")
     @weak
+    @non_negative
     int bytes_get_index "pyxc_bytes_get_index"(bytes container, Py_ssize_t index) except -1
     @operator("getitem")
     @weak
+    @non_negative
     int bytearray_get_index "pyxc_bytearray_get_index"(bytearray container, Py_ssize_t index) except -1
     @operator("setitem")
     @status

@@ -38,6 +38,7 @@ cdef extern from *:
                                          object errors)
     @pure
     @weak
+    @non_negative
     Py_ssize_t chars_length "pyxc_chars_length"(const void* chars) noexcept nogil
 
     # Assignments and checked casts: "Expected list, got int" and "Cannot convert int to module.Type".
