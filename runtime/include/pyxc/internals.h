@@ -6,5 +6,6 @@
 #include "pyxc/base.h"
 #include "pyxc/internals/builtins.h"
 #include "pyxc/internals/functions.h"
+#include "pyxc/internals/interpreter.h"
 
 #endif

@@ -1,0 +1,19 @@
+// `assert`, `print` and `exec`. stubs/runtime/statements.pxd describes each function.
+#ifndef PYXC_STATEMENTS_H
+#define PYXC_STATEMENTS_H
+
+#include "pyxc/base.h"
+
+PYXC_BEGIN_C
+
+extern __attribute__((visibility("hidden"))) int pyxc_debug;
+#define pyxc_assertions_enabled() pyxc_debug
+
+PYXC_API PYXC_COLD int pyxc_assertion_fail(void);
+PYXC_API PYXC_COLD int pyxc_assertion_fail_with(PyObject* message);
+PYXC_API int pyxc_print_statement(PyObject* stream, int ends_line, PyObject** items, Py_ssize_t count);
+PYXC_API int pyxc_exec_statement(PyObject* code, PyObject* globals, PyObject* locals);
+
+PYXC_END_C
+
+#endif
