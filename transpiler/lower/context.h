@@ -23,7 +23,7 @@ struct ModuleContext {
   ir::Module ir;
   ConstantTable constants;
   std::map<std::string, size_t> global_caches;    // for each Python global that is read, the index of its cache
-  std::map<std::string, TypeRef> function_types;  // of the functions that `add_function` made, by C name
+  std::set<std::string> box_destructors;
   std::set<const checked::Function*> recursive;   // the C functions that may call themselves
 
   // Adds an empty function, with a slot for each parameter. Give it a body through a FunctionContext.
@@ -38,10 +38,8 @@ struct ModuleContext {
   const checked::Primitive& primitive(std::string_view name) const;
 };
 
-Operand symbol(std::string text, TypeRef type);
-Operand integer(int64_t value, TypeRef type);
-Operand zero(TypeRef type);
-Operand c_string(const types::Context& types, std::string text);
+inline constexpr const char* kConstantTable = "pyxc_constants";
+inline constexpr const char* kGlobalCaches = "pyxc_global_caches";
 
 // Where a captured variable lives in the function being built.
 struct Capture {
@@ -61,8 +59,6 @@ struct FunctionContext : ir::Builder {
   FunctionContext(ModuleContext& module, ir::Function& target, const checked::Function* source = nullptr);
 
   ModuleContext& module;
-  types::Context& types;
-  ir::Function& target;
   const checked::Function* source;
   bool has_gil = true;  // false also where it is not known
   int depth = 0;        // of nested regions, as far as `lower_body` and conditional expressions have counted them
@@ -72,21 +68,40 @@ struct FunctionContext : ir::Builder {
   std::map<uint32_t, Operand> temporaries;
   std::map<uint32_t, ir::Label> labels;       // by the `number` of the loop or block
   std::function<Operand(uint32_t)> argument;  // gives the value of an Argument
+  std::set<ir::ValueId> lent;  // objects that the caller keeps alive
+  std::set<const checked::Variable*> assigned_once;  // parameters, which can borrow such an object
   KeptObjects* kept = nullptr;
 
   // Calls a function of stubs/. `result` overrides the declared type. A void call gives an operand of type void.
   Operand primitive(std::string_view name, std::vector<Operand> arguments, TypeRef result = nullptr);
+  Operand number(int64_t value) const { return ir::integer(types.int_, value); }
 };
 
 // expressions.cpp
 Operand lower_expression(FunctionContext& cx, const checked::Expr& expr);
-// For an expression that sema's comment calls a place; any other is copied to a new slot.
+// An expression that is not a place gives one that can only be read.
 Place lower_place(FunctionContext& cx, const checked::Expr& expr);
 void keep_to_end_of_statement(FunctionContext& cx, const Operand& object);
+
+// calls.cpp
+Operand lower_object_call(FunctionContext& cx, const checked::Expr& expr);
 
 // statements.cpp
 void lower_body(FunctionContext& cx, const checked::Body& body);
 void lower_statement(FunctionContext& cx, const checked::Stmt& stmt);
+
+// exceptions.cpp
+void lower_raise(FunctionContext& cx, const checked::Stmt& stmt);
+void lower_try(FunctionContext& cx, const checked::Stmt& stmt);
+void lower_finally(FunctionContext& cx, const checked::Stmt& stmt);
+void lower_with(FunctionContext& cx, const checked::Stmt& stmt);
+
+// iteration.cpp
+void lower_iterate(FunctionContext& cx, const checked::Stmt& stmt);
+void lower_unpack(FunctionContext& cx, const checked::Stmt& stmt);
+// In the order of the runtime's PYXC_AWAIT constants.
+enum class Awaited : uint8_t { Expression, Enter, Exit, Next };
+Operand await_object(FunctionContext& cx, const Operand& awaitable, Awaited origin);
 
 // variables.cpp
 ir::SlotId slot_of(FunctionContext& cx, const checked::Variable& variable);
@@ -94,8 +109,24 @@ ir::SlotId slot_of(FunctionContext& cx, const checked::Variable& variable);
 Place variable_place(FunctionContext& cx, const checked::Variable& variable);
 Operand load_variable(FunctionContext& cx, const checked::Variable& variable);
 void store_variable(FunctionContext& cx, const checked::Variable& variable, const Operand& value);
+void delete_variable(FunctionContext& cx, const checked::Variable& variable, bool may_be_unbound);
+bool is_in_cell(const FunctionContext& cx, const checked::Variable& variable);  // as an object, not in a box
+Operand cell_of(FunctionContext& cx, const checked::Variable& variable);
+void renew_cell(FunctionContext& cx, const checked::Variable& variable);
+// Makes a variable of an outer function reachable through `cell`, which outlives this function's run.
+void adopt_cell(FunctionContext& cx, const checked::Variable& variable, const Operand& cell);
+// These take a Global or a NamespaceName.
+Operand load_name(FunctionContext& cx, const checked::Expr& name);
+void store_name(FunctionContext& cx, const checked::Expr& name, const Operand& value);
+void delete_name(FunctionContext& cx, const checked::Expr& name, bool may_be_unbound);
 
 // functions.cpp
+void declare_function(ModuleContext& module, const checked::Function& function);
+void lower_function(ModuleContext& module, const checked::Function& function);
+// Gives the captured locals their cells, then lowers the body.
+void lower_function_body(FunctionContext& cx);
+Operand lower_make_function(FunctionContext& cx, const checked::Expr& expr);
+Operand lower_make_generator(FunctionContext& cx, const checked::Expr& expr);
 // For a `def` that `is_called_directly`: a C function that takes its function object, then one object for each of its
 // `python_parameters` in order, and does all that a call does after binding. The function object is only read if the
 // function is resumable or has free variables.

@@ -1,0 +1,124 @@
+// Lowers calls of Python objects: by vectorcall where the arguments can be counted, and else with a tuple and a dict.
+#include <algorithm>
+
+#include "lower/context.h"
+
+namespace pyxc::lower {
+namespace {
+
+struct CallArgument {
+  const checked::Expr* value;
+  std::string name;
+};
+
+// Python evaluates every positional argument before any keyword, even one that stands to its left.
+struct CallArguments {
+  std::vector<CallArgument> positional;
+  std::vector<CallArgument> keywords;
+  bool is_unpacked = false;
+};
+
+CallArguments sort_arguments(const checked::Expr& call) {
+  CallArguments sorted;
+  for (size_t index = 1; index < call.operands.size(); ++index) {
+    const std::string name = index <= call.names.size() ? call.names[index - 1] : "";
+    (name.empty() || name == "*" ? sorted.positional : sorted.keywords).push_back({call.operands[index], name});
+    sorted.is_unpacked = sorted.is_unpacked || name == "*" || name == "**";
+  }
+  return sorted;
+}
+
+// Whether nothing can tell if the expression is evaluated before or after a method is looked up.
+bool is_inert(const checked::Expr* expr) {
+  if (expr->kind == checked::ExprKind::Cast) return is_inert(expr->operands[0]);
+  if (expr->kind == checked::ExprKind::Variable) {
+    const checked::Variable& variable = *expr->variable;
+    return variable.storage == checked::Variable::Storage::Local && !variable.is_captured && !variable.is_checked;
+  }
+  return expr->kind == checked::ExprKind::Constant || expr->kind == checked::ExprKind::Temporary;
+}
+
+// Appends the tuple of keywords or a null pointer, then `self` if there is one, then each argument.
+std::vector<Operand> vector_arguments(FunctionContext& cx, std::vector<Operand> leading, const Operand* self,
+                                      const CallArguments& arguments) {
+  std::vector<checked::Constant> names;
+  for (const CallArgument& keyword : arguments.keywords) names.push_back(string_constant(keyword.name));
+  leading.push_back(names.empty() ? ir::zero(cx.types.object) : cx.module.constant(tuple_constant(std::move(names))));
+  if (self != nullptr) leading.push_back(*self);
+  for (const CallArgument& argument : arguments.positional) leading.push_back(lower_expression(cx, *argument.value));
+  for (const CallArgument& argument : arguments.keywords) leading.push_back(lower_expression(cx, *argument.value));
+  return leading;
+}
+
+// The runtime has a function for each small number of positional arguments, which then travel in registers.
+Operand call_with_few(FunctionContext& cx, const char* family, std::vector<Operand> leading,
+                      const CallArguments& arguments) {
+  for (const CallArgument& argument : arguments.positional) leading.push_back(lower_expression(cx, *argument.value));
+  return cx.primitive(family + std::to_string(arguments.positional.size()), std::move(leading));
+}
+
+Operand gather_positional(FunctionContext& cx, const std::vector<CallArgument>& arguments) {
+  if (arguments.empty()) return cx.module.constant(tuple_constant({}));
+  if (arguments.size() == 1 && arguments[0].name == "*") return lower_expression(cx, *arguments[0].value);
+  std::vector<Operand> leading;
+  auto next = arguments.begin();
+  for (; next != arguments.end() && next->name.empty(); ++next) leading.push_back(lower_expression(cx, *next->value));
+  if (next == arguments.end()) return cx.primitive("build_tuple", std::move(leading));
+  Operand list = cx.primitive("build_list", std::move(leading));
+  for (; next != arguments.end(); ++next) {
+    cx.primitive(next->name.empty() ? "display_append" : "display_extend", {list, lower_expression(cx, *next->value)});
+  }
+  return list;
+}
+
+Operand gather_keywords(FunctionContext& cx, const Operand& callable, const std::vector<CallArgument>& arguments) {
+  if (arguments.empty()) return ir::zero(cx.types.object);
+  auto next = arguments.begin();
+  const auto named_run = [&] {
+    std::vector<Operand> items;
+    for (; next != arguments.end() && next->name != "**"; ++next) {
+      items.push_back(cx.module.string(next->name));
+      items.push_back(lower_expression(cx, *next->value));
+    }
+    return cx.primitive("build_dict", std::move(items));
+  };
+  Operand keywords = named_run();
+  while (next != arguments.end()) {
+    const Operand more = next->name == "**" ? lower_expression(cx, *(next++)->value) : named_run();
+    cx.primitive("call_merge_keywords", {callable, keywords, more});
+  }
+  return keywords;
+}
+
+Operand call_object(FunctionContext& cx, const Operand& callable, const CallArguments& arguments) {
+  if (arguments.is_unpacked) {
+    const Operand positional = gather_positional(cx, arguments.positional);
+    return cx.primitive("call_unpacked", {callable, positional, gather_keywords(cx, callable, arguments.keywords)});
+  }
+  if (arguments.keywords.empty() && arguments.positional.size() <= 2) {
+    return call_with_few(cx, "call", {callable}, arguments);
+  }
+  return cx.primitive("call_vector", vector_arguments(cx, {callable}, nullptr, arguments));
+}
+
+}  // namespace
+
+Operand lower_object_call(FunctionContext& cx, const checked::Expr& expr) {
+  const CallArguments arguments = sort_arguments(expr);
+  const Operand first = lower_expression(cx, *expr.operands[0]);
+  if (expr.kind == checked::ExprKind::ObjectCall) return call_object(cx, first, arguments);
+
+  const Operand name = cx.module.string(expr.text);
+  if (arguments.is_unpacked) return call_object(cx, cx.primitive("method_bind", {first, name}), arguments);
+  if (std::all_of(expr.operands.begin() + 1, expr.operands.end(), is_inert)) {
+    if (arguments.keywords.empty() && arguments.positional.size() <= 1) {
+      return call_with_few(cx, "call_method", {first, name}, arguments);
+    }
+    return cx.primitive("call_method", vector_arguments(cx, {name}, &first, arguments));
+  }
+  const ir::SlotId needs_self = cx.new_slot(cx.types.int_, "needs_self");
+  const Operand method = cx.primitive("method_find", {first, name, cx.address(cx.slot(needs_self))});
+  return cx.primitive("method_call", vector_arguments(cx, {method, cx.load(needs_self)}, &first, arguments));
+}
+
+}  // namespace pyxc::lower

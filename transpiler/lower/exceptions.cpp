@@ -1,0 +1,150 @@
+// Lowers `raise`, `try` and `with` to the IR's Try, around the runtime's record of the exception being handled.
+#include <algorithm>
+
+#include "lower/context.h"
+
+namespace pyxc::lower {
+namespace {
+
+using Action = ir::Builder::Body;
+
+// Runs `cleanup` however `body` is left. It must not raise, or care whether an exception is set.
+void always_after(FunctionContext& cx, const Action& body, const Action& cleanup) {
+  const auto on_error = [&] {
+    cleanup();
+    cx.propagate();
+  };
+  cx.try_(body, on_error, cleanup, ir::kNoTraceback);
+}
+
+// In an `on_error` region: runs `body` with the exception caught, and `sys.exc_info()` showing it.
+void while_handling(FunctionContext& cx, const Action& body) {
+  const Operand outer = cx.primitive("handler_enter", {});
+  ++cx.depth;
+  always_after(cx, body, [&] { cx.primitive("handler_leave", {outer}); });
+  --cx.depth;
+}
+
+void raise_handled_again(FunctionContext& cx) {
+  if (cx.is_terminated()) return;
+  cx.primitive("handler_reraise", {});
+  cx.propagate();
+}
+
+void lower_handlers(FunctionContext& cx, const checked::Stmt& stmt, ir::Label done) {
+  for (const checked::Handler& handler : stmt.handlers) {
+    if (handler.loc.known()) cx.loc = handler.loc;
+    const auto handle = [&] {
+      cx.temporaries[handler.number] = cx.primitive("handler_exception", {});
+      lower_body(cx, handler.body);
+      if (!cx.is_terminated()) cx.break_(done);
+    };
+    if (handler.pattern == nullptr) return handle();
+    cx.if_(cx.primitive("handler_matches", {lower_expression(cx, *handler.pattern)}), handle);
+  }
+  raise_handled_again(cx);
+}
+
+void lower_group_handlers(FunctionContext& cx, const checked::Stmt& stmt, ir::Label done) {
+  const Operand state = cx.primitive("group_begin", {});
+  for (const checked::Handler& handler : stmt.handlers) {
+    if (handler.loc.known()) cx.loc = handler.loc;
+    const Operand part = cx.primitive("group_take", {state, lower_expression(cx, *handler.pattern)});
+    cx.temporaries[handler.number] = part;
+    cx.if_(cx.binary(types::Binary::NotEqual, part, cx.module.none()), [&] {
+      cx.try_([&] { lower_body(cx, handler.body); }, [&] { cx.primitive("group_record", {state}); });
+    });
+  }
+  cx.if_(cx.primitive("group_finish", {state}), [&] { cx.propagate(); });
+  cx.break_(done);
+}
+
+// As the end of `except ... as name` does.
+bool only_unbinds_locals(const checked::Body& body) {
+  return std::all_of(body.begin(), body.end(), [](const checked::Stmt* stmt) {
+    return stmt->kind == checked::StmtKind::Delete && stmt->flag && stmt->target->kind == checked::ExprKind::Variable;
+  });
+}
+
+// No Python code can run in the clause without taking the GIL, so the exception is only set aside.
+void finally_failed_without_gil(FunctionContext& cx, const Action& clause) {
+  const Operand suspended = cx.primitive("exception_suspend", {});
+  const auto discard = [&] { cx.primitive("exception_discard", {suspended}); };
+  const ir::SlotId has_finished = cx.new_slot(cx.types.bint);
+  const auto finish = [&](int value) { cx.store(has_finished, ir::integer(cx.types.bint, value)); };
+  finish(0);
+  always_after(
+      cx,
+      [&] {
+        clause();
+        if (!cx.is_terminated()) finish(1);
+      },
+      [&] { cx.if_(cx.load(has_finished), {}, discard); });
+  cx.primitive("exception_resume", {suspended});
+  cx.propagate();
+}
+
+void async_with_failed(FunctionContext& cx, const Operand& exit) {
+  while_handling(cx, [&] {
+    const Operand result = await_object(cx, cx.primitive("with_exit_handling", {exit}), Awaited::Exit);
+    cx.if_(cx.primitive("object_truth", {result}), {}, [&] { raise_handled_again(cx); });
+  });
+}
+
+}  // namespace
+
+void lower_raise(FunctionContext& cx, const checked::Stmt& stmt) {
+  if (stmt.operands.empty()) {
+    cx.primitive("reraise", {});
+    cx.propagate();
+    return;
+  }
+  std::vector<Operand> operands;
+  for (const checked::Expr* operand : stmt.operands) operands.push_back(lower_expression(cx, *operand));
+  cx.primitive(stmt.operands.size() == 1 ? "raise_exception" : "raise_from", std::move(operands));
+  cx.fail();
+}
+
+void lower_try(FunctionContext& cx, const checked::Stmt& stmt) {
+  cx.block([&](ir::Label done) {
+    const auto handlers = [&] { (stmt.flag ? lower_group_handlers : lower_handlers)(cx, stmt, done); };
+    cx.try_([&] { lower_body(cx, stmt.body); }, [&] { while_handling(cx, handlers); });
+    lower_body(cx, stmt.otherwise);
+  });
+}
+
+void lower_finally(FunctionContext& cx, const checked::Stmt& stmt) {
+  const auto body = [&] { lower_body(cx, stmt.body); };
+  const auto clause = [&] { lower_body(cx, stmt.otherwise); };
+  if (only_unbinds_locals(stmt.otherwise)) return always_after(cx, body, clause);
+  const auto on_error = [&] {
+    if (!cx.has_gil) return finally_failed_without_gil(cx, clause);
+    while_handling(cx, [&] {
+      clause();
+      raise_handled_again(cx);
+    });
+    // Never reached; it shows later passes that a failure does not go on after the statement.
+    if (!cx.is_terminated()) cx.propagate();
+  };
+  cx.try_(body, on_error, clause);
+}
+
+void lower_with(FunctionContext& cx, const checked::Stmt& stmt) {
+  const bool is_async = stmt.flag;
+  const Operand manager = lower_expression(cx, *stmt.value);
+  const Place exit_slot = cx.slot(cx.new_slot(cx.types.object, "exit"));
+  const Operand entered = cx.primitive("with_enter", {manager, cx.address(exit_slot), cx.number(is_async ? 1 : 0)});
+  const Operand exit = cx.take(exit_slot);
+  cx.temporaries[stmt.number] = is_async ? await_object(cx, entered, Awaited::Enter) : entered;
+  const auto on_error = [&] {
+    if (is_async) return async_with_failed(cx, exit);
+    cx.if_(cx.primitive("with_fail", {exit}), [&] { cx.propagate(); });
+  };
+  const auto on_leave = [&] {
+    const Operand result = cx.primitive("with_exit", {exit});
+    if (is_async) await_object(cx, result, Awaited::Exit);
+  };
+  cx.try_([&] { lower_body(cx, stmt.body); }, on_error, on_leave);
+}
+
+}  // namespace pyxc::lower

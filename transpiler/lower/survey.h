@@ -1,0 +1,17 @@
+// Questions about whole checked functions, which lowering asks before it builds them.
+#pragma once
+
+#include <set>
+
+#include "sema/checked_module.h"
+
+namespace pyxc::lower {
+
+// The C functions that can reach themselves by direct calls, or that call through a pointer. Any other cycle passes
+// through a `def`.
+std::set<const checked::Function*> find_recursive_functions(const checked::Module& module);
+
+// The variables that the body of `function` assigns, deletes, captures or takes the address of.
+std::set<const checked::Variable*> find_changed_variables(const checked::Function& function);
+
+}  // namespace pyxc::lower
