@@ -21,7 +21,7 @@ PyObject* pyxc_global_find(PyObject* name) {
 }
 
 #ifdef PYXC_HAS_DICT_VERSION
-static __attribute__((noinline)) PyObject* refresh(pyxc_global_cache* cache, PyObject* name, uint64_t version) {
+static PYXC_NOINLINE PyObject* refresh(pyxc_global_cache* cache, PyObject* name, uint64_t version) {
   PyObject* value = pyxc_global_find(name);
   if (value) *cache = (pyxc_global_cache){version, value};
   return value;

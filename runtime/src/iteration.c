@@ -44,7 +44,7 @@ static int take_items(PyObject* iterator, PyObject** items, int count, const cha
   return 0;
 }
 
-static __attribute__((noinline)) int unpack_iterable(PyObject* iterable, PyObject** items, int count) {
+static PYXC_NOINLINE int unpack_iterable(PyObject* iterable, PyObject** items, int count) {
   PyObject* iterator = unpacking_iterator(iterable);
   if (!iterator) return -1;
   int status = take_items(iterator, items, count, "", count);

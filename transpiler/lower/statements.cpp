@@ -15,6 +15,12 @@ bool is_python_name(const checked::Expr& target) {
   return target.kind == checked::ExprKind::Global || target.kind == checked::ExprKind::NamespaceName;
 }
 
+// Evaluating a Temporary is how sema says that it must live until here.
+void lower_evaluate(FunctionContext& cx, const checked::Expr& expr) {
+  const Operand value = lower_expression(cx, expr);
+  if (expr.kind == checked::ExprKind::Temporary && value.type->is_managed()) cx.keep_alive(value);
+}
+
 void lower_assign(FunctionContext& cx, const Stmt& stmt) {
   const Operand value = lower_expression(cx, *stmt.value);
   const checked::Expr& target = *stmt.target;
@@ -72,7 +78,7 @@ void dispatch_statement(FunctionContext& cx, const Stmt& stmt) {
     lower_body(cx, stmt.body);
   };
   switch (stmt.kind) {
-    case StmtKind::Evaluate: lower_expression(cx, *stmt.value); return;
+    case StmtKind::Evaluate: return lower_evaluate(cx, *stmt.value);
     case StmtKind::Bind: cx.temporaries[stmt.number] = lower_expression(cx, *stmt.value); return;
     case StmtKind::Assign: return lower_assign(cx, stmt);
     case StmtKind::Delete:

@@ -23,9 +23,9 @@ PYXC_API PyObject* pyxc_module_define(const void* spec);
 PYXC_API int pyxc_constants_decode(const char* encoded, PyObject** table, int count);
 
 // Set before the module's body runs, and never released. The last two are dicts.
-extern __attribute__((visibility("hidden"))) PyObject* pyxc_module;
-extern __attribute__((visibility("hidden"))) PyObject* pyxc_globals;
-extern __attribute__((visibility("hidden"))) PyObject* pyxc_builtins;
+extern PYXC_API PyObject* pyxc_module;
+extern PYXC_API PyObject* pyxc_globals;
+extern PYXC_API PyObject* pyxc_builtins;
 
 // Starts zeroed.
 typedef struct {

@@ -6,15 +6,22 @@
 
 #include "pyxc/arguments.h"
 #include "pyxc/builtins.h"
+#include "pyxc/calls.h"
+#include "pyxc/classes.h"
 #include "pyxc/conversions.h"
 #include "pyxc/displays.h"
+#include "pyxc/exceptions.h"
 #include "pyxc/extension.h"
 #include "pyxc/function.h"
 #include "pyxc/generator.h"
+#include "pyxc/imports.h"
 #include "pyxc/items.h"
+#include "pyxc/iteration.h"
 #include "pyxc/methods.h"
+#include "pyxc/module.h"
 #include "pyxc/operators.h"
 #include "pyxc/slots.h"
+#include "pyxc/statements.h"
 #include "pyxc/view.h"
 
 #endif

@@ -6,7 +6,7 @@
 
 PYXC_BEGIN_C
 
-extern __attribute__((visibility("hidden"))) int pyxc_debug;
+extern PYXC_API int pyxc_debug;
 #define pyxc_assertions_enabled() pyxc_debug
 
 PYXC_API PYXC_COLD int pyxc_assertion_fail(void);
