@@ -15,9 +15,7 @@ static PyObject* new_group(PyObject* exceptions) {
   return PyObject_CallFunction(PyExc_BaseExceptionGroup, "sO", "", exceptions);
 }
 
-PyObject* pyxc_group_begin(void) {
-  return Py_BuildValue("[NN]", pyxc_handler_exception(), pyxc_handler_exception());
-}
+PyObject* pyxc_group_begin(void) { return Py_BuildValue("[NN]", pyxc_handler_exception(), pyxc_handler_exception()); }
 
 static int check_pattern(PyObject* pattern) {
   if (pyxc_handler_matches(pattern) < 0) return -1;
@@ -25,7 +23,7 @@ static int check_pattern(PyObject* pattern) {
   for (Py_ssize_t index = 0; index < (is_tuple ? PyTuple_GET_SIZE(pattern) : 1); ++index) {
     PyObject* kind = is_tuple ? PyTuple_GET_ITEM(pattern, index) : pattern;
     if (!PyType_IsSubtype((PyTypeObject*)kind, (PyTypeObject*)PyExc_BaseExceptionGroup)) continue;
-    PyErr_SetString(PyExc_TypeError, "catching ExceptionGroups with except* is not allowed. Use except instead.");
+    PyErr_SetString(PyExc_TypeError, "catching ExceptionGroup with except* is not allowed. Use except instead.");
     return -1;
   }
   return 0;

@@ -22,9 +22,9 @@ struct ModuleContext {
   types::Context& types;
   ir::Module ir;
   ConstantTable constants;
-  std::map<std::string, size_t> global_caches;    // for each Python global that is read, the index of its cache
+  std::map<std::string, size_t> global_caches;  // for each Python global that is read, the index of its cache
   std::set<std::string> box_destructors;
-  std::set<const checked::Function*> recursive;   // the C functions that may call themselves
+  std::set<const checked::Function*> recursive;  // the C functions that may call themselves
 
   // Adds an empty function, with a slot for each parameter. Give it a body through a FunctionContext.
   ir::Function& add_function(std::string cname, TypeRef type, Loc loc);
@@ -66,9 +66,9 @@ struct FunctionContext : ir::Builder {
   std::map<const checked::Variable*, ir::SlotId> slots;
   std::map<const checked::Variable*, Capture> captures;
   std::map<uint32_t, Operand> temporaries;
-  std::map<uint32_t, ir::Label> labels;       // by the `number` of the loop or block
-  std::function<Operand(uint32_t)> argument;  // gives the value of an Argument
-  std::set<ir::ValueId> lent;  // objects that the caller keeps alive
+  std::map<uint32_t, ir::Label> labels;              // by the `number` of the loop or block
+  std::function<Operand(uint32_t)> argument;         // gives the value of an Argument
+  std::set<ir::ValueId> lent;                        // objects that the caller keeps alive
   std::set<const checked::Variable*> assigned_once;  // parameters, which can borrow such an object
   KeptObjects* kept = nullptr;
 
@@ -127,10 +127,6 @@ void lower_function(ModuleContext& module, const checked::Function& function);
 void lower_function_body(FunctionContext& cx);
 Operand lower_make_function(FunctionContext& cx, const checked::Expr& expr);
 Operand lower_make_generator(FunctionContext& cx, const checked::Expr& expr);
-// For a `def` that `is_called_directly`: a C function that takes its function object, then one object for each of its
-// `python_parameters` in order, and does all that a call does after binding. The function object is only read if the
-// function is resumable or has free variables.
-Operand direct_function(ModuleContext& module, const checked::Function& function);
 // The vectorcall entry of a `def`.
 Operand entry_function(ModuleContext& module, const checked::Function& function);
 

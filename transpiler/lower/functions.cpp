@@ -1,12 +1,10 @@
 // Lowers whole functions, and the expressions that make function objects and generators.
 //
-// A `def` becomes up to three C functions. Its *entry* binds the arguments of a vectorcall. The prologue and body
-// follow in the entry itself, or in a *direct* function if type slots call them too. The body of a generator or
-// coroutine is a *resumable* function, which is given the converted parameters and the cells that it uses.
+// A `def` becomes an *entry*, which binds the arguments of a vectorcall and runs the prologue and the body. The body of
+// a generator or coroutine is a second, *resumable* function, given the converted parameters and the cells it uses.
 #include <algorithm>
 
 #include "lower/context.h"
-#include "lower/hooks.h"
 #include "lower/survey.h"
 
 namespace pyxc::lower {
@@ -160,12 +158,6 @@ Operand lent_by_caller(FunctionContext& cx, Operand argument) {
   return argument;
 }
 
-Operand lent_parameter(FunctionContext& cx, size_t index) {
-  const ir::SlotId slot = cx.function.parameters[index];
-  cx.function.slots[slot].borrowed = true;
-  return lent_by_caller(cx, cx.load(slot, ir::kStable));
-}
-
 // Binds the arguments of the entry, and lets `cx.argument` give them.
 void bind_arguments(FunctionContext& cx, const Operand& function_object) {
   const std::vector<checked::PythonParameter>& parameters = cx.source->python_parameters;
@@ -207,18 +199,11 @@ void bind_arguments(FunctionContext& cx, const Operand& function_object) {
 
 void lower_python_function(ModuleContext& module, const Function& function) {
   FunctionContext entry(module, add_piece(module, function, entry_function(module, function)), &function);
-  const Operand function_object = lent_parameter(entry, 0);
+  const ir::SlotId first = entry.function.parameters[0];
+  entry.function.slots[first].borrowed = true;
+  const Operand function_object = entry.load(first, ir::kStable);
   bind_arguments(entry, function_object);
-  if (!is_called_directly(function)) return lower_after_binding(entry, function_object);
-
-  entry.function.traceback_name.clear();
-  std::vector<Operand> arguments{function_object};
-  for (uint32_t index = 0; index < function.python_parameters.size(); ++index) arguments.push_back(entry.argument(index));
-  entry.return_(entry.call(direct_function(module, function), std::move(arguments)));
-
-  FunctionContext direct(module, add_piece(module, function, direct_function(module, function)), &function);
-  direct.argument = [&direct](uint32_t number) { return lent_parameter(direct, number + 1); };
-  lower_after_binding(direct, lent_parameter(direct, 0));
+  lower_after_binding(entry, function_object);
 }
 
 void lower_c_function(ModuleContext& module, const Function& function) {
@@ -257,21 +242,14 @@ Operand entry_function(ModuleContext& module, const Function& function) {
   return ir::symbol(type, function.cname);
 }
 
-Operand direct_function(ModuleContext& module, const Function& function) {
-  std::vector<types::Parameter> parameters{{"function", module.types.object}};
-  for (const checked::PythonParameter& parameter : function.python_parameters) {
-    parameters.push_back({parameter.name + "_object", module.types.object});
-  }
-  return ir::symbol(module.function_type(module.types.object, std::move(parameters)), function.cname + "_direct");
-}
-
 void declare_function(ModuleContext& module, const Function& function) {
   if (function.role != Function::Role::Python) return;
   const int positional_only = count_parameters(function, ParameterKind::PositionalOnly);
   ir::Initialiser spec{.items = {{entry_function(module, function)}}};
   for (const int64_t number : std::initializer_list<int64_t>{
            positional_only, positional_only + count_parameters(function, ParameterKind::Positional),
-           count_parameters(function, ParameterKind::KeywordOnly), function_flags(module, function), function.loc.line}) {
+           count_parameters(function, ParameterKind::KeywordOnly), function_flags(module, function),
+           function.loc.line}) {
     spec.items.push_back({ir::integer(module.types.int_, number)});
   }
   const TypeRef type = module.types.qualified(module.types.opaque("pyxc_function_spec"), true);

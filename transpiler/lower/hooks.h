@@ -9,9 +9,6 @@ namespace pyxc::lower {
 void declare_extensions(ModuleContext& module);
 // In the module's body, before its first statement: makes the types ready, and exports and imports C symbols.
 void lower_extension_setup(FunctionContext& cx);
-void lower_install(FunctionContext& cx, const checked::Stmt& stmt);
-// Whether type slots call this `def` by its `direct_function`.
-bool is_called_directly(const checked::Function& function);
 
 // Evaluates and checks the indices.
 ir::Place lower_view_element(FunctionContext& cx, const checked::Expr& expr);

@@ -107,7 +107,6 @@ void dispatch_statement(FunctionContext& cx, const Stmt& stmt) {
     case StmtKind::With: return lower_with(cx, stmt);
     case StmtKind::Gil: return lower_gil(cx, stmt);
     case StmtKind::Parallel: return lower_parallel(cx, stmt);
-    case StmtKind::Install: return lower_install(cx, stmt);
   }
 }
 
