@@ -169,6 +169,7 @@ class Parser {
   Exprs remaining_elements(const Expr* first, Tok closing);
   bool at_comprehension() const;
   const Expr* comprehension(Loc loc, Comprehension::Result result, const Expr* element, const Expr* value = nullptr);
+  void unpack_in_last_clause(Comprehension& node);
 
   // parse_numbers.cpp
   const Expr* number();

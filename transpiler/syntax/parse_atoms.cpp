@@ -139,15 +139,11 @@ const Expr* Parser::brace_display() {
 const Expr* Parser::dict_display(Loc loc, const Expr* first_key) {
   auto* dict = make<Dict>(loc);
   for (const Expr* key = first_key; key || !at(Tok::RightBrace); key = nullptr) {
-    if (!key && accept(Tok::StarStar)) {
-      dict->items.push_back({nullptr, binary()});
-    } else {
-      if (!key) key = test();
-      expect(Tok::Colon, "each item of a dict is 'key: value'");
-      const Expr* value = test();
-      if (dict->items.empty() && at_comprehension()) return comprehension(loc, Comprehension::Result::Dict, key, value);
-      dict->items.push_back({key, value});
-    }
+    if (!key && !accept(Tok::StarStar)) key = test();
+    if (key) expect(Tok::Colon, "each item of a dict is 'key: value'");
+    const Expr* value = key ? test() : binary();
+    if (dict->items.empty() && at_comprehension()) return comprehension(loc, Comprehension::Result::Dict, key, value);
+    dict->items.push_back({key, value});
     if (!accept(Tok::Comma)) break;
   }
   return dict;
@@ -156,9 +152,6 @@ const Expr* Parser::dict_display(Loc loc, const Expr* first_key) {
 bool Parser::at_comprehension() const { return at(Tok::For) || (peek().kind == Tok::For && at_word("async")); }
 
 const Expr* Parser::comprehension(Loc loc, Comprehension::Result result, const Expr* element, const Expr* value) {
-  if (element->is<Starred>()) {
-    fail(element->loc, "iterable unpacking cannot be used in a comprehension", "add a second 'for' clause");
-  }
   auto* node = make<Comprehension>(loc);
   node->result = result;
   node->element = element;
@@ -181,7 +174,35 @@ const Expr* Parser::comprehension(Loc loc, Comprehension::Result result, const E
     while (accept(Tok::If)) clause.conditions.push_back(at(Tok::Lambda) ? lambda() : boolean(false));
     node->clauses.push_back(std::move(clause));
   }
+  if (!element || element->is<Starred>()) unpack_in_last_clause(*node);
   return node;
+}
+
+// `[*x for ...]` is `[item for ... for item in x]`, and `{**x for ...}` likewise runs over `{**x}.items()`.
+void Parser::unpack_in_last_clause(Comprehension& node) {
+  const Loc loc = (node.element ? node.element : node.value)->loc;
+  const auto hidden_name = [&](const char* id) {
+    auto* name = make<Name>(loc);
+    name->id = id;
+    return name;
+  };
+  if (node.element) {
+    node.clauses.push_back({loc, hidden_name(".item"), node.element->get<Starred>().value});
+    node.element = hidden_name(".item");
+    return;
+  }
+  auto* copy = make<Dict>(loc);
+  copy->items.push_back({nullptr, node.value});
+  auto* method = make<Attribute>(loc);
+  method->value = copy;
+  method->attribute = {"items", loc};
+  auto* items = make<Call>(loc);
+  items->function = method;
+  auto* pair = make<Tuple>(loc);
+  pair->elements = {hidden_name(".key"), hidden_name(".value")};
+  node.clauses.push_back({loc, pair, items});
+  node.element = hidden_name(".key");
+  node.value = hidden_name(".value");
 }
 
 }  // namespace pyxc::syntax

@@ -228,6 +228,7 @@ const Expr* Parser::pattern_literal() {
     return text;
   }
   const bool negative = accept(Tok::Minus);
+  if (!negative) accept(Tok::Plus);
   if (!at(Tok::Number)) fail_expected("a pattern");
   const Expr* magnitude = number();
   const Expr* value = magnitude;
@@ -242,6 +243,7 @@ const Expr* Parser::pattern_literal() {
   sum->operator_loc = here();
   sum->op = take().kind == Tok::Plus ? BinaryOperator::Add : BinaryOperator::Sub;
   sum->left = value;
+  accept(Tok::Plus);
   sum->right = at(Tok::Number) ? number() : nullptr;
   if (is_imaginary(*magnitude) || !sum->right || !is_imaginary(*sum->right)) {
     fail(loc, "the only arithmetic in a pattern is a complex literal such as 1+2j", "use a guard");

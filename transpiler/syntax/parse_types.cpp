@@ -271,7 +271,8 @@ void Parser::pointer_layers(std::vector<TypeExpr*>& layers) {
       continue;
     }
     for (size_t star = 0; star < token.text.size(); ++star) layers.push_back(make<PointerType>(token.loc));
-    while (at_word("const") || at_word("volatile") || (at_word("restrict") && peek().kind == Tok::Name)) {
+    while (at_word("const") || at_word("volatile") ||
+           (at_word("restrict") && (peek().kind == Tok::Name || starts_pointer(peek().kind)))) {
       // `restrict` only promises something, so leaving it out is always right.
       if (accept_word("restrict")) continue;
       auto* qualified = make<QualifiedType>(here());
