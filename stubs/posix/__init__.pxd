@@ -1,0 +1,1 @@
+# The POSIX headers, one module for each.
