@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 
 import pytest
-
 from harness import data_files, name_of, settings, source_text
 
 # `# error: text`, or `# error +1: text` for a later line that cannot hold a comment.

@@ -3,7 +3,6 @@
 import re
 
 import pytest
-
 from harness import ROOT
 
 DIRECTLY_BELOW = {

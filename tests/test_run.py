@@ -3,7 +3,6 @@
 import re
 
 import pytest
-
 from harness import TESTS, data_files, name_of, settings, source_text
 
 MODULES = [path for path in data_files("run") if ">>>" in source_text(path)]
