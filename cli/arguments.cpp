@@ -55,7 +55,9 @@ CLI::App& add_compiling_command(CLI::App& app, const char* name, const char* hel
       .add_flag_callback(
           "-3", [&] { options.directives.emplace_back("language_level", "3"); },
           "Read the source as Python 3 (the default)")
-      ->excludes(level_two);
+      ->excludes(level_two)
+      ->option_text(" ");
+  level_two->option_text(" ");
   command.add_flag("--cplus", options.cplus, "Compile as C++, and link its standard library");
   command.add_flag("--strict", options.strict, "Make it an error for a kernel to fall back to Python objects");
   command.add_flag("--debug", options.debug, "Do not optimise, and let a debugger show the source's lines");
@@ -63,7 +65,7 @@ CLI::App& add_compiling_command(CLI::App& app, const char* name, const char* hel
       .add_option_function<std::string>(
           "--cpu",
           [&](const std::string& cpu) { options.cpu = cpu == "native" ? driver::Cpu::Native : driver::Cpu::Portable; },
-          "portable (the default) picks each hot loop's code at import; native runs only on this kind of CPU")
+          "native modules run only on CPUs like this one (default: portable)")
       ->check(CLI::IsMember({"portable", "native"}))
       ->option_text("portable|native");
   add_repeatable(command, "--target", options.devices, "DEVICE",
@@ -76,7 +78,9 @@ CLI::App& add_compiling_command(CLI::App& app, const char* name, const char* hel
   command.add_flag("--force", options.force, "Compile again even if the module is in the cache");
   CLI::Option* quiet = command.add_flag("-q,--quiet", arguments.quiet, "Print only errors and warnings");
   command.add_flag("-v,--verbose", arguments.verbose, "Print each command that is run, and its output")
-      ->excludes(quiet);
+      ->excludes(quiet)
+      ->option_text(" ");
+  quiet->option_text(" ");
   return command;
 }
 

@@ -5,6 +5,7 @@
 #include "driver/digest.h"
 #include "driver/elf.h"
 #include "driver/module_cache.h"
+#include "driver/precompiled_header.h"
 #include "driver/runtime_library.h"
 #include "driver/tool_errors.h"
 
@@ -14,6 +15,7 @@ namespace {
 struct Step {
   Compiler compiler;
   Words flags;
+  Words folder_flags;  // where the user's headers are, which is of no concern to a precompiled header
 };
 
 struct NativePlan {
@@ -30,9 +32,10 @@ Step plan_compile(Language language, const Words& own_flags, const Recipe& recip
   if (session.options.cpu == Cpu::Native) flags.emplace_back(native_cpu_flag());
   append(flags, runtime_include_flags(session));
   // The source's folder comes after the system's for <...>, or a user's math.h would replace the one Python.h needs.
-  append(flags, {"-iquote", recipe.include_folders.front(), "-idirafter", recipe.include_folders.front()});
-  append(flags, Words(recipe.include_folders.begin() + 1, recipe.include_folders.end()), "-I");
-  if (const std::optional<Path> numpy = find_numpy_headers(session.python)) flags.push_back("-I" + numpy->string());
+  append(step.folder_flags, {"-iquote", recipe.include_folders.front(), "-idirafter", recipe.include_folders.front()});
+  append(step.folder_flags, Words(recipe.include_folders.begin() + 1, recipe.include_folders.end()), "-I");
+  if (const std::optional<Path> numpy = find_numpy_headers(session.python))
+    step.folder_flags.push_back("-I" + numpy->string());
   append(flags, recipe.macros, "-D");
   append(flags, recipe.undefined_macros, "-U");
   for (const std::string& flag : recipe.compile_arguments) {
@@ -74,15 +77,16 @@ NativePlan plan_native(const Recipe& recipe, const Session& session) {
   return plan;
 }
 
-std::string module_key(const NativePlan& plan, const Recipe& recipe, const std::string& code) {
-  Words parts{code, full_path(".").string()};
+std::string module_key(const NativePlan& plan, const Recipe& recipe, const std::string& code, const Session& session) {
+  Words parts{code, runtime_headers_key(session), full_path(".").string()};
   // The current folder matters only to flags that may hold relative paths.
   if (recipe.compile_arguments.empty() && recipe.link_arguments.empty()) parts.pop_back();
   append(parts, recipe.sources);
   std::vector<Step> steps = plan.sources;
   steps.insert(steps.end(), {plan.generated, plan.link});
   for (const Step& step : steps) {
-    append(parts, {step.compiler.identity, digest_words(step.flags), digest_words(toolchain_environment(step.flags))});
+    append(parts, {step.compiler.identity, digest_words(step.flags), digest_words(step.folder_flags),
+                   digest_words(toolchain_environment(step.flags))});
   }
   return digest_words(parts);
 }
@@ -113,12 +117,18 @@ class NativeBuilder {
   const Words& dependencies() const { return dependencies_; }
 
   // Gives the time of the file, as the file system's clock has it.
-  std::filesystem::file_time_type compile_generated(const Step& step, Language language, const std::string& code) {
-    const char* extension = language == Language::C ? ".c" : ".cpp";
+  std::filesystem::file_time_type compile_generated(const Step& step, const Recipe& recipe, const std::string& code) {
+    const char* extension = recipe.language == Language::C ? ".c" : ".cpp";
     const Path source = scratch_.path() / (translation_.input.module + extension);
     write_file(source, code);
+    const auto started = std::filesystem::last_write_time(source);
+    // Each set of flags needs a precompiled header of its own, which costs more than one module gains.
+    if (recipe.macros.empty() && recipe.undefined_macros.empty() && recipe.compile_arguments.empty()) {
+      const Words header = precompiled_header_flags(step.compiler, recipe.language, step.flags, session_);
+      if (!header.empty() && compile(step, source, header).succeeded) return started;
+    }
     Finished compiled = compile(step, source);
-    if (compiled.succeeded) return std::filesystem::last_write_time(source);
+    if (compiled.succeeded) return started;
     // The messages cite the generated file, so it must outlive the build.
     const Path kept = session_.cache.entry(cache_kind::kRejected, digest(code) + extension);
     Cache::keep(source, kept);
@@ -144,16 +154,20 @@ class NativeBuilder {
   }
 
  private:
-  Finished compile(const Step& step, const Path& source) {
+  Finished compile(const Step& step, const Path& source, const Words& more = {}) {
     const std::string stem = (scratch_.path() / std::to_string(objects_.size())).string();
-    objects_.push_back(stem + ".o");
     Words command = step.compiler.command;
+    append(command, step.folder_flags);
     append(command, step.flags);
+    append(command, more);
     append(command, {"-MD", "-MF", stem + ".d", "-MT", "object", "-c", source.string(), "-o", stem + ".o"});
     Finished compiled = session_.run(command);
     if (!compiled.succeeded) return compiled;
+    objects_.push_back(stem + ".o");
+    const std::string runtime_cache = session_.cache.entry(cache_kind::kRuntime, "").string();
     for (const std::string& path : parse_dependency_rule(read_file(stem + ".d"))) {
-      if (!path.starts_with(scratch_.path().string())) dependencies_.push_back(path);
+      if (!path.starts_with(scratch_.path().string()) && !path.starts_with(runtime_cache))
+        dependencies_.push_back(path);
     }
     return compiled;
   }
@@ -207,12 +221,12 @@ NativeModule build_native(const Translation& translation, Recipe recipe, const S
   if (recipe.is_valid_as_both && !prefers_cpp()) recipe.language = Language::C;
   const std::string& code = translation.code;
   const NativePlan plan = plan_native(recipe, session);
-  const std::string key = module_key(plan, recipe, code);
+  const std::string key = module_key(plan, recipe, code, session);
   if (!session.options.force) {
     if (std::optional<std::string> image = find_cached_module(session.cache, key)) return {std::move(*image), true};
   }
   NativeBuilder builder(translation, session);
-  const auto started = builder.compile_generated(plan.generated, recipe.language, code);
+  const auto started = builder.compile_generated(plan.generated, recipe, code);
   for (size_t index = 0; index < plan.sources.size(); ++index) {
     builder.compile_source(plan.sources[index], recipe.sources[index]);
   }

@@ -29,6 +29,13 @@ Words flags_shared_with_runtime(const Words& flags) {
   return shared;
 }
 
+// Virtual environments of one Python share a runtime, so this stands for its headers rather than for its path.
+std::string system_headers_key(const PythonTarget& python) {
+  Words facts{python.version, python.extension_suffix, file_stamp("/usr/include/features.h")};
+  for (const Path& folder : python.include_folders) facts.push_back(file_stamp(folder / "pyconfig.h"));
+  return digest_words(facts);
+}
+
 struct RuntimeBuild {
   Words command;  // without the files, the level of optimisation or the include folders
   std::vector<Path> sources;
@@ -43,11 +50,9 @@ RuntimeBuild plan_runtime(const Session& session, const Words& user_flags) {
   append(build.command, {session.options.debug ? "-g" : "-DNDEBUG"});
   append(build.command, flags_shared_with_runtime(user_flags));
 
-  // Virtual environments of one Python share a runtime, so the key holds its configuration rather than its path.
   Words setting = toolchain_environment(build.command);
   append(setting, build.command);
-  append(setting, {compiler.identity, session.python.version, session.python.extension_suffix});
-  for (const Path& folder : session.python.include_folders) setting.push_back(file_stamp(folder / "pyconfig.h"));
+  append(setting, {compiler.identity, system_headers_key(session.python)});
   const std::string setting_key = digest_words(setting);
   IncludeGraph graph({session.installation.runtime / "include"});
   for (const Path& source : build.sources) build.keys.push_back(digest(setting_key + graph.digest_from(source)));
@@ -55,6 +60,11 @@ RuntimeBuild plan_runtime(const Session& session, const Words& user_flags) {
 }
 
 }  // namespace
+
+std::string runtime_headers_key(const Session& session) {
+  const Path folder = session.installation.runtime / "include";
+  return system_headers_key(session.python) + IncludeGraph({folder}).digest_from(folder / "pyxc/pyxc.h");
+}
 
 Words runtime_include_flags(const Session& session) {
   Words flags{"-I" + (session.installation.runtime / "include").string()};

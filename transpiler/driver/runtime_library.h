@@ -8,6 +8,9 @@ namespace pyxc::driver {
 // Gives the archive in the cache, after compiling whatever it lacks. Throws Failure.
 Path runtime_library(const Session& session);
 
+// Changes with anything that pyxc/pyxc.h includes.
+std::string runtime_headers_key(const Session& session);
+
 // For the runtime's headers and Python's.
 Words runtime_include_flags(const Session& session);
 
