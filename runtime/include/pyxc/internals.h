@@ -7,5 +7,6 @@
 #include "pyxc/internals/builtins.h"
 #include "pyxc/internals/functions.h"
 #include "pyxc/internals/interpreter.h"
+#include "pyxc/internals/threads.h"
 
 #endif

@@ -16,6 +16,7 @@ typedef struct pyxc_owner {
   Py_ssize_t count;
   void (*destroy)(struct pyxc_owner*);  // Called with the GIL. A view may end its life in another module.
   PyObject* object;
+  const char* format;
   int is_read_only;
 } pyxc_owner;
 
@@ -39,6 +40,15 @@ PYXC_DECLARE_VIEW(6);
 PYXC_DECLARE_VIEW(7);
 PYXC_DECLARE_VIEW(8);
 
+// A view whose number of axes is known only at run time. It borrows its owner.
+typedef struct {
+  pyxc_owner* owner;
+  char* data;
+  int axes;
+  Py_ssize_t shape[PYXC_MAX_AXES];
+  Py_ssize_t strides[PYXC_MAX_AXES];
+} pyxc_slice;
+
 // ---- References. Each of these accepts a null owner.
 
 PYXC_INLINE void pyxc_owner_retain(pyxc_owner* owner) {
@@ -57,6 +67,7 @@ PYXC_API void pyxc_owner_release_nogil(pyxc_owner* owner);  // With or without i
 enum {
   PYXC_ELEMENT_SIGNED,
   PYXC_ELEMENT_UNSIGNED,
+  PYXC_ELEMENT_ENUM,   // Matches either sign, which C leaves to the compiler.
   PYXC_ELEMENT_CHAR,   // Plain `char`, which matches either sign.
   PYXC_ELEMENT_TRUTH,  // `bint`
   PYXC_ELEMENT_FLOAT,
@@ -68,7 +79,7 @@ enum {
 };
 
 // For a typedef whose sign only the C compiler knows.
-#define PYXC_ELEMENT_INTEGER(type) ((type)(-1) > (type)0 ? PYXC_ELEMENT_UNSIGNED : PYXC_ELEMENT_SIGNED)
+#define PYXC_ELEMENT_INTEGER(type) (PYXC_IS_SIGNED(type) ? PYXC_ELEMENT_SIGNED : PYXC_ELEMENT_UNSIGNED)
 
 typedef struct pyxc_element pyxc_element;
 
@@ -128,25 +139,28 @@ PYXC_API PyObject* pyxc_view_to_object_at(const void* view, int axes, const void
 #define pyxc_view_to_object(view, element, is_const) \
   PYXC_WITH_VIEW(view, pyxc_view_to_object_at(&pyxc_in, PYXC_AXES(pyxc_in), element, is_const))
 
-// Whether `object` exports a buffer. None does not.
-#define pyxc_view_is_buffer(object) PyObject_CheckBuffer(object)
+// Whether `object` is a buffer with such axes and elements. Never raises.
+PYXC_API int pyxc_view_accepts(PyObject* object, int axes, const pyxc_element* element);
 
-// The class `cython.view.memoryview`, borrowed.
-PYXC_API PyObject* pyxc_view_class(void);
+// Whether `object` exports a buffer with at least one axis, which a NumPy scalar does not. Never raises.
+PYXC_API int pyxc_view_has_axes(PyObject* object);
+
+// The class `cython.view.memoryview`, borrowed. Making a class ready fails only for lack of memory, which is fatal.
+PYXC_API PyTypeObject* pyxc_view_class(void);
 
 // Raises the AttributeError for a field or a global that was never assigned. Needs no GIL.
 PYXC_API PYXC_COLD int pyxc_view_raise_uninitialised(void);
 
-// Raises the TypeError for `action` ("Cannot index") on None. Needs no GIL.
-PYXC_API PYXC_COLD int pyxc_view_raise_none(const char* action);
+// Raises TypeError for a use of None. Needs no GIL.
+PYXC_API PYXC_COLD int pyxc_view_raise_none(const char* message);
 
 // ---- Slicing. None of this needs the GIL.
 
 // The arguments after `data` are the extents and then the strides.
-#define pyxc_view_derive(type, source, data, ...)                                        \
+#define pyxc_view_derive(type, owner, data, ...)                                         \
   __extension__({                                                                        \
     const Py_ssize_t pyxc_sizes[] = {__VA_ARGS__};                                       \
-    type pyxc_out = {(source).owner, data, {0}, {0}};                                    \
+    type pyxc_out = {(pyxc_owner*)(owner), data, {0}, {0}};                              \
     memcpy(pyxc_out.shape, pyxc_sizes, sizeof pyxc_out.shape);                           \
     memcpy(pyxc_out.strides, pyxc_sizes + PYXC_AXES(pyxc_out), sizeof pyxc_out.strides); \
     pyxc_view_retain(pyxc_out);                                                          \
@@ -167,6 +181,7 @@ PYXC_INLINE Py_ssize_t pyxc_slice_extent(Py_ssize_t start, Py_ssize_t stop, Py_s
 }
 
 PYXC_API PYXC_COLD int pyxc_slice_raise_zero_step(int axis);
+PYXC_API PYXC_COLD int pyxc_slice_raise_index(int axis);
 
 // ---- Whole views. Only elements that are objects, and `duplicate`, need the GIL.
 
@@ -200,21 +215,17 @@ PYXC_API int pyxc_view_is_contiguous_at(const void* view, int axes, Py_ssize_t i
 // ---- cython.view.array
 
 typedef struct {
-  PyObject_HEAD char* data;
+  PyObject_HEAD pyxc_slice slice;
   Py_ssize_t len;
   char* format;
-  int ndim;
   Py_ssize_t itemsize;
   void (*callback_free_data)(void* data);
   int free_data;
   int dtype_is_object;
   int order;
   PyObject* format_bytes;
-  Py_ssize_t shape[PYXC_MAX_AXES];
-  Py_ssize_t strides[PYXC_MAX_AXES];
 } pyxc_array;
 
-// The class, borrowed. Making it ready cannot fail but for lack of memory, which is fatal.
 PYXC_API PyTypeObject* pyxc_array_class(void);
 
 // An array over memory that it does not own. `shape` is a tuple.

@@ -1,0 +1,177 @@
+// Lowers elements, slices and transposes of views. A view in a variable or a field is read in place, so that an
+// element costs no reference.
+#include <algorithm>
+
+#include "lower/hooks.h"
+#include "lower/view_elements.h"
+#include "sema/view_operation.h"
+
+namespace pyxc::lower {
+namespace {
+
+using checked::Expr;
+using checked::ExprKind;
+using checked::Subscript;
+using types::Binary;
+
+// A view, and the operands that come after it.
+struct ViewOperands {
+  Place view;
+  std::vector<Operand> rest;
+};
+
+Operand view_size(FunctionContext& cx, const Place& view, const char* field, size_t axis) {
+  const TypeRef sizes = cx.types.array(cx.types.ssize, static_cast<int64_t>(view.type()->axes.size()));
+  return cx.load(ir::index(ir::field(view, field, sizes), ir::integer(cx.types.ssize, static_cast<int64_t>(axis))));
+}
+
+Operand view_owner(FunctionContext& cx, const Place& view) {
+  return cx.load(ir::field(view, "owner", cx.types.void_pointer));
+}
+
+void raise_if(FunctionContext& cx, const Operand& condition, std::string_view raiser, std::vector<Operand> arguments) {
+  const auto raise = [&] {
+    const checked::Primitive& callee = cx.module.primitive(raiser);
+    cx.call_c(callee.cname, cx.types.void_, std::move(arguments));
+    cx.fail();
+  };
+  cx.if_(condition, raise, {}, ir::kUnlikely);
+}
+
+ViewOperands lower_view_operands(FunctionContext& cx, const Expr& expr) {
+  const Expr& view = *expr.operands[0];
+  ViewOperands operands{lower_place(cx, view), {}};
+  for (size_t position = 1; position < expr.operands.size(); ++position) {
+    operands.rest.push_back(lower_expression(cx, *expr.operands[position]));
+  }
+  const bool may_be_empty =
+      view.kind == ExprKind::Field || (view.kind == ExprKind::Variable && !ir::is_whole_slot(operands.view));
+  if (may_be_empty && (cx.source == nullptr || cx.source->directives.on("initializedcheck"))) {
+    raise_if(cx, cx.is_null(view_owner(cx, operands.view)), "view_raise_uninitialised", {});
+  }
+  return operands;
+}
+
+bool may_be_negative(const Operand& index) {
+  if (index.kind == Operand::Kind::Integer) return index.type->is_signed && index.integer < 0;
+  return index.type->is_signed || index.type->is_approximate;
+}
+
+// Builds the extents and strides of a slice, axis by axis.
+class SliceBuilder {
+ public:
+  SliceBuilder(FunctionContext& cx, Place view)
+      : cx_(cx), view_(std::move(view)), data_(cx.load(ir::field(view_, "data", cx.types.pointer(cx.types.char_)))) {}
+
+  void keep_axis(size_t axis) { add_axis(view_size(cx_, view_, "shape", axis), stride(axis)); }
+  void new_axis() { add_axis(number(1), number(0)); }
+
+  void drop_axis(size_t axis, const Operand& index, bool wraps, bool checks) {
+    const Operand extent = view_size(cx_, view_, "shape", axis);
+    Operand position = cx_.cast(cx_.types.ssize, index);
+    if (wraps && may_be_negative(index))
+      position = cx_.check_index(position, extent, static_cast<int>(axis), ir::kWraps);
+    if (checks) {
+      const TypeRef size = cx_.types.size;
+      raise_if(cx_, cx_.binary(Binary::GreaterEqual, cx_.cast(size, position), cx_.cast(size, extent)),
+               "slice_raise_index", {cx_.number(static_cast<int64_t>(axis))});
+    }
+    advance(axis, position);
+  }
+
+  void keep_range(size_t axis, const std::optional<Operand>& first, const std::optional<Operand>& last,
+                  const Operand& step) {
+    if (step.kind != Operand::Kind::Integer || step.integer == 0) {
+      raise_if(cx_, cx_.binary(Binary::Equal, step, number(0)), "slice_raise_zero_step",
+               {cx_.number(static_cast<int64_t>(axis))});
+    }
+    const Operand extent = view_size(cx_, view_, "shape", axis);
+    const Operand backwards = cx_.binary(Binary::Less, step, number(0));
+    const auto bound = [&](const std::optional<Operand>& given, const Operand& going_up, const Operand& going_down) {
+      return given ? cx_.primitive("slice_bound", {*given, extent, step}) : cx_.select(backwards, going_down, going_up);
+    };
+    const Operand start = bound(first, number(0), cx_.binary(Binary::Subtract, extent, number(1)));
+    const Operand stop = bound(last, extent, number(-1));
+    advance(axis, start);
+    const Operand count = cx_.primitive("slice_extent", {start, stop, step});
+    add_axis(count, cx_.binary(Binary::Multiply, stride(axis), step));
+  }
+
+  Operand finish(TypeRef type) {
+    std::vector<Operand> arguments{ir::type_operand(type), view_owner(cx_, view_), data_};
+    arguments.insert(arguments.end(), extents_.begin(), extents_.end());
+    arguments.insert(arguments.end(), strides_.begin(), strides_.end());
+    Operand slice = cx_.primitive("view_derive", std::move(arguments), type);
+    if (view_.root == Place::Root::Operand && view_.operand.type->is_managed()) cx_.keep_alive(view_.operand);
+    return slice;
+  }
+
+ private:
+  Operand number(int64_t value) const { return ir::integer(cx_.types.ssize, value); }
+  Operand stride(size_t axis) { return view_size(cx_, view_, "strides", axis); }
+
+  void add_axis(Operand extent, Operand step) {
+    extents_.push_back(std::move(extent));
+    strides_.push_back(std::move(step));
+  }
+
+  void advance(size_t axis, const Operand& position) {
+    data_ = cx_.binary(Binary::PointerAdd, data_, cx_.binary(Binary::Multiply, position, stride(axis)));
+  }
+
+  FunctionContext& cx_;
+  Place view_;
+  Operand data_;
+  std::vector<Operand> extents_, strides_;
+};
+
+Operand lower_slice(FunctionContext& cx, const Expr& expr) {
+  const ViewOperands operands = lower_view_operands(cx, expr);
+  SliceBuilder slice(cx, operands.view);
+  auto next = operands.rest.begin();
+  const auto take = [&](bool is_given) { return is_given ? std::optional<Operand>(*next++) : std::nullopt; };
+  size_t axis = 0;
+  for (const Subscript& subscript : expr.view->subscripts) {
+    if (subscript.kind == Subscript::Kind::NewAxis) {
+      slice.new_axis();
+    } else if (subscript.kind == Subscript::Kind::Index) {
+      slice.drop_axis(axis++, *next++, expr.wraps, expr.checks);
+    } else if (!subscript.has_start && !subscript.has_stop && !subscript.has_step) {
+      slice.keep_axis(axis++);
+    } else {
+      const auto start = take(subscript.has_start);
+      const auto stop = take(subscript.has_stop);
+      slice.keep_range(axis++, start, stop, take(subscript.has_step).value_or(ir::integer(cx.types.ssize, 1)));
+    }
+  }
+  return slice.finish(expr.type);
+}
+
+Operand lower_transpose(FunctionContext& cx, const Expr& expr) {
+  SliceBuilder slice(cx, lower_view_operands(cx, expr).view);
+  for (size_t axis = expr.type->axes.size(); axis > 0; --axis) slice.keep_axis(axis - 1);
+  return slice.finish(expr.type);
+}
+
+}  // namespace
+
+ir::Place lower_view_element(FunctionContext& cx, const Expr& expr) {
+  auto [view, indices] = lower_view_operands(cx, expr);
+  for (size_t axis = 0; axis < indices.size(); ++axis) {
+    Operand& index = indices[axis];
+    const uint32_t flags = (expr.wraps && may_be_negative(index) ? ir::kWraps : 0U) | (expr.checks ? ir::kChecks : 0U);
+    index = cx.cast(cx.types.ssize, index);
+    if (flags != 0) index = cx.check_index(index, view_size(cx, view, "shape", axis), static_cast<int>(axis), flags);
+  }
+  return ir::element(std::move(view), std::move(indices));
+}
+
+ir::Operand lower_view(FunctionContext& cx, const Expr& expr) {
+  switch (expr.view->kind) {
+    case checked::ViewOperation::Kind::Describe: return element_description(cx.module, expr.named_type);
+    case checked::ViewOperation::Kind::Slice: return lower_slice(cx, expr);
+    default: return lower_transpose(cx, expr);
+  }
+}
+
+}  // namespace pyxc::lower
