@@ -1,6 +1,7 @@
 // Runs resume functions: sending, throwing, closing and delegation, and the life cycle and attributes that generators,
 // coroutines and asynchronous generators share. The plain generator type is here too.
 #include "generator_private.h"
+#include "lookups.h"
 #include "pyxc/arguments.h"
 #include "pyxc/internals.h"
 
@@ -12,31 +13,16 @@ static const char* kind_name(pyxc_generator* generator) {
   return names[generator->kind];
 }
 
-static PyObject* take_exception(void) {
-  PyObject *type, *value, *traceback;
-  PyErr_Fetch(&type, &value, &traceback);
-  PyErr_NormalizeException(&type, &value, &traceback);
-  if (traceback) PyException_SetTraceback(value, traceback);
-  Py_DecRef(type);
-  Py_DecRef(traceback);
-  return value;
-}
-
-// Raises `exception` as it is, with no new context. Takes over the reference.
-static void restore_exception(PyObject* exception) {
-  PyErr_Restore(Py_NewRef(Py_TYPE(exception)), exception, PyException_GetTraceback(exception));
-}
-
 PYXC_COLD void pyxc_raise_from_current(PyObject* type, const char* format, ...) {
-  PyObject* cause = take_exception();
+  PyObject* cause = pyxc_take_raised();
   va_list values;
   va_start(values, format);
   PyErr_FormatV(type, format, values);
   va_end(values);
-  PyObject* exception = take_exception();
+  PyObject* exception = pyxc_take_raised();
   PyException_SetCause(exception, Py_NewRef(cause));
   PyException_SetContext(exception, cause);
-  restore_exception(exception);
+  pyxc_restore_raised(exception);
 }
 
 // Ends a generator that is not running, without resuming it.
@@ -67,7 +53,7 @@ PYXC_COLD static void disguise_stop(pyxc_generator* generator) {
 // An exception thrown into an `except` block has the one being handled there as its context.
 PYXC_COLD static void chain_to_handled(pyxc_generator* generator) {
   if (!generator->handled[0] || generator->handled[0] == Py_None) return;
-  PyObject* exception = take_exception();
+  PyObject* exception = pyxc_take_raised();
   PyErr_SetObject((PyObject*)Py_TYPE(exception), exception);
   Py_DecRef(exception);
 }
@@ -254,7 +240,7 @@ static PySendResult throw_into_delegate(pyxc_generator* generator, PyObject* met
   generator->running = 0;
   if (*result) return PYGEN_NEXT;
   if (!PyErr_ExceptionMatches(PyExc_StopIteration)) return resume(generator, NULL, result);
-  PyObject* stop = take_exception();
+  PyObject* stop = pyxc_take_raised();
   PyObject* value = ((PyStopIterationObject*)stop)->value;
   value = Py_NewRef(value ? value : Py_None);
   Py_DecRef(stop);
