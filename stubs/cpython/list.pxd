@@ -3,6 +3,20 @@
 from cpython.object cimport PyObject
 
 cdef extern from "Python.h":
+    """
+    #if PY_VERSION_HEX < 0x030D0000
+    #define pyxc_list_get_ref(items, index) Py_XNewRef(PyList_GetItem(items, index))
+    #else
+    #define pyxc_list_get_ref PyList_GetItemRef
+    #endif
+    #define pyxc_list_extend_by(items, more) PyList_SetSlice(items, PY_SSIZE_T_MAX, PY_SSIZE_T_MAX, more)
+    #define pyxc_list_clear_all(items) PyList_SetSlice(items, 0, PY_SSIZE_T_MAX, NULL)
+    """
+    # CPython has these from 3.13.
+    object PyList_GetItemRef "pyxc_list_get_ref"(object items, Py_ssize_t index)
+    int PyList_Extend "pyxc_list_extend_by"(object items, object iterable) except -1
+    int PyList_Clear "pyxc_list_clear_all"(object items) except -1
+
     bint PyList_Check(object value)
     bint PyList_CheckExact(object value)
     list PyList_New(Py_ssize_t size)

@@ -13,6 +13,11 @@ cdef extern from "Python.h":
         unsigned long thread_id
     ctypedef enum PyGILState_STATE:
         PyGILState_LOCKED, PyGILState_UNLOCKED
+    ctypedef int (*Py_tracefunc)(PyObject* owner, PyFrameObject* frame, int event, PyObject* argument) noexcept
+
+    enum:
+        PyTrace_CALL, PyTrace_EXCEPTION, PyTrace_LINE, PyTrace_RETURN, PyTrace_C_CALL, PyTrace_C_EXCEPTION
+        PyTrace_C_RETURN, PyTrace_OPCODE
 
     PyInterpreterState* PyInterpreterState_Get()
     PyInterpreterState* PyInterpreterState_Main()

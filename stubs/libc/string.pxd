@@ -1,6 +1,12 @@
 # <string.h>, with the POSIX additions that are in common use.
 
 cdef extern from "<string.h>" nogil:
+    # From before the language had `const`.
+    ctypedef const char const_char "const char"
+    ctypedef const signed char const_schar "const signed char"
+    ctypedef const unsigned char const_uchar "const unsigned char"
+    ctypedef const void const_void "const void"
+
     void* memcpy(void* dest, const void* src, size_t n)
     void* memmove(void* dest, const void* src, size_t n)
     void* memset(void* s, int c, size_t n)

@@ -222,6 +222,7 @@ class Parser {
   void function_body(FunctionDef& function);
   const Stmt* class_definition(Exprs decorators);
   std::vector<TypeParameter> type_parameters();
+  static void check_lazy_expression(const Expr* expr);
   void parameters(ParameterList list, const Context& context, Signature& signature);
   Parameter parameter(ParameterList list, const Context& context);
   Parameter variadic_parameter(ParameterList list);

@@ -2,8 +2,19 @@
 #include <utility>
 
 #include "syntax/grammar.h"
+#include "syntax/walk.h"
 
 namespace pyxc::syntax {
+
+// The scopes of type parameters and aliases are not functions of the user's, so they can neither bind nor suspend.
+void Parser::check_lazy_expression(const Expr* expr) {
+  if (!expr || expr->is<Lambda>()) return;
+  if (expr->is<NamedExpr>() || expr->is<Yield>() || expr->is<YieldFrom>() || expr->is<Await>()) {
+    fail(expr->loc, "':=', 'yield' and 'await' cannot be used in a type alias or with type parameters",
+         "compute the value in a statement before this one");
+  }
+  for_each_child(*expr, [](const Expr& child) { check_lazy_expression(&child); });
+}
 
 void Parser::decorated(const Context& context, Block& block) {
   Exprs decorators;
@@ -55,6 +66,10 @@ const Stmt* Parser::class_definition(Exprs decorators) {
   node->name = identifier("a class name");
   node->type_parameters = type_parameters();
   if (accept(Tok::LeftParen)) call_arguments(node->bases, node->keywords);
+  if (!node->type_parameters.empty()) {
+    for (const Expr* base : node->bases) check_lazy_expression(base);
+    for (const Keyword& keyword : node->keywords) check_lazy_expression(keyword.value);
+  }
   node->body = executable_suite("class");
   return node;
 }
@@ -74,6 +89,8 @@ std::vector<TypeParameter> Parser::type_parameters() {
     if (accept(Tok::Equal)) {
       parameter.default_value = parameter.kind == TypeParameter::Kind::TypeVarTuple ? starred_or_test() : test();
     }
+    check_lazy_expression(parameter.bound);
+    check_lazy_expression(parameter.default_value);
     for (const TypeParameter& earlier : result) {
       const Identifier& name = parameter.name;
       if (earlier.name.text == name.text) fail(name.loc, fmt::format("duplicate type parameter '{}'", name.text));

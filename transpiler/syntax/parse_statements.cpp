@@ -158,6 +158,7 @@ const Stmt* Parser::word_statement() {
     node->type_parameters = type_parameters();
     expect(Tok::Equal, "a type alias reads: type Name = value");
     node->value = test();
+    check_lazy_expression(node->value);
     return node;
   }
   if (python2() && peek().kind != Tok::Equal && peek().kind != Tok::Dot) {
@@ -190,7 +191,7 @@ const Stmt* Parser::expression_statement() {
   }
   auto* node = make<Assign>(loc);
   for (node->value = first; accept(Tok::Equal); node->value = yield_or_value_list()) {
-    if (!is_single_target(*node->value, cython_)) check_target(*node->value);
+    if (!cython_ || !node->value->is<Call>()) check_target(*node->value);
     node->targets.push_back(node->value);
   }
   return node;
@@ -211,6 +212,9 @@ const Stmt* Parser::annotated_assignment(const Expr* target) {
 }
 
 void Parser::check_target(const Expr& target, TargetUse use) {
+  if (target.is<Name>() && target.get<Name>().id == "__debug__") {
+    fail(target.loc, "cannot change __debug__", "run Python with -O to turn assertions off");
+  }
   if (is_single_target(target, false)) return;
   if (!target.is<Tuple>() && !target.is<List>()) {
     fail(target.loc,

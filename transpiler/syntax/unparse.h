@@ -7,7 +7,7 @@
 
 namespace pyxc::syntax {
 
-// As Python's `ast.unparse` gives it.
+// As Python writes an annotation under `from __future__ import annotations`.
 std::string unparse(const Expr& expr);
 
 // As it would be written in a cast.
