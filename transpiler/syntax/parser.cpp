@@ -34,6 +34,16 @@ bool heads_executable_block(Tok kind) {
          kind == Tok::While || kind == Tok::With || kind == Tok::Try || kind == Tok::Class;
 }
 
+// Cython does not reserve `as`, and NumPy's declarations have a field of that name.
+void demote_as_to_name(std::vector<Token>& tokens) {
+  for (size_t index = 0; index < tokens.size(); ++index) {
+    if (tokens[index].kind != Tok::As) continue;
+    const Tok next = tokens[index + 1].kind;
+    const bool before_target = next == Tok::Name || next == Tok::LeftParen || next == Tok::LeftBracket;
+    if (!before_target || index == 0 || tokens[index - 1].kind == Tok::Dot) tokens[index].kind = Tok::Name;
+  }
+}
+
 template <typename Result>
 const Result* parse_fragment(std::string_view text, Loc loc, const ParseOptions& options, Tree& tree,
                              const Result* (Parser::*rule)()) {
@@ -58,6 +68,7 @@ Parser::Parser(ParseSession& session, std::string_view text, FileId file, std::o
       token_(tokens_.data()),
       last_(&tokens_.back()),
       cython_(session.options.cython) {
+  if (cython_) demote_as_to_name(tokens_);
   if (!fixed_loc) return;
   for (Token& token : tokens_) token.loc = *fixed_loc;
 }

@@ -25,3 +25,4 @@ sizeof(int*), sizeof(a.b), sizeof(a + 1), c'x', 1UL
 f[unsigned int, char*](a), new A[int](1)
 for i from 0 <= i < n by 2: pass
 [i for n > i >= 0]
+cdef int ps, as = a.as[0]
