@@ -152,7 +152,7 @@ enum Flag : uint32_t {
   // ---- Flat form only
   kWithoutGil = 1U << 16U,  // the GIL may not be held here
   kInLoop = 1U << 17U,      // references are counted inline, and not by a call
-  kKeepsLine = 1U << 18U,   // Propagate: passes on a failure that the traceback has not gained yet
+  kOwned = 1U << 18U,       // the result holds a reference, once any Retain that follows has run
 };
 
 struct Instruction;

@@ -1,5 +1,7 @@
 #include "ir/walk.h"
 
+#include <cctype>
+
 #include "ir/builder.h"
 
 namespace pyxc::ir {
@@ -35,6 +37,18 @@ void rename(Id& id, const std::unordered_map<Id, Id>& names) {
 }
 
 }  // namespace
+
+std::vector<std::string_view> identifiers(std::string_view c_text) {
+  const auto is_word = [](unsigned char each) { return std::isalnum(each) != 0 || each == '_' || each >= 0x80; };
+  std::vector<std::string_view> words;
+  for (size_t start = 0; start < c_text.size();) {
+    size_t end = start;
+    while (end < c_text.size() && is_word(c_text[end])) ++end;
+    if (end != start) words.push_back(c_text.substr(start, end - start));
+    start = end + 1;
+  }
+  return words;
+}
 
 bool is_terminator(Op op) {
   return op == Op::Break || op == Op::Continue || op == Op::Return || op == Op::Fail || op == Op::Propagate ||
@@ -72,6 +86,11 @@ bool is_pure(const Instruction& instruction) {
     case Op::Call: return instruction.signature->pure && !can_fail(instruction);
     default: return false;
   }
+}
+
+bool may_give_null(const Instruction& instruction) {
+  if (instruction.op == Op::Call) return instruction.signature->nullable_result;
+  return instruction.op == Op::Take || (instruction.flags & kMaybeNull) != 0;
 }
 
 bool is_inside_slot(const Place& place) {

@@ -48,6 +48,20 @@ bool any_instruction(const Region& region, const Predicate& predicate) {
   return false;
 }
 
+// The pieces of C that a region refers to, at any depth: its symbols, and the globals at the roots of its places.
+template <typename Visit>
+void for_each_c_text(const Region& region, const Visit& visit) {
+  for_each_instruction(region, [&](const Instruction& instruction) {
+    if (instruction.place && instruction.place->root == Place::Root::Global) visit(instruction.place->global);
+    for_each_operand(instruction, [&](const Operand& operand) {
+      if (operand.kind == Operand::Kind::Symbol) visit(operand.text);
+    });
+  });
+}
+
+// The words of a piece of C that may name something.
+std::vector<std::string_view> identifiers(std::string_view c_text);
+
 // Whether control never goes on to the next instruction.
 bool is_terminator(Op op);
 
@@ -59,6 +73,9 @@ bool can_fail(const Region& region);
 
 // Whether the instruction only computes its result, so that it can go if that is not used.
 bool is_pure(const Instruction& instruction);
+
+// Whether a managed result may be null although the instruction did not fail.
+bool may_give_null(const Instruction& instruction);
 
 // Whether the place lies in the storage of the slot at its root, and not in memory that the slot points at.
 bool is_inside_slot(const Place& place);

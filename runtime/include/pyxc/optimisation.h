@@ -1,0 +1,54 @@
+// What generated code asks of the C compiler, in the words of GCC and of Clang.
+#ifndef PYXC_OPTIMISATION_H
+#define PYXC_OPTIMISATION_H
+
+#include "pyxc/base.h"
+
+#define PYXC_PRAGMA(text) _Pragma(#text)
+#define PYXC_IGNORE_WARNING(name) PYXC_PRAGMA(GCC diagnostic ignored name)
+
+#if defined(__clang__)
+#define PYXC_HOT
+#define PYXC_INDEPENDENT PYXC_PRAGMA(clang loop vectorize(assume_safety))
+#define PYXC_COMPILER_SETTINGS                                                           \
+  PYXC_PRAGMA(STDC FP_CONTRACT OFF)                                                      \
+  PYXC_IGNORE_WARNING("-Wunknown-warning-option")                                        \
+  PYXC_IGNORE_WARNING("-Wpass-failed") PYXC_IGNORE_WARNING("-Wtautological-compare")     \
+      PYXC_IGNORE_WARNING("-Wparentheses-equality") PYXC_IGNORE_WARNING("-Wself-assign") \
+          PYXC_IGNORE_WARNING("-Wunneeded-internal-declaration")
+#else
+#ifdef __OPTIMIZE__
+#define PYXC_HOT __attribute__((optimize("O3", "fp-contract=off")))
+#else
+#define PYXC_HOT
+#endif
+#define PYXC_INDEPENDENT PYXC_PRAGMA(GCC ivdep)
+// GCC fuses a multiplication and an addition wherever the CPU can, unless a flag that we may not control forbids it.
+#ifdef __FP_FAST_FMA
+#define PYXC_STRICT_FLOATS PYXC_PRAGMA(GCC optimize("fp-contract=off"))
+#else
+#define PYXC_STRICT_FLOATS
+#endif
+#define PYXC_COMPILER_SETTINGS                                                                         \
+  PYXC_STRICT_FLOATS PYXC_IGNORE_WARNING("-Wmaybe-uninitialized") PYXC_IGNORE_WARNING("-Wtype-limits") \
+      PYXC_IGNORE_WARNING("-Wtautological-compare")
+#endif
+
+#define PYXC_RUNS_ONCE PYXC_COLD
+
+#ifdef __x86_64__
+#define PYXC_TARGET(level) __attribute__((target(level)))
+#else
+#define PYXC_TARGET(level)
+#endif
+
+// Follows the user's own C. These warnings are about the source, where the compiler judges them, or about nothing.
+#define PYXC_BEGIN_GENERATED                                                                         \
+  PYXC_COMPILER_SETTINGS                                                                             \
+  PYXC_IGNORE_WARNING("-Wunused-parameter")                                                          \
+  PYXC_IGNORE_WARNING("-Wunused-but-set-parameter") PYXC_IGNORE_WARNING("-Wunused-but-set-variable") \
+      PYXC_IGNORE_WARNING("-Wunused-value") PYXC_IGNORE_WARNING("-Wunused-result")                   \
+          PYXC_IGNORE_WARNING("-Wsign-compare") PYXC_IGNORE_WARNING("-Waddress")                     \
+              PYXC_IGNORE_WARNING("-Wmissing-field-initializers") PYXC_IGNORE_WARNING("-Wcast-function-type")
+
+#endif

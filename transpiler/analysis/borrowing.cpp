@@ -1,0 +1,132 @@
+#include "analysis/borrowing.h"
+
+#include "ir/builder.h"
+#include "ir/walk.h"
+
+namespace pyxc::analysis {
+namespace {
+
+// What keeps a borrowed value alive.
+struct Lender {
+  ir::SlotId slot = ir::kNone;
+  bool is_memory = false;
+};
+
+// Whether a reference that memory holds may be dropped while the instruction runs.
+bool may_drop_references(const ir::Instruction& instruction) {
+  switch (instruction.op) {
+    case ir::Op::Store: return instruction.place->type()->is_managed() && (instruction.flags & ir::kInitialise) == 0;
+    case ir::Op::Take:
+    case ir::Op::Clear: return instruction.place->type()->is_managed();
+    case ir::Op::Yield: return true;
+    case ir::Op::Call: {
+      const types::Signature& signature = *instruction.signature;
+      // Code without the GIL cannot count references, so the language leaves it to keep its objects alive.
+      const bool runs_no_python = (instruction.flags & ir::kWithoutGil) != 0 && !signature.with_gil;
+      return !signature.pure && !runs_no_python;
+    }
+    default: return false;
+  }
+}
+
+class HoldingChooser {
+ public:
+  HoldingChooser(const ir::Function& function, const std::vector<SlotUse>& slots, const Liveness& liveness)
+      : function_(function),
+        slots_(slots),
+        liveness_(liveness),
+        holdings_(function.values.size(), Holding::Borrowed),
+        lenders_(function.values.size()) {}
+
+  std::vector<Holding> run() {
+    ir::for_each_instruction(function_.body, [this](const ir::Instruction& each) { classify(each); });
+    // The death of a value that has just become owned may in turn threaten others.
+    while (changed_) {
+      changed_ = false;
+      ir::for_each_instruction(function_.body, [this](const ir::Instruction& each) { find_threats(each); });
+    }
+    return std::move(holdings_);
+  }
+
+ private:
+  void classify(const ir::Instruction& instruction) {
+    if (instruction.result == ir::kNone || !function_.values[instruction.result]->is_managed()) return;
+    if ((instruction.flags & ir::kStable) != 0 && instruction.op != ir::Op::Call) return;
+    Holding& holding = holdings_[instruction.result];
+    Lender& lender = lenders_[instruction.result];
+    switch (instruction.op) {
+      case ir::Op::Load:
+        if (ir::is_whole_slot(*instruction.place)) lender.slot = instruction.place->slot;
+        lender.is_memory = lender.slot == ir::kNone || slots_[lender.slot].is_addressed;
+        break;
+      case ir::Op::Call:
+        if (!instruction.signature->borrowed_result) holding = Holding::Given;
+        lender.is_memory = instruction.signature->borrowed_result && (instruction.flags & ir::kStable) == 0;
+        break;
+      case ir::Op::Take: {
+        const ir::Place& place = *instruction.place;
+        holding = ir::is_whole_slot(place) && function_.slots[place.slot].borrowed ? Holding::Retained : Holding::Given;
+        break;
+      }
+      default: lender.is_memory = true;
+    }
+  }
+
+  void find_threats(const ir::Instruction& instruction) {
+    const Liveness::Sets& live = liveness_.of(instruction);
+    if (const ir::SlotId slot = written_slot(instruction); slot != ir::kNone) {
+      for (const ir::ValueId value : live.after) {
+        if (lenders_[value].slot == slot) own(value);
+      }
+    }
+    if (may_drop_references(instruction)) {
+      // A store has done with its operands by the time it releases anything; a callee has not.
+      const bool is_store = instruction.op != ir::Op::Call && instruction.op != ir::Op::Yield;
+      own_memory(is_store ? difference(live.after, {instruction.result}) : live.before);
+    }
+    if (instruction.on_error != ir::kNone) own_memory(liveness_.at(instruction.on_error));
+    if (instruction.op == ir::Op::For && releases(live.before, live.after)) own_memory(live.before);
+    for (const ir::Region& region : instruction.regions) {
+      const ValueSet& inside = region.empty() ? live.after : liveness_.of(region.front()).before;
+      if (releases(live.before, inside)) own_memory(inside);
+    }
+    const bool drops_result = instruction.result != ir::kNone && holdings_[instruction.result] == Holding::Given &&
+                              !contains(live.after, instruction.result);
+    if (instruction.regions.empty() && (drops_result || releases(live.before, live.after))) own_memory(live.after);
+  }
+
+  bool releases(const ValueSet& before, const ValueSet& after) const {
+    for (const ir::ValueId value : before) {
+      if (holdings_[value] != Holding::Borrowed && !contains(after, value)) return true;
+    }
+    return false;
+  }
+
+  void own_memory(const ValueSet& values) {
+    for (const ir::ValueId value : values) {
+      if (lenders_[value].is_memory) own(value);
+    }
+  }
+
+  void own(ir::ValueId value) {
+    holdings_[value] = Holding::Retained;
+    lenders_[value] = {};
+    changed_ = true;
+  }
+
+  const ir::Function& function_;
+  const std::vector<SlotUse>& slots_;
+  const Liveness& liveness_;
+  std::vector<Holding> holdings_;
+  std::vector<Lender> lenders_;
+  bool changed_ = true;
+};
+
+}  // namespace
+
+std::vector<Holding> choose_holdings(const ir::Function& function, const std::vector<SlotUse>& slots,
+                                     const Liveness& liveness) {
+  return HoldingChooser(function, slots, liveness).run();
+}
+
+}  // namespace pyxc::analysis

@@ -1,0 +1,90 @@
+#include "analysis/liveness.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "ir/walk.h"
+
+namespace pyxc::analysis {
+namespace {
+
+ValueSet united(const ValueSet& a, const ValueSet& b) {
+  ValueSet both;
+  std::set_union(a.begin(), a.end(), b.begin(), b.end(), std::back_inserter(both));
+  return both;
+}
+
+}  // namespace
+
+bool contains(const ValueSet& set, ir::ValueId value) { return std::binary_search(set.begin(), set.end(), value); }
+
+ValueSet difference(const ValueSet& set, const ValueSet& removed) {
+  ValueSet rest;
+  std::set_difference(set.begin(), set.end(), removed.begin(), removed.end(), std::back_inserter(rest));
+  return rest;
+}
+
+// Jumps go forwards, so one backward scan settles a function without loops, and each level of loops costs one more.
+Liveness::Liveness(const ir::Function& function, std::vector<bool> tracked)
+    : tracked_(std::move(tracked)), labels_(function.label_count) {
+  while (is_stale_) {
+    is_stale_ = false;
+    was_read_.assign(labels_.size(), false);
+    scan(function.body, {});
+  }
+}
+
+const ValueSet& Liveness::read(ir::Label label) {
+  was_read_[label] = true;
+  return labels_[label];
+}
+
+void Liveness::arrive(ir::Label label, const ValueSet& live) {
+  if (labels_[label] == live) return;
+  labels_[label] = live;
+  is_stale_ = is_stale_ || was_read_[label];
+}
+
+ValueSet Liveness::scan(const ir::Region& region, ValueSet live) {
+  for (size_t position = region.size(); position-- > 0;) {
+    const ir::Instruction& instruction = region[position];
+    if (ir::is_terminator(instruction.op)) live.clear();
+    Sets& sets = sets_[&instruction];
+    sets.after = live;
+    live = live_before(instruction, std::move(live));
+    sets.before = live;
+  }
+  return live;
+}
+
+ValueSet Liveness::live_before(const ir::Instruction& instruction, ValueSet live) {
+  switch (instruction.op) {
+    case ir::Op::Jump: live = read(instruction.label); break;
+    case ir::Op::Target: arrive(instruction.label, live); break;
+    case ir::Op::If: {
+      const ValueSet otherwise = scan(instruction.regions[1], live);
+      live = united(scan(instruction.regions[0], live), otherwise);
+      break;
+    }
+    case ir::Op::Loop:
+      live = scan(instruction.regions[0], read(instruction.label));
+      arrive(instruction.label, live);
+      break;
+    case ir::Op::For:
+      live = united(live, scan(instruction.regions[0], read(instruction.label)));
+      std::erase(live, instruction.result);
+      arrive(instruction.label, live);
+      break;
+    default:
+      if (instruction.result != ir::kNone) std::erase(live, instruction.result);
+  }
+  if (instruction.on_error != ir::kNone) live = united(live, read(instruction.on_error));
+  ir::for_each_operand(instruction, [&](const ir::Operand& operand) {
+    if (operand.kind != ir::Operand::Kind::Value || !tracked_[operand.value]) return;
+    const auto position = std::lower_bound(live.begin(), live.end(), operand.value);
+    if (position == live.end() || *position != operand.value) live.insert(position, operand.value);
+  });
+  return live;
+}
+
+}  // namespace pyxc::analysis

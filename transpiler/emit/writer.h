@@ -1,0 +1,31 @@
+// Collects indented lines of output, each with its origin.
+#pragma once
+
+#include <string_view>
+
+#include "emit/emit.h"
+
+namespace pyxc::emit {
+
+class Writer {
+ public:
+  // `text` may hold several lines.
+  void line(std::string_view text, const Origin& origin = {});
+  void open(std::string_view text, const Origin& origin = {});  // adds " {" and indents
+  void close(std::string_view text = "}");
+  void reopen(std::string_view text);  // such as "} else {"
+  void label(std::string_view name);
+  void append(const Writer& other);
+
+  int depth() const { return depth_; }
+  void set_depth(int depth) { depth_ = depth; }
+  // With paths, one for each FileId, each line that has an origin gains a `#line` directive.
+  Output finish(const std::vector<std::string>* paths) const;
+
+ private:
+  std::vector<std::string> lines_;
+  std::vector<Origin> origins_;
+  int depth_ = 0;
+};
+
+}  // namespace pyxc::emit

@@ -1,0 +1,47 @@
+// The passes, in order. The header of each says what it takes and gives.
+#include "passes/pipeline.h"
+
+#include "ir/verifier.h"
+#include "passes/add_exits.h"
+#include "passes/build_frames.h"
+#include "passes/check_unbound.h"
+#include "passes/count_references.h"
+#include "passes/flatten.h"
+#include "passes/outline_parallel.h"
+#include "passes/remove_dead_values.h"
+#include "passes/remove_unused.h"
+#include "passes/tune_loops.h"
+
+namespace pyxc::passes {
+
+void run_pipeline(ir::Module& module, const Options& options, Remarks& remarks, Diagnostics& /*diagnostics*/) {
+  const auto finish = [&](std::string_view name) {
+    if (options.dump) options.dump(name, module);
+    const std::string fault = options.verify ? ir::find_fault(module) : "";
+    if (!fault.empty()) throw InternalError(fmt::format("after {}: {}", name, fault));
+  };
+  const auto on_module = [&](std::string_view name, const std::function<void()>& pass) {
+    pass();
+    finish(name);
+  };
+  const auto on_functions = [&](std::string_view name, void (*pass)(types::Context&, ir::Function&)) {
+    for (const auto& function : module.functions) pass(*module.types, *function);
+    finish(name);
+  };
+  finish("lower");
+
+  // ---- The structured form
+  on_module("remove_unused", [&] { remove_unused(module); });
+  on_functions("check_unbound", check_unbound);
+  on_module("outline_parallel", [&] { outline_parallel(module, remarks); });
+  on_functions("remove_dead_values", remove_dead_values);
+  on_functions("add_exits", add_exits);
+
+  // ---- The flat form
+  on_functions("flatten", flatten);
+  on_functions("count_references", count_references);
+  on_module("build_frames", [&] { build_frames(module); });
+  on_module("remove_unused", [&] { remove_unused(module); });
+}
+
+}  // namespace pyxc::passes
