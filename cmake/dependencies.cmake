@@ -21,8 +21,13 @@ if(NOT fmt_FOUND)
   set(FMT_INSTALL OFF)
   pyxc_download(fmt fmtlib/fmt 9.1.0)
 elseif(SKBUILD)
-  # The system's is a shared library, which a wheel cannot count on.
+  # The system's is a shared library, which a wheel cannot count on. As headers alone it slows every file's compile.
   set(PYXC_FMT fmt::fmt-header-only)
+  if(fmt_VERSION VERSION_GREATER_EQUAL 9.1 AND fmt_VERSION VERSION_LESS 10)
+    set(PYXC_FMT pyxc_fmt)
+    add_library(pyxc_fmt STATIC ${CMAKE_CURRENT_LIST_DIR}/static_fmt.cpp)
+    target_include_directories(pyxc_fmt SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+  endif()
 endif()
 
 find_path(PYXC_CLI11_INCLUDE CLI/CLI.hpp)
