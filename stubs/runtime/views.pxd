@@ -9,9 +9,6 @@ cdef extern from *:
     @pure
     object view_none "pyxc_view_none"(ctype type) noexcept nogil
 
-    @pure
-    bint view_owner_is_none "pyxc_owner_is_none"(void* owner) nogil
-
     object view_to_object "pyxc_view_to_object"(void* view, const void* element, bint is_const)
     bint view_has_axes "pyxc_view_has_axes"(object value)
 

@@ -132,7 +132,9 @@ Expr* convert_view(Context& cx, Expr* value, TypeRef type) {
 }
 
 Expr* view_is_none(Context& cx, Expr* view) {
-  return view_call(cx, "view_owner_is_none", {view_field(cx, view, "owner", view->loc)}, view->loc);
+  const Loc loc = view->loc;
+  return binary(cx, types::Binary::Equal, cx.types.bint, view_field(cx, view, "owner", loc),
+                symbol(cx, cx.types.void_pointer, "PYXC_NONE_OWNER", loc), loc);
 }
 
 Expr* cast_to_view(Context& cx, const syntax::Cast& cast) {

@@ -154,6 +154,10 @@ PYXC_API PYXC_COLD int pyxc_view_raise_uninitialised(void);
 // Raises TypeError for a use of None. Needs no GIL.
 PYXC_API PYXC_COLD int pyxc_view_raise_none(const char* message);
 
+// For the guard of a loop: bounds that an integer typedef is sure to hold, and that are small enough to add up.
+#define PYXC_GUARD_HIGHEST(type) ((1LL << (PYXC_BITS(type) > 40 ? 40 : PYXC_BITS(type) - PYXC_IS_SIGNED(type))) - 1)
+#define PYXC_GUARD_LOWEST(type) (PYXC_IS_SIGNED(type) ? -PYXC_GUARD_HIGHEST(type) : 0)
+
 // ---- Slicing. None of this needs the GIL.
 
 // The arguments after `data` are the extents and then the strides.
