@@ -114,7 +114,7 @@ int pyxc_team_leave(void* worker, int way) {
   return __atomic_compare_exchange_n(&team->way_out, &none, way, 0, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
 }
 
-int pyxc_loop_leave(void* worker, int way) {
+int pyxc_team_leave_loop(void* worker, int way) {
   pyxc_team* team = ((pyxc_worker*)worker)->team;
   int none = 0;
   __atomic_fetch_or(&team->stopping, LOOP_STOPS, __ATOMIC_RELAXED);
@@ -127,7 +127,7 @@ void pyxc_team_lock(void* worker) {
 
 void pyxc_team_unlock(void* worker) { __atomic_clear(&((pyxc_worker*)worker)->team->locked, __ATOMIC_RELEASE); }
 
-void pyxc_loop_begin(void* data, unsigned long long total, int schedule, Py_ssize_t chunk_size) {
+void pyxc_team_begin_loop(void* data, unsigned long long total, int schedule, Py_ssize_t chunk_size) {
   pyxc_worker* worker = data;
   if (schedule == PYXC_SCHEDULE_RUNTIME) {
     int kind, size;
@@ -158,7 +158,7 @@ static int next_static_chunk(pyxc_worker* worker) {
   return turn < threads && worker->count > 0;
 }
 
-int pyxc_loop_next(void* data) {
+int pyxc_team_next_chunk(void* data) {
   pyxc_worker* worker = data;
   if (pyxc_team_is_stopping(worker)) return 0;
   if (worker->schedule == PYXC_SCHEDULE_STATIC) return next_static_chunk(worker);

@@ -1,7 +1,7 @@
 // Before:  parallel team(threads) { parallel loop(i = start, count, step) { total += v[i] } }
 // After:   context = {&v, total, start, count}; status = pyxc_team_run(body, &context, threads); total = context.total
 //          body(context, worker) {
-//            total = 0; while (pyxc_loop_next(worker)) for (i in the chunk) total += v[i];
+//            total = 0; while (pyxc_team_next_chunk(worker)) for (i in the chunk) total += v[i];
 //            lock; context->total += total; unlock; return 0
 //          }
 // A jump out of the team is numbered. The runtime gives back the number of the first one taken, and the caller
@@ -256,7 +256,7 @@ class TeamOutliner {
       } else if (is_jump(source) && !inside_.labels.contains(source.label)) {
         leave_team(instruction);
       } else if (is_jump(source) && loop_ != nullptr && !loop_->labels.contains(source.label)) {
-        inner_.if_(runtime("pyxc_loop_leave", types_.bint, {number(loop_->ways.number_of(instruction))}),
+        inner_.if_(runtime("pyxc_team_leave_loop", types_.bint, {number(loop_->ways.number_of(instruction))}),
                    [&] { publish_results(false); });
         inner_.break_(loop_->done);
       } else {
@@ -311,12 +311,12 @@ class TeamOutliner {
       if (copies_.contains(slot) && inside_.slots.at(slot) < whole_.slots.at(slot)) state.results.push_back(slot);
     }
     const Operand total = loop.operands[1];
-    runtime("pyxc_loop_begin", types_.void_,
+    runtime("pyxc_team_begin_loop", types_.void_,
             {total, number(static_cast<int64_t>(loop.parallel->schedule)), loop.operands[3]});
     loop_ = &state;
     inner_.loop([&](ir::Label chunks) {
       state.done = chunks;
-      inner_.if_(runtime("pyxc_loop_next", types_.bint), {}, [&] { inner_.break_(chunks); });
+      inner_.if_(runtime("pyxc_team_next_chunk", types_.bint), {}, [&] { inner_.break_(chunks); });
       const Operand first = runtime("pyxc_chunk_first", types_.ulonglong);
       const Operand count = runtime("pyxc_chunk_count", types_.ulonglong);
       run_chunk(loop, source, first, count);

@@ -34,6 +34,7 @@ void run_pipeline(ir::Module& module, const Options& options, Remarks& remarks, 
   on_module("remove_unused", [&] { remove_unused(module); });
   on_functions("check_unbound", check_unbound);
   on_module("outline_parallel", [&] { outline_parallel(module, remarks); });
+  if (!options.debug) on_module("tune_loops", [&] { tune_loops(module, options.cpu == Cpu::Portable, remarks); });
   on_functions("remove_dead_values", remove_dead_values);
   on_functions("add_exits", add_exits);
 

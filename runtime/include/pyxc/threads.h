@@ -39,18 +39,18 @@ PYXC_API int pyxc_team_leave(void* worker, int way);
 #define pyxc_team_is_stopping(worker) __atomic_load_n(((pyxc_worker*)(worker))->stopping, __ATOMIC_RELAXED)
 
 // A barrier, which also counts the threads that have left the body. There is one after each shared loop but the last.
-// Gives the `way` of the first pyxc_loop_leave since the last barrier, or 0.
+// Gives the `way` of the first pyxc_team_leave_loop since the last barrier, or 0.
 PYXC_API int pyxc_team_wait(void* worker);
 
 // For the few instructions that merge a reduction.
 PYXC_API void pyxc_team_lock(void* worker);
 PYXC_API void pyxc_team_unlock(void* worker);
 
-PYXC_API void pyxc_loop_begin(void* worker, unsigned long long total, int schedule, Py_ssize_t chunk_size);
+PYXC_API void pyxc_team_begin_loop(void* worker, unsigned long long total, int schedule, Py_ssize_t chunk_size);
 // Takes the next chunk, and gives whether there was one.
-PYXC_API int pyxc_loop_next(void* worker);
+PYXC_API int pyxc_team_next_chunk(void* worker);
 // As pyxc_team_leave, but the threads only stop until the next barrier.
-PYXC_API int pyxc_loop_leave(void* worker, int way);
+PYXC_API int pyxc_team_leave_loop(void* worker, int way);
 #define pyxc_chunk_first(worker) (((pyxc_worker*)(worker))->first)
 #define pyxc_chunk_count(worker) (((pyxc_worker*)(worker))->count)
 
