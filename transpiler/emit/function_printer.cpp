@@ -32,9 +32,10 @@ std::string FunctionPrinter::heading() {
   }
   if (function_.signature->variadic) parameters += ", ...";
   std::string text = function_.is_exported ? "PYXC_EXTERN_C PYXC_EXPORTED " : "static ";
-  if (function_.is_inline && !function_.is_exported) text += "inline ";
+  const bool is_hot = function_.is_hot || !function_.target.empty();
+  if (function_.is_inline && !function_.is_exported && !is_hot) text += "inline ";
   if (!function_.target.empty()) text += fmt::format("PYXC_TARGET({}) ", string_literal(function_.target));
-  if (function_.is_hot || !function_.target.empty()) {
+  if (is_hot) {
     text += "PYXC_HOT ";
   } else if (function_.runs_once) {
     text += "PYXC_RUNS_ONCE ";
