@@ -171,7 +171,7 @@ enum class StmtKind : uint8_t {
   Block,     // `body`; a Break with this `number` leaves it
   Loop,      // repeats `body`. Break and Continue name a loop by its `number`.
   // operands: start, count (an unsigned long long), step. Runs `body` with the Temporary `number` bound to each
-  // value, in the type of `start`.
+  // value, in the type of `start`. `flag`: start + count * step may not fit that type.
   Range,
   Iterate,  // runs `body` with the Temporary `number` bound to each item of the object `value`; `flag`: async
   Break,
@@ -182,12 +182,11 @@ enum class StmtKind : uint8_t {
   Unpack,
   Raise,    // operands: none to re-raise, the exception, or that and its cause
   Try,      // `body`, `handlers`, `otherwise`; `flag`: the handlers are `except*`
-  Finally,  // `body`, and then `otherwise` however it is left
+  Finally,  // `body`, and then `otherwise` however it is left; `flag`: without the GIL
   With,     // enters `value`, binds the Temporary `number` to the result, and runs `body`; `flag`: async
   Gil,      // runs `body` with the GIL if `flag`, and otherwise without it
   // `parallel` says how threads share `body`. With operands it is a loop, as Range; without, each thread runs it.
   Parallel,
-  Install,  // keeps the function object `value` where the slots of `extension` find it
 };
 
 struct Handler {
@@ -211,7 +210,6 @@ struct Stmt {
   int star = -1;
   bool flag = false;
   const ParallelPlan* parallel = nullptr;
-  ExtensionType* extension = nullptr;
 };
 
 }  // namespace pyxc::checked

@@ -28,7 +28,9 @@ struct FunctionState {
   bool is_trial = false;
   bool types_changed = false;
   std::vector<Entity*> inferring;
-  std::map<const void*, Scope*> inner_scopes;  // of comprehensions, by node, kept from one trial to the next
+  std::map<const void*, Scope*> inner_scopes;           // of comprehensions, by node, kept from one trial to the next
+  std::map<const syntax::Name*, Scope*> target_scopes;  // of targets that stand in another scope than their loop
+  std::set<std::string> names_in_closures;              // that nested functions mention
   std::vector<LoopLabels> loops;
   int parallel_depth = 0;
 };
@@ -105,7 +107,7 @@ struct Context : Position {
 // Restores the Position when it ends.
 class Enter {
  public:
-  explicit Enter(Context& context) : context_(context), saved_(context) {}
+  explicit Enter(Context& context) : context_(context), saved_(static_cast<const Position&>(context)) {}
   Enter(Context& context, Scope* scope) : Enter(context) { context.scope = scope; }
   Enter(const Enter&) = delete;
   Enter& operator=(const Enter&) = delete;

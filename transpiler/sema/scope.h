@@ -89,6 +89,7 @@ struct Entity {
   bool non_negative = false;
   bool is_inferring = false;  // its type is still being widened by each store
   bool stays_object = false;  // inference may give it a class, but no C number
+  int times_widened = 0;
   Exactness exactness = Exactness::Declared;
   int magnitude_bits = -1;
 };
@@ -108,6 +109,7 @@ struct Scope {
   std::set<std::string, std::less<>> declared_global, declared_nonlocal;
   Substitutions substitutions;  // of a function instance
   checked::Function* function = nullptr;
+  bool sees_enclosing_class = false;  // as the scope of type parameters does
 
   // Of a class.
   std::string class_name;

@@ -332,11 +332,23 @@ TypeRef Context::alias(TypeRef type, std::string name, std::string cname) {
   Type copy = *type->unqualified;
   copy.name = std::move(name);
   copy.unqualified = nullptr;
+  copy.module.clear();
+  copy.is_typedef = true;
   if (!cname.empty() && !type->is_managed()) {
     copy.cname = std::move(cname);
     copy.is_approximate = type->is_numeric();
   }
   return add(std::move(copy));
+}
+
+TypeRef Context::declared_in(TypeRef type, const std::string& module, bool is_typedef) {
+  for (auto each = types_.rbegin(); each != types_.rend() && !type->is(Kind::Error); ++each) {
+    if (&*each != type && &*each != type->unqualified) continue;
+    each->module = module;
+    each->is_typedef = is_typedef;
+    if (&*each == type->unqualified) break;
+  }
+  return type;
 }
 
 TypeRef Context::widest(TypeRef a, TypeRef b) const {

@@ -39,6 +39,9 @@ class Context {
   // With a `cname` the typedef is extern: it keeps that spelling, and `type` only approximates it.
   TypeRef alias(TypeRef type, std::string name, std::string cname = {});
 
+  // Notes where a type that was just made is declared.
+  TypeRef declared_in(TypeRef type, const std::string& module, bool is_typedef);
+
   // The type of arithmetic on two numbers, by the usual conversions of C.
   TypeRef promote(TypeRef a, TypeRef b) const;
   // The wider of two numbers, which may be narrower than `int`.

@@ -144,6 +144,8 @@ struct Type {
   std::string cname;  // without qualifiers; empty for pointers, arrays, references and functions with no typedef
   TypeRef canonical = nullptr;    // without typedefs and outer qualifiers
   TypeRef unqualified = nullptr;  // without outer qualifiers
+  std::string module;             // that declares this name, unless it is predefined or a header defines it
+  bool is_typedef = false;
   bool is_const = false;
   bool is_volatile = false;
 

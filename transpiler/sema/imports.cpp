@@ -1,0 +1,54 @@
+// The imports that Python carries out.
+#include "sema/modules.h"
+#include "sema/parts.h"
+
+namespace pyxc::sema {
+namespace {
+
+// At language level 2, a module looks in its own package first.
+Expr* import_level(Context& cx, int written, Loc loc) {
+  const bool is_implicit =
+      written == 0 && cx.scope->module().language_level < 3 && !cx.scope->has_future("absolute_import");
+  return integer_literal(cx, is_implicit ? -1 : written, loc);
+}
+
+}  // namespace
+
+void resolve_import(Context& cx, const syntax::Import& import) {
+  for (const syntax::Alias& alias : import.names) {
+    if (is_compile_time(import, alias)) continue;
+    const Loc loc = alias.loc;
+    Expr* name = str_constant(cx, mangle(cx, alias.name), loc);
+    if (alias.as_name.empty()) {
+      assign_name(cx, mangle(cx, alias.name.substr(0, alias.name.find('.'))),
+                  primitive(cx, "import_module", {name, none(cx, loc), import_level(cx, 0, loc)}, loc), loc);
+    } else {
+      assign_name(cx, mangle(cx, alias.as_name), primitive(cx, "import_leaf", {name, import_level(cx, 0, loc)}, loc),
+                  loc);
+    }
+  }
+}
+
+void resolve_import_from(Context& cx, const syntax::ImportFrom& import) {
+  if (is_compile_time(import)) return;
+  const Loc loc = import.loc;
+  Exprs names;
+  for (const syntax::Alias& alias : import.names) names.push_back(str_constant(cx, mangle(cx, alias.name), alias.loc));
+  Expr* module = once(cx, primitive(cx, "import_module",
+                                    {str_constant(cx, import.module, loc), tuple_of(cx, names, loc),
+                                     import_level(cx, import.level, loc)},
+                                    loc));
+  for (size_t index = 0; index < names.size(); ++index) {
+    const syntax::Alias& alias = import.names[index];
+    if (alias.name != "*") {
+      assign_name(cx, mangle(cx, alias.as_name.empty() ? alias.name : alias.as_name),
+                  primitive(cx, "import_from", {module, names[index]}, loc), alias.loc);
+    } else if (cx.scope->form == Scope::Form::Module) {
+      emit_evaluate(cx, primitive(cx, "import_star", {module, make(cx, ExprKind::Globals, cx.types.dict, loc)}, loc));
+    } else {
+      cx.error(Diag::Scope, alias.loc, "'import *' is allowed only at the top of a module");
+    }
+  }
+}
+
+}  // namespace pyxc::sema

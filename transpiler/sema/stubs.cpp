@@ -1,0 +1,70 @@
+// Reads the declarations of the runtime's functions from stubs/runtime and stubs/builtins.
+#include "sema/definitions.h"
+#include "sema/modules.h"
+
+namespace pyxc::sema {
+namespace {
+
+void declare_primitive(Context& cx, const syntax::FunctionDef& source) {
+  const std::string& name = source.name.text;
+  types::Signature signature =
+      *resolve_signature(cx, source.signature, {.function = &source, .is_extern = true})->signature;
+  const auto [entry, is_new] = cx.module.primitives.try_emplace(name);
+  if (!is_new) cx.error(Diag::Redeclared, source.name.loc, "another stub declares '{}'", name);
+  checked::Primitive& declared = entry->second;
+  declared.cname = source.c_name.value_or(name);
+  const std::map<std::string_view, bool*> flags = {{"status", &declared.is_status},
+                                                   {"weak", &declared.is_weak},
+                                                   {"non_negative", &declared.is_non_negative},
+                                                   {"borrowed", &signature.borrowed_result},
+                                                   {"nullable", &signature.nullable_result},
+                                                   {"pure", &signature.pure},
+                                                   {"packed", &signature.packed}};
+  for (const syntax::Expr* decorator : source.decorators) {
+    const auto* call = decorator->as<syntax::Call>();
+    const auto* head = (call != nullptr ? call->function : decorator)->as<syntax::Name>();
+    const std::string word = head != nullptr ? head->id : "";
+    if (call == nullptr && flags.contains(word)) {
+      *flags.at(word) = true;
+      continue;
+    }
+    if (call == nullptr || (word != "steals" && word != "operator" && word != "builtin" && word != "method")) {
+      cx.error(Diag::Directive, decorator->loc, "a stub takes no such decorator");
+      continue;
+    }
+    for (const syntax::Expr* argument : call->arguments) {
+      const std::string& text = argument->get<syntax::StringLiteral>().text;
+      if (word != "steals") cx.overloads[word + " " + text].push_back({name, &declared});
+      if (word == "steals" && text == "...") signature.steals_packed = true;
+      for (types::Parameter& each : signature.parameters)
+        each.steals = each.steals || (word == "steals" && each.name == text);
+    }
+  }
+  if (signature.nullable_result && signature.failure == types::Failure::Value)
+    signature.failure = types::Failure::ValueOrCheck;
+  declared.type = cx.types.function(std::move(signature));
+}
+
+}  // namespace
+
+void load_primitives(Context& cx) {
+  const Enter inside(cx, cx.module.own(Scope{.qualified_name = "pyxc", .is_stub = true}));
+  cx.directives = {};
+  declare(cx, *cx.scope, {.form = Entity::Form::Type, .name = "PyObject", .type = cx.types.raw_object->element});
+  declare(cx, *cx.scope, {.form = Entity::Form::Type, .name = "ctype", .type = cx.types.ctype});
+  for (const FileId file : cx.loader.primitive_stubs()) {
+    for (const syntax::Stmt* stmt : parse_file(cx, file, true, true).body) {
+      cx.extern_block = stmt->as<syntax::ExternBlock>();
+      if (cx.extern_block == nullptr) continue;
+      for (const syntax::Stmt* each : cx.extern_block->body) {
+        if (const auto* function = each->as<syntax::FunctionDef>()) {
+          declare_primitive(cx, *function);
+        } else {
+          declare_statement(cx, *each);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace pyxc::sema
