@@ -47,6 +47,16 @@ ExtensionClass& create_class(Context& cx, const ClassSyntax& source) {
   return *cls;
 }
 
+// The builtin class that an extern declaration only names again, without showing any of its fields; or null.
+TypeRef restated_builtin(Context& cx, const ClassSyntax& source) {
+  if (!is_extern_class(cx, source)) return nullptr;
+  if (source.c_class->module != "builtins" && source.c_class->module != "__builtin__") return nullptr;
+  const bool has_members = std::any_of(source.body.begin(), source.body.end(), [](const syntax::Stmt* stmt) {
+    return stmt->is<syntax::CVariable>() || stmt->is<syntax::FunctionDef>();
+  });
+  return has_members ? nullptr : cx.types.builtin(source.name.text);
+}
+
 void declare_pending(Context& cx, ExtensionClass& cls, const syntax::Stmt* last);
 
 // Null, after a report, if the class cannot derive from it.
@@ -350,12 +360,18 @@ std::optional<bool> class_option(Context& cx, const Decorators& decorators, cons
     if (value == nullptr) cx.error(Diag::Directive, call->loc, "'{}' takes True or False", name);
     return value != nullptr && value->value == syntax::Constant::Value::True;
   }
-  if (decorators.directives.is_set(name)) return decorators.directives.on(name);
+  if (decorators.directives.is_set(name) && decorators.directives.text(name) != "None")
+    return decorators.directives.on(name);
   return std::nullopt;
 }
 
 void predeclare_extension(Context& cx, const syntax::Stmt& definition) {
   const ClassSyntax source = class_syntax(definition);
+  if (const TypeRef builtin = restated_builtin(cx, source)) {
+    declare(cx, *cx.scope,
+            {.form = Entity::Form::Type, .name = bound_name(source), .loc = source.name.loc, .type = builtin});
+    return;
+  }
   ExtensionClass* cls = extension_class(cx, definition);
   if (cls == nullptr) cls = &create_class(cx, source);
   if (source.c_class != nullptr && !source.c_class->has_body) return;

@@ -133,8 +133,7 @@ Callable* find_member(Context& cx, TypeRef type, const std::string& name, Member
 void declare_c_method(Context& cx, ExtensionClass& cls, const syntax::FunctionDef& source, const Decorators& decorators,
                       bool is_first_declaration) {
   const std::string name = mangle(cx, source.name.text);
-  const MethodOf method_of{.self_type = has_builtin_decorator(cx, decorators, "staticmethod") ? nullptr : cls.type,
-                           .extension = cls.checked};
+  const MethodOf method_of{.self_type = cls.type, .extension = cls.checked};
   if (has_builtin_decorator(cx, decorators, "property")) {
     if (!source.has_body || source.signature.parameters.size() != 1) {
       cx.error(Diag::Declaration, source.name.loc, "a C property needs a body, and takes only 'self'");
@@ -143,7 +142,7 @@ void declare_c_method(Context& cx, ExtensionClass& cls, const syntax::FunctionDe
     cls.c_properties[name] = declare_callable(cx, source, method_of, nullptr);
     return;
   }
-  if (method_of.self_type != nullptr && source.signature.parameters.empty()) {
+  if (!has_builtin_decorator(cx, decorators, "staticmethod") && source.signature.parameters.empty()) {
     cx.error(Diag::Declaration, source.name.loc, "a C method must take 'self'");
     return;
   }
@@ -158,10 +157,6 @@ void declare_c_method(Context& cx, ExtensionClass& cls, const syntax::FunctionDe
   }
   Callable* method = declare_callable(cx, source, method_of, earlier);
   if (method == nullptr || earlier != nullptr || !method->type->is(Kind::Function)) return;
-  for (Callable* each : instances_of(*method)) {
-    each->is_static = method->is_static = method_of.self_type == nullptr;
-    if (cls.checked->is_imported && !source.has_body) each->linkage = method->linkage = Callable::Linkage::Imported;
-  }
   cls.methods[name] = method;
   // The instances of a type that C code defines have no vtable.
   if (cls.type->cls->is_extern && source.has_body) return;

@@ -1,0 +1,494 @@
+// The body of an extension type: its Python methods, special methods and properties, and the statements that run with
+// the type's dict as their namespace.
+//
+// A type exists from the start of the module, and code above its class statement may use it. So the definitions that
+// evaluate nothing are moved up to the start too.
+#include <algorithm>
+#include <utility>
+
+#include "sema/definitions.h"
+#include "sema/extension_class.h"
+
+namespace pyxc::sema {
+namespace {
+
+constexpr int kAnyCount = -1;
+
+// How many parameters a special method has, `self` included; 0 for any other name.
+int special_parameter_count(const std::string& name) {
+  static const std::map<std::string, int> kCounts = [] {
+    std::map<std::string, int> counts;
+    const auto add = [&counts](int count, std::initializer_list<const char*> stems) {
+      for (const char* stem : stems) counts[fmt::format("__{}__", stem)] = count;
+    };
+    add(kAnyCount, {"cinit", "init", "call", "pow", "rpow", "ipow"});
+    add(1, {"dealloc", "del", "repr", "str", "hash", "iter", "next", "await", "aiter", "anext", "neg", "pos", "abs",
+            "invert", "bool", "int", "float", "index", "len"});
+    add(2, {"getattribute", "getattr", "delattr", "delete", "getitem", "delitem", "contains", "lt", "le", "eq", "ne",
+            "gt", "ge", "divmod", "rdivmod", "releasebuffer"});
+    add(3, {"setattr", "get", "set", "setitem", "richcmp", "getbuffer"});
+    for (const char* stem :
+         {"add", "sub", "mul", "matmul", "mod", "truediv", "floordiv", "lshift", "rshift", "and", "or", "xor"}) {
+      for (const char* prefix : {"", "r", "i"}) counts[fmt::format("__{}{}__", prefix, stem)] = 2;
+    }
+    return counts;
+  }();
+  const auto found = kCounts.find(name);
+  return found == kCounts.end() ? 0 : found->second;
+}
+
+// `__add__` and its kin, but not their reflected or in-place forms.
+bool is_forward_operator(const std::string& name) {
+  return name.starts_with("__") && special_parameter_count("__r" + name.substr(2)) != 0;
+}
+
+bool takes_count(const syntax::FunctionDef& source, int count) {
+  int required = 0;
+  int positional = 0;
+  for (const syntax::Parameter& parameter : source.signature.parameters) {
+    using ParameterKind = syntax::Parameter::Kind;
+    if (parameter.kind == ParameterKind::VarPositional) positional = count;
+    if (parameter.kind != ParameterKind::Normal && parameter.kind != ParameterKind::PositionalOnly) continue;
+    ++positional;
+    if (parameter.default_value == nullptr) ++required;
+  }
+  return required <= count && count <= positional;
+}
+
+bool evaluates_nothing(const Expr* function) {
+  return function->kind == ExprKind::MakeFunction &&
+         std::all_of(function->operands.begin(), function->operands.end(), [](const Expr* operand) {
+           return operand->kind == ExprKind::Zero || operand->kind == ExprKind::Constant;
+         });
+}
+
+// Whether a value of the class can refer to other objects.
+bool can_join_cycle(TypeRef type) {
+  const auto is_atom = [type](const char* name) { return type->is_builtin(name); };
+  const auto atoms = {"bool", "int", "float", "complex", "str", "bytes", "bytearray"};
+  return type->is_object() && std::none_of(atoms.begin(), atoms.end(), is_atom);
+}
+
+struct Property {
+  Loc loc;
+  std::optional<std::string> doc;
+  std::map<std::string, const syntax::FunctionDef*> accessors;  // by "getter", "setter" and "deleter"
+  bool is_emitted = false;
+};
+
+class ClassBody {
+ public:
+  ClassBody(Context& cx, ExtensionClass& cls, const ClassSyntax& source)
+      : cx_(cx), cls_(cls), type_(*cls.checked), source_(source), loc_(source.name.loc) {}
+
+  void define() {
+    statements_ = class_statements(cx_, source_.body);
+    std::erase_if(statements_, [this](const syntax::Stmt* stmt) { return cls_.field_statements.contains(stmt); });
+    read_options();
+    make_ready();
+    Enter enter(cx_, cls_.scope);
+    cx_.directives = cls_.decorators.directives;
+    cls_.scope->class_namespace = primitive(cx_, "type_dict", {self_type()}, loc_);
+    declare_names();
+    survey();
+    Body whole = collect(cx_, [this] {
+      for (const syntax::Stmt* stmt : statements_) define_statement(*stmt);
+      if (cls_.is_dataclass) define_dataclass();
+      check_comparisons();
+      expose_fields(cx_, cls_, defined_names_);
+      emit_evaluate(cx_, primitive(cx_, "type_finish", {self_type()}, loc_));
+    });
+    Body& destination = can_move_whole_ && !type_.is_ready_late ? cx_.part<Extensions>().early : *cx_.body;
+    destination.insert(destination.end(), whole.begin(), whole.end());
+  }
+
+ private:
+  Expr* self_type() { return type_object(cx_, cls_.type, loc_); }
+  MethodOf as_method() const { return {.self_type = cls_.type, .extension = &type_}; }
+
+  void declare_names() {
+    declare_class_names(cx_, scan_bindings(cx_, statements_));
+    for (const auto& [name, method] : cls_.methods) {
+      if (!method->is_overridable || cls_.scope->find(name) != nullptr) continue;
+      declare(cx_, *cls_.scope, {.form = Entity::Form::ClassName, .name = name, .loc = method->loc});
+    }
+  }
+
+  const syntax::Expr* only_argument(const char* decorator) {
+    const syntax::Expr* mark = cls_.decorators.mark(decorator);
+    if (mark == nullptr) return nullptr;
+    const auto* call = mark->as<syntax::Call>();
+    if (call != nullptr && call->arguments.size() == 1) return call->arguments[0];
+    cx_.error(Diag::Directive, mark->loc, "'{}' takes one argument", decorator);
+    return nullptr;
+  }
+
+  void read_options() {
+    const auto is_on = [this](const char* name) { return class_option(cx_, cls_.decorators, name) == true; };
+    type_.doc = documentation(cx_, source_.body);
+    type_.is_internal = is_on("internal");
+    type_.no_gc = is_on("no_gc");
+    type_.no_gc_clear = is_on("no_gc_clear");
+    type_.total_ordering = is_on("total_ordering");
+    type_.has_c_api_operators = is_on("c_api_binop_methods");
+    type_.is_collected = !type_.no_gc && std::any_of(cls_.fields.begin(), cls_.fields.end(), [](const auto& field) {
+      return field.is_stored && field.name != "__weakref__" && can_join_cycle(field.type);
+    });
+    if (const syntax::Expr* size = only_argument("freelist")) {
+      const Expr* value = resolve(cx_, *size);
+      if (value->kind == ExprKind::Integer && value->integer >= 0) {
+        type_.freelist_size = static_cast<unsigned>(value->integer);
+      } else if (!is_error(value)) {
+        cx_.error(Diag::Constant, size->loc, "the size of a freelist must be a constant integer");
+      }
+    }
+    std::string collection;
+    if (const syntax::Expr* kind = only_argument("collection_type")) {
+      if (const auto* text = kind->as<syntax::StringLiteral>()) collection = text->text;
+    }
+    type_.is_sequence = collection == "sequence";
+    type_.is_mapping = collection == "mapping";
+    for (const syntax::Expr* decorator : cls_.decorators.python) {
+      const auto* attribute = decorator->as<syntax::Attribute>();
+      const auto* name = decorator->as<syntax::Name>();
+      if ((attribute != nullptr && attribute->attribute.text == "total_ordering") ||
+          (name != nullptr && name->id == "total_ordering")) {
+        type_.total_ordering = true;
+      } else if (decorator != dataclass_decorator(cls_.decorators)) {
+        cx_.error(Diag::Declaration, decorator->loc, "an extension type cannot take an arbitrary decorator");
+      }
+    }
+  }
+
+  // Python classes among the bases exist only once the module has run this far.
+  void make_ready() {
+    type_.is_ready_late = source_.bases.size() > 1 || (type_.base != nullptr && type_.base->is_ready_late);
+    if (!type_.is_ready_late) return;
+    auto* others = cx_.tree.make<syntax::Tuple>(loc_);
+    others->elements.assign(source_.bases.begin() + (source_.bases.empty() ? 0 : 1), source_.bases.end());
+    for (const syntax::Expr* base : others->elements) {
+      const TypeRef type = as_type(cx_, *base);
+      const ExtensionClass* other = extension_class(cx_, type);
+      if (other != nullptr && !other->checked->is_imported) {
+        cx_.error(Diag::Declaration, base->loc, "only the first base of an extension type can be an extension type");
+      }
+    }
+    Expr* bases = others->elements.empty() ? none(cx_, loc_) : resolve_object(cx_, *others);
+    emit_evaluate(cx_, primitive(cx_, "type_ready", {self_type(), bases}, loc_));
+    if (type_.is_internal) return;
+    Expr* globals = make(cx_, ExprKind::Globals, cx_.types.dict, loc_);
+    emit_evaluate(
+        cx_, primitive(cx_, "type_publish", {self_type(), globals, str_constant(cx_, type_.python_name, loc_)}, loc_));
+  }
+
+  // "getter" for `@property`, "setter" for `@name.setter` and so on, if that is the function's only Python decorator.
+  std::string accessor_role(const syntax::FunctionDef& source, const Decorators& decorators) {
+    if (decorators.python.size() != 1) return {};
+    if (builtin_name(cx_, *decorators.python[0]) == "property") return "getter";
+    const auto* attribute = decorators.python[0]->as<syntax::Attribute>();
+    const auto* owner = attribute != nullptr ? attribute->value->as<syntax::Name>() : nullptr;
+    if (owner == nullptr || !properties_.contains(owner->id)) return {};
+    const std::string& role = attribute->attribute.text;
+    if (role != "getter" && role != "setter" && role != "deleter") return {};
+    if (owner->id != source.name.text) {
+      cx_.error(Diag::Declaration, attribute->loc, "the {} of the property '{}' must have the same name", role,
+                owner->id);
+    }
+    return role;
+  }
+
+  void survey_old_property(const syntax::PropertyDef& source) {
+    static const std::map<std::string, std::string> kRoles{
+        {"__get__", "getter"}, {"__set__", "setter"}, {"__del__", "deleter"}};
+    Property& property = properties_[source.name.text] = {.loc = source.name.loc};
+    property.doc = documentation(cx_, source.body);
+    for (const syntax::Stmt* stmt : class_statements(cx_, source.body)) {
+      const auto* function = stmt->as<syntax::FunctionDef>();
+      if (function != nullptr && kRoles.contains(function->name.text)) {
+        property.accessors[kRoles.at(function->name.text)] = function;
+      } else if (!stmt->is<syntax::Pass>() && !stmt->is<syntax::ExprStmt>()) {
+        cx_.error(Diag::Declaration, stmt->loc, "a property block holds only __get__, __set__ and __del__");
+      }
+    }
+    property_of_[&source] = source.name.text;
+  }
+
+  // Gathers the parts of each property, and notes `name = classmethod(name)`, which changes what `self` is.
+  void survey() {
+    for (const syntax::Stmt* stmt : statements_) {
+      if (const auto* old_style = stmt->as<syntax::PropertyDef>()) survey_old_property(*old_style);
+      if (const auto* assignment = stmt->as<syntax::Assign>()) {
+        if (const auto* name = assignment->targets[0]->as<syntax::Name>()) defined_names_.insert(name->id);
+        const auto* call = assignment->value->as<syntax::Call>();
+        const auto* wrapped =
+            call != nullptr && call->arguments.size() == 1 ? call->arguments[0]->as<syntax::Name>() : nullptr;
+        if (wrapped != nullptr) wrapped_by_[wrapped->id] = builtin_name(cx_, *call->function);
+      }
+      const auto* function = stmt->as<syntax::FunctionDef>();
+      if (function == nullptr) continue;
+      defined_names_.insert(function->name.text);
+      if (cx_.callables.contains(stmt)) continue;
+      const std::string role = accessor_role(*function, sort_decorators(cx_, function->decorators));
+      if (role.empty()) continue;
+      Property& property = properties_[function->name.text];
+      if (role == "getter") {
+        property.loc = function->name.loc;
+        property.doc = documentation(cx_, function->body);
+      }
+      property.accessors[role] = function;
+      property_of_[stmt] = function->name.text;
+    }
+  }
+
+  void define_statement(const syntax::Stmt& stmt) {
+    const auto* expression = stmt.as<syntax::ExprStmt>();
+    if (stmt.is<syntax::Pass>() || (expression != nullptr && expression->value->is<syntax::StringLiteral>())) return;
+    if (const auto found = property_of_.find(&stmt); found != property_of_.end()) {
+      define_property(found->second);
+    } else if (const auto* function = stmt.as<syntax::FunctionDef>()) {
+      define_function(*function);
+    } else {
+      can_move_whole_ = false;
+      emit_evaluate(cx_, primitive(cx_, "type_modified", {self_type()}, stmt.loc));
+      resolve_block(cx_, {&stmt});
+      emit_evaluate(cx_, primitive(cx_, "type_modified", {self_type()}, stmt.loc));
+    }
+  }
+
+  void define_dataclass() {
+    can_move_whole_ = false;
+    for (const syntax::Stmt* stmt : expand_dataclass(cx_, cls_, defined_names_)) define_statement(*stmt);
+  }
+
+  void emit_early_if(bool can_move, Expr* call) {
+    can_move_whole_ = can_move_whole_ && can_move;
+    Enter enter(cx_);
+    if (can_move && !type_.is_ready_late) cx_.body = &cx_.part<Extensions>().early;
+    emit_evaluate(cx_, call);
+  }
+
+  void define_property(const std::string& name) {
+    Property& property = properties_[name];
+    if (std::exchange(property.is_emitted, true)) return;
+    const Loc loc = property.loc;
+    Exprs arguments{self_type(), str_constant(cx_, mangle(cx_, name), loc),
+                    property.doc ? str_constant(cx_, *property.doc, loc) : none(cx_, loc)};
+    bool can_move = true;
+    for (const std::string role : {"getter", "setter", "deleter"}) {
+      const syntax::FunctionDef* source = property.accessors[role];
+      arguments.push_back(none(cx_, loc));
+      if (source == nullptr) continue;
+      if (!takes_count(*source, role == "setter" ? 2 : 1)) {
+        cx_.error(Diag::Arguments, source->name.loc, "the {} of a property takes {}", role,
+                  role == "setter" ? "'self' and the value" : "only 'self'");
+      }
+      arguments.back() = slot_function(*source, sort_decorators(cx_, source->decorators), as_method());
+      can_move = can_move && evaluates_nothing(arguments.back());
+    }
+    emit_early_if(can_move, primitive(cx_, "type_add_property", arguments, loc));
+  }
+
+  // Nothing can read the annotations of a function that only a slot or a descriptor holds.
+  Expr* slot_function(const syntax::FunctionDef& source, const Decorators& decorators, MethodOf method) {
+    Expr* function = python_function(cx_, source, decorators, method);
+    if (function->kind == ExprKind::MakeFunction && source.name.text != "__init__" && source.name.text != "__call__") {
+      function->operands[2] = zero(cx_, function->operands[2]->type, source.loc);
+    }
+    return function;
+  }
+
+  void define_function(const syntax::FunctionDef& source) {
+    const std::string& name = source.name.text;
+    const Loc loc = source.name.loc;
+    const Decorators decorators = sort_decorators(cx_, source.decorators);
+    const bool is_c_method = source.form != syntax::FunctionDef::Form::Def || cx_.callables.contains(&source);
+    if (name == "__new__") {
+      cx_.error(Diag::Declaration, loc, "an extension type cannot define __new__").with_hint("use __cinit__");
+    } else if (special_parameter_count(name) != 0 && is_c_method) {
+      cx_.error(Diag::Declaration, loc, "a special method must be defined with 'def'");
+    } else if (is_c_method) {
+      define_c_method(source);
+    } else if (special_parameter_count(name) != 0) {
+      define_special(source, decorators, name);
+    } else if (name == "__nonzero__" && !defined_names_.contains("__bool__")) {
+      define_special(source, decorators, "__bool__");
+    } else {
+      define_method(source, decorators);
+    }
+  }
+
+  void define_c_method(const syntax::FunctionDef& source) {
+    const auto found = cx_.callables.find(&source);
+    if (found == cx_.callables.end() || !source.has_body) return;
+    Callable& method = *found->second;
+    const size_t emitted = cx_.body->size();
+    evaluate_defaults(cx_, method);
+    if (method.instances.empty()) function_value(cx_, method, source.loc);
+    if (cx_.body->size() != emitted) can_move_whole_ = false;
+    if (!method.is_overridable) return;
+    Expr* function = python_wrapper(cx_, method);
+    can_move_whole_ = can_move_whole_ && evaluates_nothing(function);
+    if (method.is_static) function = primitive(cx_, "static_method_new", {function}, source.loc);
+    assign_name(cx_, mangle(cx_, source.name.text), function, source.name.loc);
+  }
+
+  void define_method(const syntax::FunctionDef& source, const Decorators& decorators) {
+    const std::string& name = source.name.text;
+    for (const ExtensionClass* level = cls_.base; level != nullptr; level = level->base) {
+      const auto found = level->methods.find(name);
+      if (found != level->methods.end() && !found->second->is_overridable) {
+        cx_.error(Diag::Declaration, source.name.loc, "'{}' cannot override a 'cdef' method with a 'def'", name);
+      }
+      if (found != level->methods.end()) break;
+    }
+    std::string wrapper = wrapped_by_[name];
+    for (const syntax::Expr* decorator : decorators.python) {
+      const std::string builtin = builtin_name(cx_, *decorator);
+      if (builtin == "classmethod" || builtin == "staticmethod") wrapper = builtin;
+    }
+    const bool is_implicit = wrapper.empty() && (name == "__class_getitem__" || name == "__init_subclass__");
+    MethodOf method = as_method();
+    if (wrapper == "staticmethod") method = {};
+    if (wrapper == "classmethod" || is_implicit) method.self_type = cx_.types.type_object;
+    const bool is_only_wrapped = decorators.python.size() == 1 && builtin_name(cx_, *decorators.python[0]) == wrapper;
+    Expr* value = decorated(cx_, decorators.python, [&] {
+      Expr* function = python_function(cx_, source, decorators, method);
+      can_move_whole_ = can_move_whole_ && evaluates_nothing(function) &&
+                        (decorators.python.empty() || (is_only_wrapped && !wrapper.empty()));
+      return function;
+    });
+    if (is_implicit) value = primitive(cx_, "class_method_new", {value}, source.loc);
+    assign_name(cx_, mangle(cx_, name), value, source.name.loc);
+  }
+
+  int special_index(const std::string& name) {
+    const auto& fixed = checked::kFixedSpecials;
+    const auto position = static_cast<size_t>(std::find(std::begin(fixed), std::end(fixed), name) - std::begin(fixed));
+    const size_t index = position < std::size(fixed) ? position : std::size(fixed) + other_specials_++;
+    return type_.specials.try_emplace(name, static_cast<int>(index)).first->second;
+  }
+
+  void define_special(const syntax::FunctionDef& source, const Decorators& decorators, const std::string& name) {
+    const Loc loc = source.name.loc;
+    const int count = special_parameter_count(name);
+    if (count != kAnyCount && !takes_count(source, count)) {
+      cx_.error(Diag::Arguments, loc, "the special method '{}' must take {} argument{}", name, count,
+                count == 1 ? "" : "s");
+      return;
+    }
+    if (!decorators.python.empty()) {
+      cx_.error(Diag::Declaration, decorators.python[0]->loc,
+                "a special method of an extension type cannot be decorated");
+      return;
+    }
+    if (name == "__getbuffer__" || name == "__releasebuffer__") {
+      (name == "__getbuffer__" ? type_.get_buffer : type_.release_buffer) = buffer_function(source);
+      return;
+    }
+    if (name == "__cinit__") {
+      const auto& parameters = source.signature.parameters;
+      type_.cinit_ignores_arguments = parameters.size() == 1 && !takes_count(source, 2);
+    }
+    const bool has_self = !type_.has_c_api_operators || !is_forward_operator(name);
+    Expr* function = slot_function(source, decorators, has_self ? as_method() : MethodOf{});
+    const bool is_hidden = name == "__cinit__" || name == "__dealloc__" || name == "__richcmp__";
+    // Python's wrappers of the other slots let a Python subclass inherit the slot itself.
+    const bool shows_signature = name == "__init__" || name == "__call__";
+    emit_early_if(
+        evaluates_nothing(function),
+        primitive(cx_, "type_install",
+                  {self_type(), integer(cx_, cx_.types.int_, special_index(name), loc), function,
+                   is_hidden ? none(cx_, loc) : str_constant(cx_, name, loc), boolean(cx_, shows_signature, loc)},
+                  loc));
+  }
+
+  // These take a pointer, which no function object can, so they are compiled as C functions.
+  checked::Function* buffer_function(const syntax::FunctionDef& source) {
+    const auto& model = synthesise(cx_, "cdef f(self, Py_buffer* buffer, int flags): pass\n", source.loc)[0]
+                            ->get<syntax::FunctionDef>();
+    auto* copy = cx_.tree.make<syntax::FunctionDef>(source.loc);
+    *copy = source;
+    copy->form = syntax::FunctionDef::Form::Cdef;
+    copy->returns = nullptr;
+    std::vector<syntax::Parameter>& parameters = copy->signature.parameters;
+    parameters.resize(std::min(parameters.size(), model.signature.parameters.size()));
+    for (size_t index = 1; index < parameters.size(); ++index) {
+      if (parameters[index].type != nullptr) continue;
+      parameters[index].type = model.signature.parameters[index].type;
+      parameters[index].annotation = nullptr;
+    }
+    Callable* callable = declare_callable(cx_, *copy, as_method(), nullptr);
+    return callable == nullptr ? nullptr : function_value(cx_, *callable, source.loc)->function;
+  }
+
+  void check_comparisons() {
+    bool has_ordering = false;
+    bool has_any = false;
+    for (const checked::ExtensionType* level = &type_; level != nullptr; level = level->base) {
+      for (const std::string name : {"__lt__", "__le__", "__gt__", "__ge__", "__eq__", "__ne__"}) {
+        if (level->special(name) < 0) continue;
+        has_any = has_any || level == &type_;
+        has_ordering = has_ordering || (name != "__eq__" && name != "__ne__");
+      }
+    }
+    if (has_any && type_.special("__richcmp__") >= 0) {
+      cx_.error(Diag::Declaration, loc_, "'{}' cannot define both __richcmp__ and separate comparisons",
+                cls_.type->name);
+    }
+    if (type_.total_ordering && !has_ordering) {
+      cx_.warning(Diag::Declaration, loc_,
+                  "total_ordering has no effect without one of __lt__, __le__, __gt__, __ge__");
+      type_.total_ordering = false;
+    }
+  }
+
+  Context& cx_;
+  ExtensionClass& cls_;
+  checked::ExtensionType& type_;
+  const ClassSyntax& source_;
+  Loc loc_;
+  syntax::Block statements_;
+  std::set<std::string> defined_names_;
+  std::map<std::string, Property> properties_;
+  std::map<const syntax::Stmt*, std::string> property_of_;
+  std::map<std::string, std::string> wrapped_by_;
+  size_t other_specials_ = 0;
+  bool can_move_whole_ = true;
+};
+
+}  // namespace
+
+void define_extension(Context& cx, const syntax::Stmt& definition) {
+  const ClassSyntax source = class_syntax(definition);
+  ExtensionClass* cls = extension_class(cx, definition);
+  if (cls == nullptr || !cls->has_layout || cls->checked->is_imported) return;
+  if (source.c_class != nullptr && !source.c_class->has_body) return;
+  if (std::exchange(cls->is_defined, true)) {
+    cx.error(Diag::Redeclared, source.name.loc, "'{}' is already defined", source.name.text);
+    return;
+  }
+  cls->checked->loc = source.name.loc;
+  ClassBody(cx, *cls, source).define();
+}
+
+void finish_extensions(Context& cx) {
+  Extensions& extensions = cx.part<Extensions>();
+  for (ExtensionClass* cls : extensions.in_order) {
+    if (cls->checked->is_imported) {
+      if (cls->has_layout) continue;
+      // It was only declared forward, so nothing is known of its size.
+      cls->type->cls->layout = cx.types.object->cls->layout;
+      cls->checked->size_check = checked::ExtensionType::SizeCheck::Ignore;
+      cx.module.extension_types.push_back(cls->checked);
+    } else if (cls->is_defined) {
+      fill_vtable(cx, *cls);
+    } else {
+      cx.error(Diag::Declaration, cls->checked->loc, "the extension type '{}' is declared but not defined",
+               cls->type->name);
+    }
+  }
+  Body& body = cx.module.body->body;
+  body.insert(body.begin(), extensions.early.begin(), extensions.early.end());
+}
+
+}  // namespace pyxc::sema
