@@ -1,6 +1,7 @@
 // Methods of builtin types. Most call the C function behind CPython's method descriptor, which is found once.
 #include "pyxc/methods.h"
 
+#include "lookups.h"
 #include "pyxc/conversions.h"
 #include "pyxc/displays.h"
 #include "pyxc/internals.h"
@@ -84,12 +85,6 @@ DEFINE_METHOD(PyObject*, str, encode, exact_bytes)
 DEFINE_METHOD(PyObject*, bytes, decode, exact_str)
 DEFINE_METHOD(PyObject*, bytearray, decode, exact_str)
 
-// `arguments` begins with the object whose method is called.
-static PyObject* call_by_name(PyObject** interned, const char* name, PyObject** arguments, size_t count) {
-  if (PYXC_UNLIKELY(!*interned) && !(*interned = PyUnicode_InternFromString(name))) return NULL;
-  return PyObject_VectorcallMethod(*interned, arguments, count, NULL);
-}
-
 int pyxc_list_append(PyObject* self, PyObject* item) {
   return pyxc_check_none_attribute(self, "append") < 0 ? -1 : pyxc_display_append(self, item);
 }
@@ -121,14 +116,13 @@ PyObject* pyxc_list_pop_index(PyObject* self, Py_ssize_t index) {
 
 PyObject* pyxc_object_append(PyObject* self, PyObject* item) {
   if (PyList_CheckExact(self)) return pyxc_display_append(self, item) < 0 ? NULL : Py_NewRef(Py_None);
-  static PyObject* name;
   PyObject* arguments[] = {self, item};
-  return call_by_name(&name, "append", arguments, 2);
+  return PyObject_VectorcallMethod(PYXC_INTERNED("append"), arguments, 2, NULL);
 }
 
 PyObject* pyxc_object_pop(PyObject* self) {
-  static PyObject* name;
-  return PyList_CheckExact(self) ? pyxc_list_pop(self) : call_by_name(&name, "pop", &self, 1);
+  return PyList_CheckExact(self) ? pyxc_list_pop(self)
+                                 : PyObject_VectorcallMethod(PYXC_INTERNED("pop"), &self, 1, NULL);
 }
 
 PyObject* pyxc_dict_get_default(PyObject* self, PyObject* key, PyObject* fallback) {
@@ -144,9 +138,8 @@ PyObject* pyxc_dict_setdefault(PyObject* self, PyObject* key, PyObject* fallback
 
 PyObject* pyxc_object_get_default(PyObject* self, PyObject* key, PyObject* fallback) {
   if (PyDict_CheckExact(self)) return pyxc_dict_get_default(self, key, fallback ? fallback : Py_None);
-  static PyObject* name;
   PyObject* arguments[] = {self, key, fallback};
-  return call_by_name(&name, "get", arguments, fallback ? 3 : 2);
+  return PyObject_VectorcallMethod(PYXC_INTERNED("get"), arguments, fallback ? 3 : 2, NULL);
 }
 
 int pyxc_set_add(PyObject* self, PyObject* item) {

@@ -154,11 +154,8 @@ cdef extern from *:
     @status
     int sort_list "PyList_Sort"(list items) except -1
 
-    # Steps of loops. Each gives NULL at the end.
-    @nullable
-    object zip_next "PyIter_Next"(object iterator)
-    # `length` is what the dict had at first, and `position` starts at 0. The `PyObject*` that `value` points to is
-    # set to the value of the key, borrowed.
+    # One step of a loop over a dict; NULL at the end. `length` is what the dict had at first, and `position` starts
+    # at 0. The `PyObject*` that `value` points to is set to the value of the key, borrowed.
     @nullable
     object dict_next_key "pyxc_dict_next_key"(dict source, Py_ssize_t length, Py_ssize_t* position, void* value)
     object object_from_pointer "Py_NewRef"(PyObject* pointer) noexcept

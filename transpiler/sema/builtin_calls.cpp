@@ -3,6 +3,7 @@
 
 #include "sema/builtin_forms.h"
 #include "sema/builtins.h"
+#include "sema/numbers.h"
 #include "sema/views.h"
 
 namespace pyxc::sema {
@@ -32,13 +33,10 @@ Expr* length_of_c_value(Context& cx, Expr* value, Loc loc) {
 
 Expr* code_point(Context& cx, Expr* value, Loc loc) {
   if (value->type->character == types::Character::Unicode) {
-    return as_weak(cx, cast(cx, value, cx.types.long_), kCodePointBits);
+    return as_weak_count(cx, cast(cx, value, cx.types.long_), kCodePointBits);
   }
-  if (value->kind != ExprKind::Constant) return nullptr;
-  const checked::Constant& text = *value->constant;
-  using ConstantKind = checked::Constant::Kind;
-  if (text.kind != ConstantKind::Str && text.kind != ConstantKind::Bytes) return nullptr;
-  return text.text.size() == 1 ? integer_literal(cx, static_cast<unsigned char>(text.text[0]), loc) : nullptr;
+  std::optional<uint32_t> code = only_character(value);
+  return code ? integer_literal(cx, *code, loc) : nullptr;
 }
 
 // Whether `expr` names a class that cannot be rebound, and whether the test of an object's type alone decides.
@@ -169,10 +167,16 @@ const syntax::Exprs* plain_elements(const syntax::Expr& expr) {
   return elements == nullptr || std::any_of(elements->begin(), elements->end(), is_starred) ? nullptr : elements;
 }
 
-Expr* as_weak(Context& cx, Expr* value, int magnitude_bits) {
+Expr* as_weak(Context& cx, Expr* value) {
   Expr* result = copy_of(cx, value);
   result->exactness = Exactness::Weak;
-  if (magnitude_bits >= 0) result->magnitude_bits = magnitude_bits;
+  return result;
+}
+
+Expr* as_weak_count(Context& cx, Expr* value, int bits) {
+  Expr* result = as_weak(cx, value);
+  result->magnitude_bits = bits;
+  result->non_negative = true;
   return result;
 }
 

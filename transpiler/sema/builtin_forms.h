@@ -6,8 +6,6 @@
 
 namespace pyxc::sema {
 
-Expr* explicit_cast(Context& cx, Expr* value, TypeRef type, bool checked, Loc loc);
-
 // ---- builtin_calls.cpp
 // The type of a name or a chain of attributes, which can be resolved again at little cost; null for anything else.
 TypeRef peek_type(Context& cx, const syntax::Expr& expr);
@@ -16,7 +14,9 @@ const syntax::Call* as_builtin_call(Context& cx, const syntax::Expr& expr, std::
 // The elements of a tuple or list display that has no `*`, else null.
 const syntax::Exprs* plain_elements(const syntax::Expr& expr);
 // `value` standing for a Python number or string, as a literal does.
-Expr* as_weak(Context& cx, Expr* value, int magnitude_bits = -1);
+Expr* as_weak(Context& cx, Expr* value);
+// The same for an integer from 0 to 2 to the power `bits`.
+Expr* as_weak_count(Context& cx, Expr* value, int bits);
 
 // ---- builtin_numbers.cpp
 // `abs`, `min`, `max`, `divmod`, `int` and `float`; null if the arguments leave it to the overloads.

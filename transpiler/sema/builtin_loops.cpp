@@ -3,6 +3,7 @@
 
 #include "sema/builtin_forms.h"
 #include "sema/builtins.h"
+#include "sema/numbers.h"
 
 namespace pyxc::sema {
 namespace {
@@ -60,9 +61,11 @@ RangeOperands reversed_range(Context& cx, const RangeOperands& range, Loc loc) {
   Expr* last = cast(cx, binary(cx, Binary::Add, wide, cast(cx, range.start, wide), distance, loc), range.start->type);
   Expr* start = copy_of(cx, once(cx, last));
   start->exactness = range.start->exactness;
-  start->magnitude_bits = -1;
-  Expr* back = step->kind == ExprKind::Integer ? integer(cx, step->type, -step->integer, loc)
-                                               : once(cx, unary(cx, types::Unary::Negate, step->type, step, loc));
+  start->magnitude_bits = range.start->magnitude_bits;
+  start->non_negative = range.start->non_negative;
+  Expr* back = step->kind == ExprKind::Integer && step->type->is_signed && magnitude_bits(step) < step->type->bits - 1
+                   ? integer(cx, step->type, -step->integer, loc)
+                   : once(cx, unary(cx, types::Unary::Negate, step->type, step, loc));
   return {start, count, back};
 }
 
@@ -76,7 +79,7 @@ void emit_positions(Context& cx, Exprs bounds, bool backwards, Loc loc, const It
 Expr* byte_item(Context& cx, Expr* byte, TypeRef item_type) {
   if (item_type != nullptr && item_type->character == types::Character::Byte)
     return cast(cx, byte, item_type->unqualified);
-  return as_weak(cx, cast(cx, cast(cx, byte, cx.types.scalar("unsigned char")), cx.types.int_), 8);
+  return as_weak_count(cx, cast(cx, cast(cx, byte, cx.types.scalar("unsigned char")), cx.types.int_), 8);
 }
 
 void emit_string_items(Context& cx, Expr* iterable, TypeRef item_type, bool backwards, const ItemBody& body) {
@@ -264,7 +267,6 @@ bool emit_reversed_items(Context& cx, const syntax::Call& call, TypeRef item_typ
   if (call.arguments.size() != 1) return false;
   const syntax::Expr& sequence = *call.arguments[0];
   const syntax::Call* range = as_builtin_call(cx, sequence, "range");
-  if (range == nullptr) range = as_builtin_call(cx, sequence, "xrange");
   if (range != nullptr && !range->arguments.empty() && range->arguments.size() <= 3) {
     emit_reversed_range(cx, call, *range, item_type, body);
     return true;
@@ -301,7 +303,10 @@ bool emit_enumerate(Context& cx, const syntax::Exprs& targets, const syntax::Cal
   }
   Expr* counter = new_counter(cx, cast(cx, start, cx.types.ssize));
   emit_for(cx, *targets[1], *call.arguments[0], false, [&](uint32_t label) {
-    assign(cx, *number, as_weak(cx, advance_counter(cx, counter), kCounterBits + 1));
+    Expr* count = as_weak_count(cx, advance_counter(cx, counter), kCounterBits + 1);
+    count->exactness = Exactness::Exact;
+    count->non_negative = non_negative(start);
+    assign(cx, *number, count);
     body(label);
   });
   return true;
@@ -315,7 +320,7 @@ bool emit_zip(Context& cx, const syntax::Exprs& targets, const syntax::Call& cal
   emit_endless_loop(cx, call.loc, [&](uint32_t label) {
     Exprs items;
     for (Expr* source : sources)
-      items.push_back(next_or_leave(cx, primitive(cx, "zip_next", {source}, call.loc), label));
+      items.push_back(next_or_leave(cx, primitive(cx, "iterator_next", {source}, call.loc), label));
     for (size_t index = 0; index < items.size(); ++index) assign(cx, *targets[index], items[index]);
     body(label);
   });

@@ -2,6 +2,7 @@
 #include "sema/builtin_forms.h"
 #include "sema/builtins.h"
 #include "sema/parallel.h"
+#include "sema/parts.h"
 
 namespace pyxc::sema {
 namespace {

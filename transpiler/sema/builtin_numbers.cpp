@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/builtin_forms.h"
+#include "sema/numbers.h"
 
 namespace pyxc::sema {
 namespace {
@@ -53,7 +54,9 @@ Expr* absolute_value(Context& cx, Expr* value, Loc loc) {
     Expr* is_negative = binary(cx, Binary::Less, cx.types.bint, number, integer(cx, type, 0, loc), loc);
     return conditional(cx, is_negative, unary(cx, negate, type, number, loc), number, loc);
   });
-  return with_exactness(cx, result, {value});
+  result = with_exactness(cx, result, {value});
+  result->non_negative = !has_declared_type(value);
+  return result;
 }
 
 Expr* extreme_in(Context& cx, Binary op, TypeRef type, Expr* left, Expr* right, Loc loc) {
@@ -109,7 +112,12 @@ Expr* extreme_of_c_numbers(Context& cx, Binary op, const Exprs& values, Loc loc)
   }
   Expr* result = values.front();
   for (size_t index = 1; index < values.size(); ++index) {
-    result = with_exactness(cx, extreme_of_two(cx, op, result, values[index], loc), {result, values[index]});
+    Expr* left = result;
+    Expr* right = values[index];
+    result = with_exactness(cx, extreme_of_two(cx, op, left, right, loc), {left, right});
+    if (!result->type->is_integral() || has_declared_type(result)) continue;
+    result->non_negative =
+        op == Binary::Maximum ? non_negative(left) || non_negative(right) : non_negative(left) && non_negative(right);
   }
   return result;
 }
@@ -120,7 +128,7 @@ Expr* extreme(Context& cx, const std::string& name, const Exprs& values, Loc loc
   Exprs c_values;
   for (Expr* value : values) c_values.push_back(prefer_c(value));
   Expr* c_version = extreme_of_c_numbers(cx, op, c_values, loc);
-  if (c_version != nullptr && (!cx.has_gil || has_declared_type(c_version))) return c_version;
+  if (c_version != nullptr && !cx.has_gil) return c_version;
 
   Expr* result = block(cx, [&] {
     Exprs objects;
