@@ -1,40 +1,14 @@
 // Walks checked trees to find recursion and the variables that change.
 #include "lower/survey.h"
 
-#include <functional>
 #include <map>
+
+#include "sema/checked_walk.h"
 
 namespace pyxc::lower {
 namespace {
 
 using checked::ExprKind;
-
-struct TreeVisitor {
-  std::function<void(const checked::Expr&)> on_expression;
-  std::function<void(const checked::Stmt&)> on_statement;
-
-  void visit(const checked::Expr* expr) const {
-    if (expr == nullptr) return;
-    on_expression(*expr);
-    for (const checked::Expr* operand : expr->operands) visit(operand);
-    visit(expr->body);
-  }
-
-  void visit(const checked::Body& body) const {
-    for (const checked::Stmt* stmt : body) {
-      if (on_statement) on_statement(*stmt);
-      visit(stmt->target);
-      visit(stmt->value);
-      for (const checked::Expr* operand : stmt->operands) visit(operand);
-      visit(stmt->body);
-      visit(stmt->otherwise);
-      for (const checked::Handler& handler : stmt->handlers) {
-        visit(handler.pattern);
-        visit(handler.body);
-      }
-    }
-  }
-};
 
 using CallGraph = std::map<const checked::Function*, std::set<const checked::Function*>>;
 
@@ -60,7 +34,7 @@ std::set<const checked::Function*> find_recursive_functions(const checked::Modul
   std::set<const checked::Function*> recursive;
   for (const checked::Function* function : module.functions) {
     if (function->role != checked::Function::Role::C) continue;
-    const TreeVisitor visitor{[&](const checked::Expr& expr) {
+    const checked::Walker walker{.on_expr = [&](const checked::Expr& expr) {
       if (expr.kind != ExprKind::Call) return;
       const checked::Expr& callee = *expr.operands[0];
       if (callee.kind == ExprKind::Function) {
@@ -69,7 +43,7 @@ std::set<const checked::Function*> find_recursive_functions(const checked::Modul
         recursive.insert(function);
       }
     }};
-    visitor.visit(function->body);
+    walker.walk(function->body);
   }
   for (const auto& [function, callees] : graph) {
     if (reaches_itself(graph, function)) recursive.insert(function);
@@ -83,11 +57,12 @@ std::set<const checked::Variable*> find_changed_variables(const checked::Functio
     while (place != nullptr && place->kind == ExprKind::Field) place = place->operands[0];
     if (place != nullptr && place->kind == ExprKind::Variable) changed.insert(place->variable);
   };
-  const TreeVisitor visitor{[&](const checked::Expr& expr) {
-                              if (expr.kind == ExprKind::Address) note(expr.operands[0]);
-                            },
-                            [&](const checked::Stmt& stmt) { note(stmt.target); }};
-  visitor.visit(function.body);
+  const checked::Walker walker{.on_stmt = [&](const checked::Stmt& stmt) { note(stmt.target); },
+                               .on_expr =
+                                   [&](const checked::Expr& expr) {
+                                     if (expr.kind == ExprKind::Address) note(expr.operands[0]);
+                                   }};
+  walker.walk(function.body);
   for (const checked::Variable* local : function.locals) {
     if (local->is_captured) changed.insert(local);
   }
