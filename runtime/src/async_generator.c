@@ -13,8 +13,7 @@ typedef enum { SEND, THROW, CLOSE } step_action;
 typedef enum { FRESH, STARTED, DONE } step_state;
 
 typedef struct {
-  PyObject_HEAD
-  pyxc_generator* generator;
+  PyObject_HEAD pyxc_generator* generator;
   PyObject* argument;  // The value to send, or the arguments of `throw()`.
   step_action action;
   step_state state;
@@ -52,7 +51,7 @@ static PySendResult conclude(step* self, PySendResult status, PyObject** result)
 
 // Raises if the step is used up, or would start while another is under way.
 static int check_usable(step* self) {
-  static const char names[][11] = {"", "athrow(): ", "aclose(): "};
+  static const char names[][11] = {"anext(): ", "athrow(): ", "aclose(): "};
   if (self->state == DONE) {
     PyErr_Format(PyExc_RuntimeError, "cannot reuse already awaited %s",
                  self->action == SEND ? "__anext__()/asend()" : "aclose()/athrow()");
@@ -83,7 +82,8 @@ static PySendResult step_send_slot(PyObject* object, PyObject* value, PyObject**
       PyErr_SetNone(PyExc_StopAsyncIteration);
       return PYGEN_ERROR;
     }
-    if (value != Py_None) return raise_error(PyExc_RuntimeError, "can't send non-None value to a just-started coroutine");
+    if (value != Py_None)
+      return raise_error(PyExc_RuntimeError, "can't send non-None value to a just-started coroutine");
     if (self->action == CLOSE) generator->closed = 1;
   } else if (self->state == FRESH && value == Py_None) {
     value = self->argument;
@@ -110,7 +110,8 @@ static PyObject* step_throw(PyObject* object, PyObject* arguments) {
   if (check_usable(self) < 0) return NULL;
   self->state = STARTED;
   self->generator->awaited = 1;
-  PySendResult status = conclude(self, pyxc_generator_throw((PyObject*)self->generator, arguments, 1, &result), &result);
+  PySendResult status =
+      conclude(self, pyxc_generator_throw((PyObject*)self->generator, arguments, 1, &result), &result);
   return pyxc_generator_outcome(status, result);
 }
 

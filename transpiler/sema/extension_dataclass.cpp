@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sema/extension_class.h"
+#include "sema/modules.h"
 #include "syntax/unparse.h"
 
 namespace pyxc::sema {
@@ -239,7 +240,7 @@ void declare_repr_guard(Context& cx, Loc loc) {
       "    int __repr_enter__ \"Py_ReprEnter\"(object) except -1\n"
       "    void __repr_leave__ \"Py_ReprLeave\"(object)\n";
   const bool had_extern_blocks = cx.module.has_extern_blocks;
-  declare_statement(cx, *synthesise(cx, source, loc)[0]);
+  declare_module(cx, synthesise(cx, source, loc));
   cx.module.has_extern_blocks = had_extern_blocks;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sema/extension_class.h"
+#include "sema/parts.h"
 
 namespace pyxc::sema {
 namespace {
@@ -131,7 +132,14 @@ void expose_fields(Context& cx, ExtensionClass& cls, const std::set<std::string>
     if (found == exposed.end()) found = exposed.insert(found, exposed_field(cls, field));
     found->is_readable = true;
     found->is_writable = is_public;
-    // Made here first, so that a field which cannot be converted is reported at its own line.
+    if (!has_python_form(field.type)) {
+      cx.error(Diag::Conversion, field.loc, "a field of type '{}' cannot be converted for Python code",
+               field.type->name)
+          .with_hint("remove 'public' or 'readonly'");
+      exposed.erase(found);
+      continue;
+    }
+    // Made here first, so that any other problem is reported at the field's own line.
     field_getter(cx, field.type, field.loc);
     if (is_public) field_setter(cx, field.type, field.loc);
   }

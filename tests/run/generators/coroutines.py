@@ -85,7 +85,7 @@ async def ticks(count, log):
     >>> step.send(None)
     >>> generator.__anext__().send(None)
     Traceback (most recent call last):
-    RuntimeError: asynchronous generator is already running
+    RuntimeError: anext(): asynchronous generator is already running
     >>> drive(step), drive(generator.aclose()), log
     (([], 0), ([None], None), ['sent', 'closed', 'closed'])
     >>> drive(step)
@@ -121,7 +121,7 @@ async def main(kept):
     """
     The event loop closes the generator that is left suspended.
 
-    >>> asyncio.run(main([]))
+    >>> asyncio.run(main(kept := []))
     ([0, 1, 2], ['closed', 'enter', 'cancelled', 'closed'])
     """
     log = []
