@@ -214,28 +214,61 @@ class RangeProver {
     return is_cast && term.type->bits == 64 && terms_[term.inputs[0]].type->is_integral() ? term.inputs[0] : id;
   }
 
-  // In the body of a loop, where it is not zero. A count of `max(a, b) - b` or `a - min(b, a)` is then `a - b`.
-  std::optional<Linear> trip_count(TermId count) {
-    const bool subtracts = is_binary(count, Binary::Subtract);
-    const TermId left = beneath_cast(subtracts ? terms_[count].inputs[0] : count);
-    const std::optional<TermId> right = subtracts ? std::optional(beneath_cast(terms_[count].inputs[1])) : std::nullopt;
-    const auto is_right = [&](TermId id) {
-      const Term& term = terms_[id];
-      if (term.kind != Term::Kind::Constant || term.operand.kind != ir::Operand::Kind::Integer) return id == right;
-      if (!right) return term.operand.integer == 0;
-      return terms_[*right].kind == Term::Kind::Constant && terms_[*right].operand.kind == ir::Operand::Kind::Integer &&
-             terms_[*right].operand.integer == term.operand.integer;
-    };
-    if (is_binary(left, Binary::Maximum) && is_right(terms_[left].inputs[1])) return difference(terms_[left].inputs);
-    if (right && is_binary(*right, Binary::Minimum) && terms_[*right].inputs[1] == left) {
-      return difference({left, terms_[*right].inputs[0]});
-    }
-    return form_of(count);
+  bool is_number(TermId id, int64_t number) const {
+    const ir::Operand& operand = terms_[id].operand;
+    return terms_[id].kind == Term::Kind::Constant && operand.kind == ir::Operand::Kind::Integer &&
+           operand.integer == number;
   }
 
-  std::optional<Linear> difference(std::vector<TermId> pair) {
-    const Linear first = form_of(pair[0]);
-    return combine(first, form_of(pair[1]), -1);
+  // Whether the term is `condition ? x : 0`. A count of that form is `x` in the body of its loop.
+  bool is_zero_unless(TermId id) const {
+    return terms_[id].kind == Term::Kind::Operation && terms_[id].op == Op::Select &&
+           is_number(terms_[id].inputs[2], 0);
+  }
+
+  std::optional<Linear> difference(TermId left, TermId right) {
+    const Linear first = form_of(left);
+    return combine(first, form_of(right), -1);
+  }
+
+  // The value of a count where it is not zero. Under `low < high`, the wrapping `high - low` is exact.
+  std::optional<Linear> positive_count(TermId count) {
+    if (!is_zero_unless(count)) return form_of(count);
+    const std::vector<TermId> choice = terms_[count].inputs;
+    if (is_binary(choice[0], Binary::Less)) {
+      const std::vector<TermId> compared = terms_[choice[0]].inputs;
+      const std::vector<TermId> parts = terms_[choice[1]].inputs;
+      std::optional<Linear> exact = difference(compared[1], compared[0]);
+      const std::optional<Linear> wrapped = is_binary(choice[1], Binary::Subtract) && terms_[choice[1]].type->bits == 64
+                                                ? difference(beneath_cast(parts[0]), beneath_cast(parts[1]))
+                                                : form_of(beneath_cast(choice[1]));
+      if (exact && wrapped && exact->factors == wrapped->factors &&
+          static_cast<uint64_t>(exact->constant - wrapped->constant) == 0) {
+        return exact;
+      }
+    }
+    return positive_count(choice[1]);
+  }
+
+  // At least `(count - 1) * stride`. For a count of `(span - 1) / stride + 1` that varies, this is `span - 1`.
+  std::optional<Linear> distance_covered(TermId count, Wide stride) {
+    const TermId steps = is_zero_unless(count) ? terms_[count].inputs[1] : count;
+    const auto has_right = [&](TermId id, Binary op, Wide number) {
+      return is_binary(id, op) && is_number(terms_[id].inputs[1], static_cast<int64_t>(number));
+    };
+    const auto left = [&](TermId id) { return terms_[id].inputs[0]; };
+    std::optional<Linear> form;
+    if (stride > 1 && is_available(count)) {
+      form = term_form(count);
+    } else if (is_zero_unless(count) && has_right(steps, Binary::Add, 1) &&
+               has_right(left(steps), Binary::DivideC, stride) && has_right(left(left(steps)), Binary::Subtract, 1) &&
+               has_right(left(count), Binary::NotEqual, 0) && left(left(count)) == left(left(left(steps)))) {
+      form = positive_count(left(left(count)));
+      stride = 1;
+    } else {
+      form = positive_count(count);
+    }
+    return form ? combine(constant_form(-stride), *form, stride) : std::nullopt;
   }
 
   std::optional<Linear> counter_bound(const Term& counter, bool upper) {
@@ -244,10 +277,10 @@ class RangeProver {
     const Linear first = form_of(counter.inputs[0]);
     const bool wants_last = upper == (step.constant > 0);
     if (!wants_last && !counter.may_wrap) return first;
-    std::optional<Linear> last = trip_count(counter.inputs[1]);
-    if (last) last = combine(first, *last, step.constant);
+    const Wide sign = step.constant > 0 ? 1 : -1;
+    std::optional<Linear> last = distance_covered(counter.inputs[1], sign * step.constant);
+    if (last) last = combine(first, *last, sign);
     if (!last) return std::nullopt;
-    last->constant -= step.constant;
     if (counter.may_wrap && !fits(*last, counter.type)) return std::nullopt;
     return wants_last ? *last : first;
   }

@@ -34,9 +34,6 @@ bool check_view_element(Context& cx, TypeRef element, Loc loc);
 // An element of `view`, which stays a place even if it is an object.
 Expr* view_element(Context& cx, Expr* view, const Exprs& indices, Loc loc);
 
-// With `reused`, the operands of `element` are evaluated now.
-Target view_element_target(Context& cx, Expr* element, bool reused);
-
 // ---- The steps of `finish_views`
 void keep_buffers_acquired(Context& cx, checked::Function& function);
 void accept_read_only_buffers(Context& cx);

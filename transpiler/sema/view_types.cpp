@@ -126,6 +126,15 @@ TypeRef view_magic_type(Context& cx, const std::string& name) {
   return classes.memoryview;
 }
 
+Expr* view_array_field(Context& cx, Expr* object, const std::string& name, Loc loc) {
+  const TypeRef array = cx.part<ViewClasses>().array;
+  if (array == nullptr || object->type->cls != array->cls) return nullptr;
+  const TypeRef layout = array->cls->layout;
+  const types::Field* found = layout->record->field(name);
+  if (found == nullptr) return nullptr;
+  return field(cx, make(cx, ExprKind::Instance, layout, loc, {checked_not_none(cx, object, name)}), *found, loc);
+}
+
 Expr* view_magic_value(Context& cx, const std::string& name, Loc loc) {
   if (const TypeRef cls = view_magic_type(cx, name)) return type_object(cx, cls, loc);
   static const std::map<std::string, std::string, std::less<>> kLayouts = {

@@ -25,6 +25,11 @@ void emit_view_items(Context& cx, Expr* view, const ItemBody& body);
 
 // The same for an object that may have a buffer type; empty where it has none, or the index is not an element's.
 Expr* buffer_element(Context& cx, Expr* object, const syntax::Subscript& subscript);
+// With `reused`, the operands of `element` are evaluated now.
+Target view_element_target(Context& cx, Expr* element, bool reused);
+
+// A C field of a `cython.view.array`; null for any other object or name.
+Expr* view_array_field(Context& cx, Expr* object, const std::string& name, Loc loc);
 
 // `cython.view.NAME` as a value, and as a type; null if it is none.
 Expr* view_magic_value(Context& cx, const std::string& name, Loc loc);
