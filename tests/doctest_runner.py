@@ -3,6 +3,7 @@
 Usage: doctest_runner.py compiled|uncompiled SOURCE, in the folder that holds the built module.
 """
 
+import array
 import contextlib
 import doctest
 import faulthandler
@@ -17,6 +18,24 @@ from pathlib import Path
 
 WARMING_ROUNDS = 2
 COUNTED_ROUNDS = 3
+IMMORTAL = 1 << 31
+
+
+def reachable(layer):
+    """Every object that these lead to, and a list with an entry for each reference between them."""
+    objects = dict(zip(map(id, layer), layer, strict=True))
+    references = []
+    while layer:
+        referents = gc.get_referents(*layer)
+        for each in layer:
+            # The collector passes over the keys of a dict that has only strings for keys.
+            if type(each) is dict and set(map(type, each)) == {str}:
+                referents += each
+        references += referents
+        found = dict(zip(map(id, referents), referents, strict=True))
+        layer = list(map(found.get, found.keys() - objects.keys()))
+        objects.update(found)
+    return list(objects.values()), references
 
 
 def census():
@@ -27,41 +46,32 @@ def census():
     (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
     gc.collect()
     blocks = sys.getallocatedblocks()
-    objects = {id(each): each for each in gc.get_objects()}
-    edges = {}
-    layer = list(objects.values())
-    while layer:
-        referents = gc.get_referents(*layer)
-        referents += [key for each in layer if type(each) is dict and all(type(k) is str for k in each) for key in each]
-        layer = []
-        for each in referents:
-            edges[id(each)] = edges.get(id(each), 0) + 1
-            if id(each) not in objects:
-                objects[id(each)] = each
-                layer.append(each)
-    counts = ((sys.getrefcount(each), edges.get(key, 0)) for key, each in objects.items())
-    immortal = 1 << 29
-    # The census itself holds three references to each: the table's, the loop's and the argument.
-    unexplained = sum(max(count - known - 3, 0) for count, known in counts if count < immortal)
+    objects, references = reachable(gc.get_objects())
+    # Each known reference is now there twice, so counting with and without the list tells how many an object has.
+    doubled = array.array("q", map(sys.getrefcount, objects))
+    del references
+    counts = array.array("q", map(sys.getrefcount, objects))
+    unexplained = 0
+    for count, more in zip(counts, doubled, strict=True):
+        if count < IMMORTAL:
+            unexplained += max(count - (more - count) - 2, 0)  # two are the census's own
     return unexplained, blocks, len(objects)
 
 
 def find_leak(module):
     """Describes what grows in every one of several more rounds, if anything does."""
-    figures = []
+    figures = array.array("q", [0] * 3 * (WARMING_ROUNDS + COUNTED_ROUNDS))  # holds no objects for a census to count
     for number in range(WARMING_ROUNDS + COUNTED_ROUNDS):
         with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
             doctest.master = None
             doctest.testmod(module)
-        if number >= WARMING_ROUNDS - 1:
-            # As text, a round's figures add the same one block and one object to the next round's.
-            figures.append(" ".join(map(str, census())))
-    rounds = [[int(word) for word in text.split()] for text in figures]
+        figures[3 * number : 3 * number + 3] = array.array("q", census())
+    rounds = [figures[at : at + 3] for at in range(3 * (WARMING_ROUNDS - 1), len(figures), 3)]
     growth = [[after - before for before, after in zip(*pair, strict=True)] for pair in itertools.pairwise(rounds)]
     if references := max(min(references for references, _, _ in growth), 0):
         return f"{references} references leak in each round of the doctests"
     # An object that is kept on purpose may take more than one block.
-    if blocks := max(min(blocks - 1 - 3 * (objects - 1) for _, blocks, objects in growth), 0):
+    if blocks := max(min(blocks - 3 * objects for _, blocks, objects in growth), 0):
         return f"{blocks} memory blocks leak in each round of the doctests"
     return None
 

@@ -53,12 +53,12 @@ def test_each_command_has_help(pyxc, command):
 
 
 def test_an_error_shows_its_place_its_line_and_a_caret(pyxc):
-    pyxc.write("m.pyx", "def f():\n    return 'é', missing\n")
+    pyxc.write("m.pyx", "def f():\n    return 'é', <missing>0\n")
     lines = pyxc("build", "m.pyx", expect=1).stderr.splitlines()
-    assert lines[0].startswith("m.pyx:2:17: error: ")
+    assert lines[0].startswith("m.pyx:2:18: error: ")
     assert lines[2].index("^") == lines[1].index("missing")
     (diagnostic,) = json.loads(pyxc("check", "--format", "json", "m.pyx", expect=1).stdout)["diagnostics"]
-    assert [diagnostic[key] for key in ("file", "line", "column", "name")] == ["m.pyx", 2, 17, "undeclared-name"]
+    assert [diagnostic[key] for key in ("file", "line", "column", "name")] == ["m.pyx", 2, 18, "undeclared-name"]
     assert pyxc.modules() == []
 
 

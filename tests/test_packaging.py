@@ -17,8 +17,8 @@ API_SCRIPT = """
     assert (good.halve(-7), good.__pyxc_version__) == (-3, pyxc.__version__)
 
     (error,) = pyxc.check("bad.pyx")
-    assert (error.severity, error.name, error.line, error.column) == ("error", "undeclared-name", 2, 5)
-    assert str(error).startswith("bad.pyx:2:5: error: " + error.message)
+    assert (error.severity, error.name, error.line, error.column) == ("error", "undeclared-name", 2, 6)
+    assert str(error).startswith("bad.pyx:2:6: error: " + error.message)
     for call, expected in [
         (lambda: pyxc.build("bad.pyx"), pyxc.BuildError),
         (lambda: pyxc.check("good.pyx", directives={"no_such": 1}), ValueError),
@@ -51,7 +51,7 @@ def test_the_wheel_works_in_a_new_environment(pyxc):
     assert pyxc.run(programs / "python", "-c", "import m; print(m.root(9))").stdout == "3.0\n"
 
     pyxc.write("good.pyx", "def halve(int x): return x // 2\n")
-    pyxc.write("bad.pyx", "x = 1\ny = missing\n")
+    pyxc.write("bad.pyx", "x = 1\ncdef missing y\n")
     assert pyxc.run(programs / "python", pyxc.write("use.py", API_SCRIPT)).stdout.split() == ["True"] * 4
 
 

@@ -9,7 +9,7 @@ def total(double[::1] values, log):
     cdef Py_ssize_t i
     for i in range(values.shape[0]):
         result += values[i]
-    log.append("</code><script>alert('é & \\\\"')</script>")
+    log.append("</code><script>alert('é & \\"')</script>")
 
     return result
 """

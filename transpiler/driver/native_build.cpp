@@ -24,6 +24,15 @@ struct NativePlan {
   Step link;                  // its flags follow the objects
 };
 
+// If so, <...> must not search it: a user's math.h would replace the one that Python.h needs.
+bool hides_system_header(const Path& folder) {
+  std::error_code ignored;
+  const std::filesystem::directory_iterator files(folder, ignored);
+  return std::any_of(begin(files), end(files), [](const auto& file) {
+    return file.path().extension() == ".h" && is_file("/usr/include" / file.path().filename());
+  });
+}
+
 Step plan_compile(Language language, const Words& own_flags, const Recipe& recipe, const Session& session) {
   Step step{find_compiler(language), code_flags()};
   Words& flags = step.flags;
@@ -31,8 +40,8 @@ Step plan_compile(Language language, const Words& own_flags, const Recipe& recip
   append(flags, own_flags);
   if (session.options.cpu == Cpu::Native) flags.emplace_back(native_cpu_flag());
   append(flags, runtime_include_flags(session));
-  // The source's folder comes after the system's for <...>, or a user's math.h would replace the one Python.h needs.
-  append(step.folder_flags, {"-iquote", recipe.include_folders.front(), "-idirafter", recipe.include_folders.front()});
+  const std::string& own_folder = recipe.include_folders.front();
+  append(step.folder_flags, {hides_system_header(own_folder) ? "-iquote" : "-I", own_folder});
   append(step.folder_flags, Words(recipe.include_folders.begin() + 1, recipe.include_folders.end()), "-I");
   if (const std::optional<Path> numpy = find_numpy_headers(session.python))
     step.folder_flags.push_back("-I" + numpy->string());
