@@ -9,6 +9,13 @@ Py_ssize_t pyxc_object_length(PyObject* container) {
   return is_plain_str(container) ? PyUnicode_GET_LENGTH(container) : PyObject_Size(container);
 }
 
+Py_ssize_t pyxc_length_with_gil(PyObject* container) {
+  PyGILState_STATE state = PyGILState_Ensure();
+  Py_ssize_t length = PyObject_Size(container);
+  PyGILState_Release(state);
+  return length;
+}
+
 PyObject* pyxc_builtin_getattr_default(PyObject* owner, PyObject* name, PyObject* fallback) {
   PyObject* value;
   return pyxc_find_attribute(owner, name, &value) == 0 ? Py_NewRef(fallback) : value;

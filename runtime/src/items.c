@@ -95,33 +95,39 @@ int pyxc_object_set_index(PyObject* container, Py_ssize_t index, PyObject* value
   return status;
 }
 
+// The code of an item of str, bytes or bytearray, by the general path.
+static PYXC_COLD long item_code_with_gil(PyObject* container, Py_ssize_t index) {
+  PyGILState_STATE state = PyGILState_Ensure();
+  PyObject* item = get_boxed_index(container, index);
+  long code = !item ? -1 : PyUnicode_Check(item) ? (long)PyUnicode_ReadChar(item, 0) : PyLong_AsLong(item);
+  Py_XDECREF(item);
+  PyGILState_Release(state);
+  return code;
+}
+
 Py_UCS4 pyxc_str_get_any_index(PyObject* container, Py_ssize_t index) {
   if (is_plain_str(container) && wrap_index(&index, PyUnicode_GET_LENGTH(container))) {
     return PyUnicode_READ_CHAR(container, index);
   }
-  PyObject* item = get_boxed_index(container, index);
-  if (!item) return (Py_UCS4)-1;
-  Py_UCS4 character = PyUnicode_ReadChar(item, 0);
-  Py_DECREF(item);
-  return character;
+  return (Py_UCS4)item_code_with_gil(container, index);
 }
 
 int pyxc_bytes_get_any_index(PyObject* container, Py_ssize_t index) {
-  if (PyBytes_Check(container) && wrap_index(&index, PyBytes_GET_SIZE(container))) {
-    return (unsigned char)PyBytes_AS_STRING(container)[index];
-  }
-  PyObject* item = get_boxed_index(container, index);
-  if (!item) return -1;
-  int byte = (int)PyLong_AsLong(item);
-  Py_DECREF(item);
-  return byte;
+  if (container == Py_None || !wrap_index(&index, Py_SIZE(container))) return (int)item_code_with_gil(container, index);
+  return (unsigned char)(PyBytes_Check(container) ? PyBytes_AS_STRING(container)
+                                                  : PyByteArray_AS_STRING(container))[index];
 }
 
 int pyxc_bytearray_set_any_index(PyObject* container, Py_ssize_t index, long value) {
+  if (container != Py_None && (unsigned long)value <= 255 && wrap_index(&index, Py_SIZE(container))) {
+    PyByteArray_AS_STRING(container)[index] = (char)value;
+    return 0;
+  }
+  PyGILState_STATE state = PyGILState_Ensure();
   PyObject* item = PyLong_FromLong(value);
-  if (!item) return -1;
-  int status = pyxc_object_set_index(container, index, item);
-  Py_DECREF(item);
+  int status = item ? pyxc_object_set_index(container, index, item) : -1;
+  Py_XDECREF(item);
+  PyGILState_Release(state);
   return status;
 }
 
@@ -145,10 +151,13 @@ int pyxc_str_contains_character(Py_UCS4 item, PyObject* container) {
 }
 
 int pyxc_bytes_contains_long(long item, PyObject* container) {
-  if (container == Py_None) return PySequence_Contains(container, Py_None);
-  if ((unsigned long)item > 255) {
-    PyErr_SetString(PyExc_ValueError, "byte must be in range(0, 256)");
-    return -1;
+  if (container != Py_None && (unsigned long)item <= 255) {
+    return memchr(PyBytes_AS_STRING(container), (int)item, (size_t)PyBytes_GET_SIZE(container)) != NULL;
   }
-  return memchr(PyBytes_AS_STRING(container), (int)item, (size_t)PyBytes_GET_SIZE(container)) != NULL;
+  PyGILState_STATE state = PyGILState_Ensure();
+  PyObject* box = PyLong_FromLong(item);
+  int found = box ? PySequence_Contains(container, box) : -1;
+  Py_XDECREF(box);
+  PyGILState_Release(state);
+  return found;
 }

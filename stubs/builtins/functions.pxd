@@ -9,31 +9,31 @@ cdef extern from *:
     @builtin("len")
     @weak
     @non_negative
-    Py_ssize_t list_length "pyxc_sequence_length"(list container) except -1
+    Py_ssize_t list_length "pyxc_sequence_length"(list container) except -1 nogil
     @builtin("len")
     @weak
     @non_negative
-    Py_ssize_t tuple_length "pyxc_sequence_length"(tuple container) except -1
+    Py_ssize_t tuple_length "pyxc_sequence_length"(tuple container) except -1 nogil
     @builtin("len")
     @weak
     @non_negative
-    Py_ssize_t bytes_length "pyxc_sequence_length"(bytes container) except -1
+    Py_ssize_t bytes_length "pyxc_sequence_length"(bytes container) except -1 nogil
     @builtin("len")
     @weak
     @non_negative
-    Py_ssize_t bytearray_length "pyxc_sequence_length"(bytearray container) except -1
+    Py_ssize_t bytearray_length "pyxc_sequence_length"(bytearray container) except -1 nogil
     @builtin("len")
     @weak
     @non_negative
-    Py_ssize_t str_length "pyxc_str_length"(str container) except -1
+    Py_ssize_t str_length "pyxc_str_length"(str container) except -1 nogil
     @builtin("len")
     @weak
     @non_negative
-    Py_ssize_t dict_length "pyxc_dict_length"(dict container) except -1
+    Py_ssize_t dict_length "pyxc_dict_length"(dict container) except -1 nogil
     @builtin("len")
     @weak
     @non_negative
-    Py_ssize_t set_length "pyxc_set_length"(set container) except -1
+    Py_ssize_t set_length "pyxc_set_length"(set container) except -1 nogil
 
     @builtin("isinstance")
     bint builtin_isinstance "PyObject_IsInstance"(object value, object classes) except -1

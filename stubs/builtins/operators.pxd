@@ -238,20 +238,25 @@ cdef extern from *:
     @operator("truth")
     bint object_truth "pyxc_object_truth"(object operand) except -1
     @operator("truth")
-    @pure
-    bint list_truth "pyxc_list_truth"(list operand) noexcept
+    bint list_truth "pyxc_list_truth"(list operand) noexcept nogil
     @operator("truth")
     @pure
-    bint tuple_truth "pyxc_tuple_truth"(tuple operand) noexcept
+    bint tuple_truth "pyxc_tuple_truth"(tuple operand) noexcept nogil
+    @operator("truth")
+    bint bytearray_truth "pyxc_bytearray_truth"(bytearray operand) noexcept nogil
+    @operator("truth")
+    bint set_truth "pyxc_set_truth"(set operand) noexcept nogil
     @operator("truth")
     @pure
-    bint dict_truth "pyxc_dict_truth"(dict operand) noexcept
+    bint frozenset_truth "pyxc_set_truth"(frozenset operand) noexcept nogil
+    @operator("truth")
+    bint dict_truth "pyxc_dict_truth"(dict operand) noexcept nogil
     @operator("truth")
     @pure
-    bint str_truth "pyxc_str_truth"(str operand) noexcept
+    bint str_truth "pyxc_str_truth"(str operand) noexcept nogil
     @operator("truth")
     @pure
-    bint bytes_truth "pyxc_bytes_truth"(bytes operand) noexcept
+    bint bytes_truth "pyxc_bytes_truth"(bytes operand) noexcept nogil
 
     @operator("==")
     object object_equal "pyxc_object_equal"(object left, object right)
@@ -350,9 +355,9 @@ cdef extern from *:
     @operator("in")
     bint str_contains_character "pyxc_str_contains_character"(Py_UCS4 item, str container) except -1
     @operator("in")
-    bint bytes_contains_char "pyxc_bytes_contains_char"(char item, bytes container) except -1
+    bint bytes_contains_char "pyxc_bytes_contains_char"(char item, bytes container) except -1 nogil
     @operator("in")
-    bint bytes_contains_long "pyxc_bytes_contains_long"(long item, bytes container) except -1
+    bint bytes_contains_long "pyxc_bytes_contains_long"(long item, bytes container) except -1 nogil
 
     @operator("getattr")
     object object_get_attribute "pyxc_object_get_attribute"(object owner, object name)
@@ -375,15 +380,15 @@ cdef extern from *:
     object tuple_get_index "pyxc_tuple_get_index"(tuple container, Py_ssize_t index)
     @operator("getitem")
     @weak
-    Py_UCS4 str_get_index "pyxc_str_get_index"(str container, Py_ssize_t index) except? -1
+    Py_UCS4 str_get_index "pyxc_str_get_index"(str container, Py_ssize_t index) except? -1 nogil
     @operator("getitem")
     @weak
     @non_negative
-    int bytes_get_index "pyxc_bytes_get_index"(bytes container, Py_ssize_t index) except -1
+    int bytes_get_index "pyxc_bytes_get_index"(bytes container, Py_ssize_t index) except -1 nogil
     @operator("getitem")
     @weak
     @non_negative
-    int bytearray_get_index "pyxc_bytearray_get_index"(bytearray container, Py_ssize_t index) except -1
+    int bytearray_get_index "pyxc_bytearray_get_index"(bytearray container, Py_ssize_t index) except -1 nogil
     @operator("setitem")
     @status
     int object_set_item "pyxc_object_set_item"(object container, object key, object value) except -1
@@ -398,10 +403,10 @@ cdef extern from *:
     int list_set_index "pyxc_list_set_index"(list container, Py_ssize_t index, object value) except -1
     @operator("setitem")
     @status
-    int bytearray_set_char "pyxc_bytearray_set_char"(bytearray container, Py_ssize_t index, char value) except -1
+    int bytearray_set_char "pyxc_bytearray_set_char"(bytearray container, Py_ssize_t index, char value) except -1 nogil
     @operator("setitem")
     @status
-    int bytearray_set_index "pyxc_bytearray_set_index"(bytearray container, Py_ssize_t index, long value) except -1
+    int bytearray_set_index "pyxc_bytearray_set_index"(bytearray container, Py_ssize_t index, long value) except -1 nogil
     @operator("delitem")
     @status
     int object_delete_item "pyxc_object_delete_item"(object container, object key) except -1

@@ -214,6 +214,10 @@ bool emit_pointer_slice(Context& cx, const syntax::Expr& iterable, TypeRef item_
         cx.fail(Diag::Constant, step->loc, "a slice of C memory needs both bounds unless its step is a constant");
   }
   if (start == nullptr) start = integer_literal(cx, 0, loc);
+  if (stop == nullptr && base->type->is(Kind::Pointer) && base->type->is_c_string()) {
+    base = once(cx, base);
+    stop = primitive(cx, "chars_length", {base}, loc);
+  }
   if (stop == nullptr) stop = array_length(cx, base->type, loc);
   emit_pointer_items(cx, base, {start, stop, step}, item_type, backwards, body);
   return true;
@@ -362,6 +366,31 @@ bool emit_special_items(Context& cx, const syntax::Expr& iterable, TypeRef item_
            emit_display_items(cx, iterable, item_type, false, body);
   }
   return true;
+}
+
+Expr* search_pointer_slice(Context& cx, Expr* item, const syntax::Expr& container) {
+  const auto* subscript = container.as<syntax::Subscript>();
+  if (subscript == nullptr || !subscript->index->is<syntax::Slice>() || !looks_like_pointer(cx, *subscript->value))
+    return nullptr;
+  // Any object but a number is looked for in the bytes that a slice of a C string gives.
+  if (item->type->is_object()) {
+    TypeRef type = peek_type(cx, *subscript->value);
+    if (type == nullptr || type->is_c_string()) return nullptr;
+  }
+  Loc loc = container.loc;
+  return as_weak(cx, block(cx, [&] {
+                   Expr* sought = once(cx, item);
+                   Expr* found = variable(cx, hidden_local(cx, cx.types.bint, "found", loc), loc);
+                   emit_assign(cx, found, boolean(cx, false, loc));
+                   TypeRef item_type = item->type->character == types::Character::Byte ? item->type : nullptr;
+                   emit_pointer_slice(cx, container, item_type, false, [&](Expr* each, uint32_t label) {
+                     emit_if(cx, apply_comparison(cx, syntax::CompareOperator::Eq, sought, each, loc, true), [&] {
+                       emit_assign(cx, found, boolean(cx, true, loc));
+                       emit_jump(cx, StmtKind::Break, label, loc);
+                     });
+                   });
+                   return found;
+                 }));
 }
 
 bool emit_typed_items(Context& cx, Expr* iterable, TypeRef item_type, const ItemBody& body) {

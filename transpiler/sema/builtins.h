@@ -24,4 +24,7 @@ bool emit_special_items(Context& cx, const syntax::Expr& iterable, TypeRef item_
 // By its type: str, bytes, dict, set, a C array or string.
 bool emit_typed_items(Context& cx, Expr* iterable, TypeRef item_type, const ItemBody& body);
 
+// `item in pointer[a:b]`; null if `container` is no slice of C memory.
+Expr* search_pointer_slice(Context& cx, Expr* item, const syntax::Expr& container);
+
 }  // namespace pyxc::sema

@@ -8,19 +8,21 @@ PYXC_BEGIN_C
 
 PYXC_API Py_ssize_t pyxc_object_length(PyObject* container);
 
-// For None, the general function raises.
+// The same for a caller that may not hold the GIL. For None, it raises.
+PYXC_API PYXC_COLD Py_ssize_t pyxc_length_with_gil(PyObject* container);
+
 PYXC_INLINE Py_ssize_t pyxc_sequence_length(PyObject* container) {
-  return PYXC_LIKELY(container != Py_None) ? ((PyVarObject*)container)->ob_size : PyObject_Size(container);
+  return PYXC_LIKELY(container != Py_None) ? ((PyVarObject*)container)->ob_size : pyxc_length_with_gil(container);
 }
 PYXC_INLINE Py_ssize_t pyxc_str_length(PyObject* container) {
   return PYXC_LIKELY(container != Py_None && PyUnicode_IS_COMPACT(container)) ? PyUnicode_GET_LENGTH(container)
-                                                                              : PyObject_Size(container);
+                                                                              : pyxc_length_with_gil(container);
 }
 PYXC_INLINE Py_ssize_t pyxc_dict_length(PyObject* container) {
-  return PYXC_LIKELY(container != Py_None) ? PyDict_GET_SIZE(container) : PyObject_Size(container);
+  return PYXC_LIKELY(container != Py_None) ? PyDict_GET_SIZE(container) : pyxc_length_with_gil(container);
 }
 PYXC_INLINE Py_ssize_t pyxc_set_length(PyObject* container) {
-  return PYXC_LIKELY(container != Py_None) ? PySet_GET_SIZE(container) : PyObject_Size(container);
+  return PYXC_LIKELY(container != Py_None) ? PySet_GET_SIZE(container) : pyxc_length_with_gil(container);
 }
 
 #define pyxc_builtin_type(value) Py_NewRef((PyObject*)Py_TYPE(value))

@@ -22,7 +22,7 @@ PYXC_API PyObject* pyxc_dict_get_item(PyObject* container, PyObject* key);
 PYXC_API int pyxc_dict_set_item(PyObject* container, PyObject* key, PyObject* value);
 PYXC_API int pyxc_dict_delete_item(PyObject* container, PyObject* key);
 
-// The general paths of the inline functions below.
+// The general paths of the inline functions below. They take the GIL where they need it.
 PYXC_API Py_UCS4 pyxc_str_get_any_index(PyObject* container, Py_ssize_t index);
 PYXC_API int pyxc_bytes_get_any_index(PyObject* container, Py_ssize_t index);
 PYXC_API int pyxc_bytearray_set_any_index(PyObject* container, Py_ssize_t index, long value);

@@ -68,8 +68,10 @@ PYXC_INLINE int pyxc_list_truth(PyObject* operand) {
 }
 #define pyxc_tuple_truth pyxc_list_truth
 #define pyxc_bytes_truth pyxc_list_truth
+#define pyxc_bytearray_truth pyxc_list_truth
+PYXC_INLINE int pyxc_set_truth(PyObject* operand) { return operand != Py_None && PySet_GET_SIZE(operand) != 0; }
 PYXC_INLINE int pyxc_dict_truth(PyObject* operand) { return operand != Py_None && PyDict_GET_SIZE(operand) != 0; }
-PYXC_INLINE int pyxc_str_truth(PyObject* operand) { return operand != Py_None && PyUnicode_GetLength(operand) != 0; }
+PYXC_INLINE int pyxc_str_truth(PyObject* operand) { return operand != Py_None && PyUnicode_GET_LENGTH(operand) != 0; }
 
 PYXC_END_C
 
