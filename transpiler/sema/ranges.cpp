@@ -107,6 +107,9 @@ RangeOperands range_operands(Context& cx, Exprs arguments, TypeRef item_type, Lo
                                                                         : cast(cx, value, type);
   };
   RangeOperands range{copy_of(cx, wrapped(start)), once(cx, counting.count(start, stop, step)), wrapped(step)};
+  // An empty range has no end to reach, so a negative stop does no harm on the way up.
+  const bool end_fits = always_fits(stop, type) || (ascends && !type->is_signed && magnitude_bits(stop) < type->bits);
+  range.may_wrap = !always_fits(start, type) || !end_fits;
   if (!is_counter(item_type)) {
     // What `emit_range` may say of each item.
     range.start->exactness = Exactness::Exact;
@@ -119,6 +122,7 @@ RangeOperands range_operands(Context& cx, Exprs arguments, TypeRef item_type, Lo
 void emit_range(Context& cx, const RangeOperands& range, Loc loc, const ItemBody& body) {
   Stmt* loop = emit(cx, StmtKind::Range, loc);
   loop->number = cx.next_number++;
+  loop->flag = range.may_wrap;
   loop->operands = {range.start, range.count, range.step};
   Expr* item = temporary(cx, range.start->type, loop->number, loc);
   if (range.start->exactness == Exactness::Exact) {

@@ -92,6 +92,7 @@ struct RangeOperands {
   Expr* start = nullptr;
   Expr* count = nullptr;
   Expr* step = nullptr;
+  bool may_wrap = false;  // the bounds may lie outside the type of the items
 };
 // `arguments` are the one to three of `range`; objects among them are converted.
 RangeOperands range_operands(Context& cx, Exprs arguments, TypeRef item_type, Loc loc);
