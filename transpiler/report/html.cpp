@@ -38,7 +38,7 @@ summary > code::before { content: "+"; position: absolute; margin-left: -2ch; co
 .missed, .warning { color: var(--missed) }
 details > div { margin: .2rem 0 .5rem min(8ch, 4vw); padding: .4rem .8rem; background: var(--panel); border-radius: 4px }
 details p { margin: .2rem 0; font: 14px/1.5 system-ui, sans-serif; overflow-wrap: anywhere }
-pre { margin: 0; padding: .3rem 0; overflow-x: auto; font: inherit }
+pre { margin: 0; padding: .3rem 0; white-space: pre-wrap; overflow-wrap: anywhere; font: inherit }
 pre + pre { border-top: 1px dashed var(--faint) }
 )css";
 

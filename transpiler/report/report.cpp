@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include <algorithm>
+#include <set>
 
 namespace pyxc::report {
 
@@ -44,6 +45,11 @@ Report assemble(const Subject& subject) {
     if (line != nullptr && line != previous) line->code.emplace_back();
     if (line != nullptr) line->code.back() += text;
     previous = line;
+  }
+  // The clones of a loop for each CPU level have the same text.
+  for (Line& line : report.lines) {
+    std::set<std::string> seen;
+    std::erase_if(line.code, [&](const std::string& piece) { return !seen.insert(piece).second; });
   }
   return report;
 }

@@ -32,7 +32,7 @@ struct Line {
   std::string source;
   std::vector<std::string> python_calls;
   std::vector<Note> notes;
-  std::vector<std::string> code;  // each run of consecutive generated lines
+  std::vector<std::string> code;  // each distinct run of consecutive generated lines
 };
 
 struct Report {
