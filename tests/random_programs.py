@@ -123,6 +123,8 @@ def observe(function, failing):
                 result = generator.throw(KeyError) if is_thrown else generator.send(run(result))
     except Exception as error:
         lines = [entry.lineno for entry in traceback.extract_tb(error.__traceback__) if "case" in entry.name]
+        if isinstance(error, UnboundLocalError):
+            lines = len(lines)  # CPython 3.11 may name the line before, once it has fused two instructions
         result = type(error).__name__, str(error), type(error.__context__).__name__, lines
     return repr((result, run.log))
 

@@ -29,12 +29,22 @@ static PyCodeObject* code_at(const char* function, const char* const* paths, int
   return code;
 }
 
+// Borrowed. Given the module's own globals, `linecache` would ask its loader for the source, and on being told that
+// there is none would not search `sys.path` for it.
+static PyObject* frame_globals(void) {
+  static PyObject* globals;
+  if (!globals) {
+    PyObject* name = pyxc_globals ? PyDict_GetItemString(pyxc_globals, "__name__") : NULL;
+    globals = Py_BuildValue("{sO}", "__name__", name ? name : Py_None);
+  }
+  return globals;
+}
+
 static PyFrameObject* frame_at(const char* function, const char* const* paths, int position) {
   PyCodeObject* code = (PyCodeObject*)Py_XNewRef(code_at(function, paths, position));
-  PyObject* globals = pyxc_globals ? Py_NewRef(pyxc_globals) : PyDict_New();
-  PyFrameObject* frame = code && globals ? PyFrame_New(PyThreadState_Get(), code, globals, NULL) : NULL;
+  PyObject* globals = code ? frame_globals() : NULL;
+  PyFrameObject* frame = globals ? PyFrame_New(PyThreadState_Get(), code, globals, NULL) : NULL;
   Py_XDECREF(code);
-  Py_XDECREF(globals);
   return frame;
 }
 

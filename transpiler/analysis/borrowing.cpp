@@ -85,6 +85,9 @@ class HoldingChooser {
       own_memory(is_store ? difference(live.after, {instruction.result}) : live.before);
     }
     if (instruction.on_error != ir::kNone) own_memory(liveness_.at(instruction.on_error));
+    if (instruction.op == ir::Op::Jump && releases(live.before, liveness_.at(instruction.label))) {
+      own_memory(liveness_.at(instruction.label));
+    }
     if (instruction.op == ir::Op::For && releases(live.before, live.after)) own_memory(live.before);
     for (const ir::Region& region : instruction.regions) {
       const ValueSet& inside = region.empty() ? live.after : liveness_.of(region.front()).before;

@@ -25,12 +25,12 @@ ValueSet difference(const ValueSet& set, const ValueSet& removed) {
 }
 
 // Jumps go forwards, so one backward scan settles a function without loops, and each level of loops costs one more.
-Liveness::Liveness(const ir::Function& function, std::vector<bool> tracked)
-    : tracked_(std::move(tracked)), labels_(function.label_count) {
+Liveness::Liveness(const ir::Function& function, std::vector<bool> tracked, Extent extent)
+    : tracked_(std::move(tracked)), extent_(extent), labels_(function.label_count) {
   while (is_stale_) {
     is_stale_ = false;
     was_read_.assign(labels_.size(), false);
-    scan(function.body, {});
+    scan(function.body, {}, {});
   }
 }
 
@@ -45,33 +45,42 @@ void Liveness::arrive(ir::Label label, const ValueSet& live) {
   is_stale_ = is_stale_ || was_read_[label];
 }
 
-ValueSet Liveness::scan(const ir::Region& region, ValueSet live) {
+ValueSet Liveness::scan(const ir::Region& region, ValueSet live, const ValueSet& held) {
   for (size_t position = region.size(); position-- > 0;) {
     const ir::Instruction& instruction = region[position];
     if (ir::is_terminator(instruction.op)) live.clear();
     Sets& sets = sets_[&instruction];
     sets.after = live;
-    live = live_before(instruction, std::move(live));
+    live = live_before(instruction, std::move(live), held);
+    if (ir::is_terminator(instruction.op) && extent_ == Extent::WholeLoop) live = united(live, held);
     sets.before = live;
   }
   return live;
 }
 
-ValueSet Liveness::live_before(const ir::Instruction& instruction, ValueSet live) {
+ValueSet Liveness::scan_body(const ir::Instruction& loop, const ValueSet& held) {
+  const ValueSet head = read(loop.label);
+  return scan(loop.regions[0], head, united(head, held));
+}
+
+ValueSet Liveness::live_before(const ir::Instruction& instruction, ValueSet live, const ValueSet& held) {
   switch (instruction.op) {
     case ir::Op::Jump: live = read(instruction.label); break;
     case ir::Op::Target: arrive(instruction.label, live); break;
     case ir::Op::If: {
-      const ValueSet otherwise = scan(instruction.regions[1], live);
-      live = united(scan(instruction.regions[0], live), otherwise);
+      // A branch that raises leaves what the other one needs to the landing pads, which are shared.
+      const ir::Region& then = instruction.regions[0];
+      const bool raises = !then.empty() && then.back().op == ir::Op::Fail;
+      const ValueSet otherwise = scan(instruction.regions[1], live, held);
+      live = united(scan(then, live, raises ? united(held, otherwise) : held), otherwise);
       break;
     }
     case ir::Op::Loop:
-      live = scan(instruction.regions[0], read(instruction.label));
+      live = scan_body(instruction, held);
       arrive(instruction.label, live);
       break;
     case ir::Op::For:
-      live = united(live, scan(instruction.regions[0], read(instruction.label)));
+      live = united(live, scan_body(instruction, held));
       std::erase(live, instruction.result);
       arrive(instruction.label, live);
       break;

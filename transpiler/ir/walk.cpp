@@ -93,6 +93,17 @@ bool may_give_null(const Instruction& instruction) {
   return instruction.op == Op::Take || (instruction.flags & kMaybeNull) != 0;
 }
 
+ValueId guarded_against_null(const Region& region, size_t position) {
+  if (position == 0 || region[position].op != Op::If) return kNone;
+  const Region& then = region[position].regions[0];
+  if (then.empty() || !is_terminator(then.back().op)) return kNone;
+  const Instruction& test = region[position - 1];
+  const Operand& condition = region[position].operands[0];
+  const bool is_test =
+      test.op == Op::IsNull && condition.kind == Operand::Kind::Value && condition.value == test.result;
+  return is_test && test.operands[0].kind == Operand::Kind::Value ? test.operands[0].value : kNone;
+}
+
 bool is_inside_slot(const Place& place) {
   if (place.root != Place::Root::Slot) return false;
   TypeRef type = place.root_type;

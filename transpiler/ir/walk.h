@@ -77,6 +77,9 @@ bool is_pure(const Instruction& instruction);
 // Whether a managed result may be null although the instruction did not fail.
 bool may_give_null(const Instruction& instruction);
 
+// If the instruction at `position` is an If that leaves the region when a value is null: that value. Otherwise kNone.
+ValueId guarded_against_null(const Region& region, size_t position);
+
 // Whether the place lies in the storage of the slot at its root, and not in memory that the slot points at.
 bool is_inside_slot(const Place& place);
 

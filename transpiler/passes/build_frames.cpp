@@ -25,7 +25,7 @@ class FrameBuilder {
         cname_(function.cname),
         frame_type_(
             types_.record({.name = cname_ + "_frame", .cname = "struct " + cname_ + "_frame", .is_complete = true})),
-        liveness_(function, std::vector<bool>(function.values.size(), true)),
+        liveness_(function, std::vector<bool>(function.values.size(), true), analysis::Liveness::Extent::LastUse),
         is_owned_(function.values.size()) {}
 
   void run() {

@@ -104,7 +104,9 @@ class UnboundChecker {
   }
 
   void analyse(ir::Region& region) {
-    for (ir::Instruction& instruction : region) {
+    std::vector<ir::ValueId> proved;  // not to be null, for the rest of this region
+    for (size_t position = 0; position < region.size(); ++position) {
+      ir::Instruction& instruction = region[position];
       if (instruction.place && instruction.place->root == ir::Place::Root::Slot) analyse_access(instruction);
       switch (instruction.op) {
         case ir::Op::If: analyse_if(instruction); break;
@@ -118,7 +120,10 @@ class UnboundChecker {
         default: break;
       }
       if (ir::is_terminator(instruction.op)) state_.clear();
+      const ir::ValueId guarded = ir::guarded_against_null(region, position);
+      if (guarded != ir::kNone && is_nullable_[guarded]) is_nullable_[proved.emplace_back(guarded)] = false;
     }
+    for (const ir::ValueId value : proved) is_nullable_[value] = true;
   }
 
   void analyse_access(ir::Instruction& instruction) {

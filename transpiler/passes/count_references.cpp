@@ -59,7 +59,7 @@ class ReferenceCounter {
   explicit ReferenceCounter(ir::Function& function)
       : function_(function),
         slots_(analysis::slot_uses(function)),
-        liveness_(function, managed_values(function)),
+        liveness_(function, managed_values(function), analysis::Liveness::Extent::WholeLoop),
         holdings_(analysis::choose_holdings(function, slots_, liveness_)),
         is_nullable_(function.values.size()) {}
 
@@ -126,19 +126,27 @@ class ReferenceCounter {
 
   void rewrite(ir::Region& region, ir::Region& out) {
     out.reserve(out.size() + region.size());
-    for (ir::Instruction& instruction : region) {
+    ir::ValueId guarded = ir::kNone;
+    for (size_t position = 0; position < region.size(); ++position) {
+      ir::Instruction& instruction = region[position];
+      // Asked early, because rewriting the test moves it away.
+      const ir::ValueId next =
+          position + 1 < region.size() ? ir::guarded_against_null(region, position + 1) : ir::kNone;
       if (instruction.op == ir::Op::Target) place_pads(instruction.label, out);
-      instruction.regions.empty() ? rewrite_simple(instruction, out) : rewrite_nested(instruction, out);
+      instruction.regions.empty() ? rewrite_simple(instruction, out) : rewrite_nested(instruction, guarded, out);
+      guarded = next;
     }
   }
 
-  void rewrite_nested(ir::Instruction& instruction, ir::Region& out) {
+  void rewrite_nested(ir::Instruction& instruction, ir::ValueId guarded, ir::Region& out) {
     const analysis::Liveness::Sets& live = liveness_.of(instruction);
     const Site site = site_of(instruction);
     for (ir::Region& region : instruction.regions) {
       const ValueSet& at_end = instruction.op == ir::Op::If ? live.after : live.before;
+      ValueSet held = live.before;
+      if (&region == instruction.regions.data()) std::erase(held, guarded);
       ir::Region result;
-      release_dead(live.before, region.empty() ? at_end : liveness_.of(region.front()).before, site, result);
+      release_dead(held, region.empty() ? at_end : liveness_.of(region.front()).before, site, result);
       rewrite(region, result);
       region = std::move(result);
     }
@@ -195,7 +203,13 @@ class ReferenceCounter {
       const ValueSet dying = owned(analysis::difference(held, liveness_.at(instruction.on_error)));
       instruction.on_error = pad_for(instruction.on_error, dying, site);
     }
-    if (instruction.op == ir::Op::Return) release_slots(site, out);
+    // A jump out of a loop is taken once.
+    const Site once{site.loc, site.flags & ir::kWithoutGil};
+    if (instruction.op == ir::Op::Jump) release_dead(held, liveness_.at(instruction.label), once, out);
+    if (instruction.op == ir::Op::Return) {
+      release_dead(held, {}, once, out);
+      release_slots(once, out);
+    }
 
     const ir::ValueId result = instruction.result;
     const Holding holding = result == ir::kNone ? Holding::Borrowed : holdings_[result];

@@ -77,7 +77,7 @@ cdef Holder filled(name):
 def rebound_by_the_callee():
     """
     >>> logged(rebound_by_the_callee)
-    'field ~field global ~global orphan ~orphan'
+    'field ~field global ~global ~orphan orphan'
     """
     global shared
     cdef Holder holder = filled("field")
@@ -111,6 +111,30 @@ def suspended():
     """
     local = Noisy("local")
     return Noisy("pending"), (yield)
+
+
+def closing():
+    try:
+        yield
+    finally:
+        log.append("closed")
+
+
+def iterator_outlives_the_body():
+    """
+    >>> logged(iterator_outlives_the_body)
+    'break closed raise closed return closed'
+    """
+    for _ in closing():
+        log.append("break")
+        break
+    try:
+        for _ in closing():
+            raise KeyError(log.append("raise"))
+    except KeyError:
+        pass
+    for _ in closing():
+        return log.append("return")
 
 
 cdef int fail_without_gil(int divisor) except -1 nogil:
