@@ -13,6 +13,7 @@ cdef extern from "datetime.h":
     #define pyxc_datetime_new(...) pyxc_datetime_api(DateTime_FromDateAndTimeAndFold, DateTimeType, __VA_ARGS__)
     """
     int import_datetime "pyxc_import_datetime"() except -1
+    int PyDateTime_IMPORT "pyxc_import_datetime"() except -1
 
     bint PyDate_Check(object value)
     bint PyDate_CheckExact(object value)

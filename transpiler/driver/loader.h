@@ -22,7 +22,7 @@ class FileLoader final : public sema::Loader {
   std::optional<FileId> find_include(const std::string& name, FileId from) override;
   std::vector<FileId> primitive_stubs() override;
   bool is_stub(FileId file) override;
-  std::optional<std::string> ask_unicode(syntax::UnicodeQuery query, const std::string& text);
+  std::optional<std::string> ask_unicode(syntax::UnicodeQuery query, const std::string& text) override;
 
  private:
   const Session& session_;

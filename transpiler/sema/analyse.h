@@ -7,6 +7,10 @@
 #include "base/diagnostics.h"
 #include "sema/checked_module.h"
 
+namespace pyxc::syntax {
+enum class UnicodeQuery : uint8_t;
+}
+
 namespace pyxc::sema {
 
 // How sema reaches other files. The driver implements it, and so learns what a module depends on.
@@ -20,6 +24,7 @@ class Loader {
   // Every file of stubs/runtime and stubs/builtins, in order of name.
   virtual std::vector<FileId> primitive_stubs() = 0;
   virtual bool is_stub(FileId file) = 0;
+  virtual std::optional<std::string> ask_unicode(syntax::UnicodeQuery query, const std::string& text) = 0;
 };
 
 struct Options {

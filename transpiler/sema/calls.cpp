@@ -134,6 +134,7 @@ Expr* resolve_call(Context& cx, const syntax::Call& call) {
   } else if (entity != nullptr && subscript == nullptr && entity->form == Entity::Form::Magic) {
     if (entity->text == "parallel.threadid") return resolve_thread_id(cx, call);
     const TypeRef type = magic_type(cx, entity->text);
+    if (type != nullptr && type->is_object()) return general_call(cx, type_object(cx, type, call.loc), call);
     Expr* converted = type != nullptr ? call_type(cx, type, call) : nullptr;
     return converted != nullptr ? converted : call_magic(cx, entity->text, call);
   } else if (entity != nullptr && subscript == nullptr && entity->form == Entity::Form::Type) {

@@ -158,6 +158,7 @@ struct Expr {
   int magnitude_bits = -1;    // of an integer: if not negative, its absolute value is at most 2 to this power
   Expr* c_version = nullptr;  // of an object: the same value computed in C, for a consumer that wants a C number
   bool never_none = false;
+  bool is_expiring = false;  // of a Deref: a C++ object that nothing else will read, so that it may be moved from
   bool non_negative = false;
 };
 

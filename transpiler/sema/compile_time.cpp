@@ -12,7 +12,7 @@ namespace {
 struct Definition {
   const syntax::CompileTimeDef* source;
   const Scope* module;
-  Value value;
+  std::optional<Value> value;  // absent if the source's own expression stands for it
 };
 
 struct Memory {
@@ -21,7 +21,7 @@ struct Memory {
 };
 
 // Function bodies are resolved after the module's, so the place of a use decides among redefinitions.
-const Value* defined_value(Context& cx, const std::string& name, Loc loc) {
+const Definition* definition_of(Context& cx, const std::string& name, Loc loc) {
   const auto& definitions = cx.part<Memory>().definitions;
   const auto found = definitions.find(name);
   if (found == definitions.end()) return nullptr;
@@ -31,7 +31,19 @@ const Value* defined_value(Context& cx, const std::string& name, Loc loc) {
     if (each.module != &cx.scope->module() || (at.file == loc.file && loc < at)) continue;
     if (latest == nullptr || latest->source->loc.file != at.file || latest->source->loc < at) latest = &each;
   }
-  return latest != nullptr ? &latest->value : nullptr;
+  return latest;
+}
+
+// Complex numbers and `...` have no Value. Written with literals only, they need none until they are computed with.
+bool needs_no_value(const syntax::Expr& expr) {
+  const auto is_number = [](const syntax::Expr* each) {
+    if (const auto* negation = each->as<syntax::UnaryOp>()) each = negation->operand;
+    return each->is<syntax::IntLiteral>() || each->is<syntax::FloatLiteral>();
+  };
+  if (const auto* node = expr.as<syntax::BinOp>()) return is_number(node->left) && needs_no_value(*node->right);
+  if (const auto* node = expr.as<syntax::UnaryOp>()) return needs_no_value(*node->operand);
+  if (const auto* node = expr.as<syntax::Constant>()) return node->value == syntax::Constant::Value::Ellipsis;
+  return expr.is<syntax::FloatLiteral>() && expr.get<syntax::FloatLiteral>().imaginary;
 }
 
 struct Evaluator {
@@ -55,7 +67,10 @@ struct Evaluator {
 
   Value evaluate(const syntax::Expr& expr) {
     if (const auto* name = expr.as<syntax::Name>()) {
-      if (const Value* value = defined_value(cx, name->id, expr.loc)) return *value;
+      if (const Definition* definition = definition_of(cx, name->id, expr.loc)) {
+        if (!definition->value) refuse(fmt::format("computing with '{}' at compile time", name->id));
+        return *definition->value;
+      }
       if (const std::optional<Value> value = predefined(name->id)) return *value;
       raise(fmt::format("compile-time name '{}' is not defined", name->id));
     }
@@ -217,6 +232,7 @@ void define_compile_time(Context& cx, const syntax::CompileTimeDef& definition) 
   for (const compile_time::Definition& earlier : same_name) {
     if (earlier.source == &definition) return;
   }
+  if (compile_time::needs_no_value(*definition.value)) return same_name.push_back({&definition, &cx.scope->module()});
   // After an error the name is still defined, so that its uses do not each report another.
   compile_time::Value value = compile_time::evaluate_or_report(cx, *definition.value).value_or(compile_time::of_int(1));
   same_name.push_back({&definition, &cx.scope->module(), std::move(value)});
@@ -234,8 +250,8 @@ const syntax::Block& compile_time_branch(Context& cx, const syntax::CompileTimeI
 }
 
 const syntax::Expr* compile_time_value(Context& cx, const std::string& name, Loc loc) {
-  if (const compile_time::Value* value = compile_time::defined_value(cx, name, loc)) {
-    return compile_time::as_literal(cx.tree, *value, loc);
+  if (const compile_time::Definition* found = compile_time::definition_of(cx, name, loc)) {
+    return found->value ? compile_time::as_literal(cx.tree, *found->value, loc) : found->source->value;
   }
   const std::optional<compile_time::Value> value = compile_time::predefined(name);
   return value && cx.scope->module().is_cython_source ? compile_time::as_literal(cx.tree, *value, loc) : nullptr;

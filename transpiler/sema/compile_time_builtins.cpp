@@ -63,7 +63,7 @@ Value range_of(const Values& arguments) {
 
 std::optional<Value> call_on_scalar(const std::string& name, const Value& value) {
   if (name == "bool") return of_bool(is_true(value));
-  if (name == "str") return of_text(str(value));
+  if (name == "str" || name == "unicode") return of_text(str(value));
   if (name == "repr") return of_text(repr(value));
   if (name == "hex") return of_text(with_sign(to_integer(value), "0x", 16));
   if (name == "oct") return of_text(with_sign(to_integer(value), "0o", 8));
@@ -222,7 +222,8 @@ Value call_method(const Value& self, const std::string& name, const Values& argu
   const bool encodes = self.kind == Value::Kind::Str && name == "encode";
   if ((encodes || (self.kind == Value::Kind::Bytes && is_ascii && name == "decode")) && arguments.size() <= 1) {
     const std::string encoding = arguments.empty() ? "utf-8" : call_method(arguments[0], "lower", {}).text;
-    if (encoding == "utf-8" || encoding == "utf8" || (is_ascii && encoding == "ascii")) {
+    if (encoding == "utf-8" || encoding == "utf8" ||
+        (is_ascii && (encoding == "ascii" || encoding.starts_with("latin")))) {
       return of_text(self.text, encodes ? Value::Kind::Bytes : Value::Kind::Str);
     }
   }

@@ -344,6 +344,7 @@ void declare_module(Context& cx, const syntax::Block& body) {
     if ((import != nullptr && import->names[0].name == "cython") || (from != nullptr && from->module == "cython"))
       declare_statement(cx, stmt);
     if (const auto* record = stmt.as<syntax::CStruct>()) predeclare_record(cx, *record);
+    if (const auto* enumeration = stmt.as<syntax::CEnum>()) predeclare_enumeration(cx, *enumeration);
     if (is_extension_definition(cx, stmt)) predeclare_extension(cx, stmt);
   });
   for_each_declaration(cx, body, [&](const syntax::Stmt& stmt) { declare_statement(cx, stmt); });

@@ -54,6 +54,11 @@ TypeRef enumeration_type(Context& cx, const syntax::CEnum& source, bool is_exter
 
 }  // namespace
 
+void predeclare_enumeration(Context& cx, const syntax::CEnum& source) {
+  const bool is_extern = cx.extern_block != nullptr || source.modifiers.visibility == syntax::Visibility::Extern;
+  if (!source.name.empty()) enumeration_type(cx, source, is_extern);
+}
+
 void declare_enumeration(Context& cx, const syntax::CEnum& source) {
   const bool is_extern = cx.extern_block != nullptr || source.modifiers.visibility == syntax::Visibility::Extern;
   const TypeRef type = enumeration_type(cx, source, is_extern);

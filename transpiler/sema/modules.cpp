@@ -58,7 +58,7 @@ Scope* load_declarations(Context& cx, const std::string& name) {
   const std::optional<FileId> file = cx.loader.find_declarations(name);
   if (!file) return nullptr;
   Scope* scope = cx.modules[name] = cx.module.own(Scope{.qualified_name = name});
-  scope->is_package = cx.sources.file(*file).path.ends_with("__init__.pxd");
+  scope->is_package = cx.sources.file(*file).path.find("/__init__.") != std::string::npos;
   scope->is_stub = cx.loader.is_stub(*file);
   scope->directives = cx.main_scope->directives;
   const syntax::Module& source = parse_file(cx, *file, true, true);
@@ -155,7 +155,8 @@ const syntax::Module& parse_file(Context& cx, FileId file, bool is_cython_source
       .cython = is_cython_source,
       .pxd = is_declarations,
       .language_level = cx.loader.is_stub(file) ? 3 : cx.main_scope->language_level,
-      .resolve_include = [&cx](const std::string& name, Loc from) { return cx.loader.find_include(name, from.file); }};
+      .resolve_include = [&cx](const std::string& name, Loc from) { return cx.loader.find_include(name, from.file); },
+      .ask_unicode = [&cx](auto query, const std::string& text) { return cx.loader.ask_unicode(query, text); }};
   return *cx.module.own(syntax::parse_module(file, options, cx.sources, cx.tree, cx.diagnostics));
 }
 

@@ -90,6 +90,7 @@ Expr* load_type(Context& cx, const Entity& entity, Loc loc) {
 // Cython's names for what Python 3 renamed.
 std::string modern_name(Context& cx, const std::string& name) {
   if (!cx.scope->module().is_cython_source && cx.scope->module().language_level >= 3) return name;
+  if (name == "frozendict" && cx.options.python_minor < 15) return "dict";
   static const std::map<std::string, std::string> kRenamed = {{"unicode", "str"},  {"basestring", "str"},
                                                               {"xrange", "range"}, {"long", "int"},
                                                               {"unichr", "chr"},   {"raw_input", "input"}};

@@ -97,6 +97,7 @@ void resolve_import(Context& cx, const syntax::Import& import);
 void resolve_import_from(Context& cx, const syntax::ImportFrom& import);
 // The `cpdef` enums and extern functions among declarations that do nothing else at run time.
 void define_python_halves(Context& cx, const syntax::Block& declarations);
+void predeclare_enumeration(Context& cx, const syntax::CEnum& source);
 void declare_enumeration(Context& cx, const syntax::CEnum& source);
 void define_enumeration(Context& cx, const syntax::CEnum& source);  // the Python class of a `cpdef enum`
 Expr* enumerator_to_object(Context& cx, Expr* value);               // null unless it is of a `cpdef enum`

@@ -23,6 +23,7 @@ TypeRef predefined_type(Context& cx, const std::string& name) {
   if (const TypeRef scalar = cx.types.scalar(name)) return scalar;
   if (name == "complex") return cx.types.double_complex;
   if (name == "unicode" || name == "basestring") return cx.types.str;
+  if (name == "frozendict") return cx.options.python_minor < 15 ? cx.types.dict : cx.types.object;
   if (name == "Py_buffer" || name == "Py_complex" || name == "Py_tss_t") {
     const TypeRef record = cx.types.opaque(name);
     const auto add = [&](const char* member, TypeRef type) {

@@ -289,7 +289,8 @@ void Parser::call_arguments(Exprs& arguments, std::vector<Keyword>& keywords) {
       if (after_double_star) fail(loc, "iterable argument unpacking follows keyword argument unpacking", "swap them");
       auto* node = make<Starred>(loc);
       node->value = test();
-      arguments.push_back(node);
+      const bool generates = arguments.empty() && keywords.empty() && at_comprehension();
+      arguments.push_back(generates ? comprehension(loc, Comprehension::Result::Generator, node) : node);
     } else if (peek().kind == Tok::Equal) {
       Identifier name = identifier("an argument name");
       for (const Keyword& earlier : keywords) {

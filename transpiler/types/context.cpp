@@ -201,12 +201,16 @@ TypeRef Context::builtin(std::string_view name) const {
 }
 
 TypeRef Context::pointer(TypeRef element) {
+  if (element->is(Kind::Reference)) element = element->element;
   const char* star = element->name.ends_with('*') ? "*" : " *";
   return derived({.kind = Kind::Pointer, .name = element->name + star, .bits = 64, .element = element}, {});
 }
 
-TypeRef Context::reference(TypeRef element) {
-  return derived({.kind = Kind::Reference, .name = element->name + " &", .element = element}, {});
+TypeRef Context::reference(TypeRef element, bool is_rvalue) {
+  if (element->is(Kind::Reference)) return reference(element->element, is_rvalue && element->is_rvalue);
+  const std::string mark = is_rvalue ? " &&" : " &";
+  return derived({.kind = Kind::Reference, .name = element->name + mark, .is_rvalue = is_rvalue, .element = element},
+                 mark);
 }
 
 TypeRef Context::array(TypeRef element, int64_t length) {

@@ -20,7 +20,7 @@ class Context {
   TypeRef builtin(std::string_view name) const;
 
   TypeRef pointer(TypeRef element);
-  TypeRef reference(TypeRef element);
+  TypeRef reference(TypeRef element, bool is_rvalue = false);
   TypeRef array(TypeRef element, int64_t length);
   TypeRef array(TypeRef element, const std::string& length_text);
   TypeRef qualified(TypeRef type, bool is_const, bool is_volatile = false);

@@ -12,6 +12,13 @@ bool same_signature(const Signature& a, const Signature& b) {
          std::equal(a.parameters.begin(), a.parameters.end(), b.parameters.begin(), b.parameters.end(), same_parameter);
 }
 
+// `Py_ssize_t` and `int64_t` are `long` to C++, so containers of them are one type.
+bool same_argument(TypeRef a, TypeRef b) {
+  if (a->is_const != b->is_const) return false;
+  const bool both_integers = a->is(Kind::Integer) && b->is(Kind::Integer) && a->character == b->character;
+  return both_integers ? a->bits == b->bits && a->is_signed == b->is_signed : same(a, b);
+}
+
 std::string parameter_list(const Signature& signature) {
   std::string text;
   const auto add = [&text](const std::string& item) { text += text.empty() ? item : ", " + item; };
@@ -53,10 +60,31 @@ bool same(TypeRef a, TypeRef b) {
       return a->axes == b->axes && a->element->is_const == b->element->is_const && same(a->element, b->element);
     case Kind::Function: return same_signature(*a->signature, *b->signature);
     case Kind::Record:
+      if (const Record& x = *a->record, &y = *b->record; !x.template_name.empty()) {
+        return x.template_name == y.template_name && std::equal(x.arguments.begin(), x.arguments.end(),
+                                                                y.arguments.begin(), y.arguments.end(), same_argument);
+      }
       return a->is_tuple() && b->is_tuple() &&
              std::equal(a->members.begin(), a->members.end(), b->members.begin(), b->members.end(), same);
     default: return false;
   }
+}
+
+bool holds_cpp_object(TypeRef type) {
+  while (type->is(Kind::Array)) type = type->element;
+  if (!type->is(Kind::Record)) return false;
+  const auto& fields = type->record->fields;
+  return type->is_cpp_class() ||
+         std::any_of(fields.begin(), fields.end(), [](const Field& each) { return holds_cpp_object(each.type); });
+}
+
+int derivation_depth(TypeRef derived, TypeRef base) {
+  if (!derived->is(Kind::Record) || !base->is(Kind::Record)) return -1;
+  if (derived->record->cname == base->record->cname || same(derived, base)) return 0;
+  for (const TypeRef each : derived->record->bases) {
+    if (const int depth = derivation_depth(each, base); depth >= 0) return depth + 1;
+  }
+  return -1;
 }
 
 std::vector<Parameter> c_parameters(const Signature& signature, TypeRef int_type) {
@@ -74,7 +102,10 @@ std::string c_declaration(TypeRef type, const std::string& declarator) {
   switch (type->kind) {
     case Kind::Pointer:
     case Kind::Reference: {
-      const std::string inner = (type->is(Kind::Pointer) ? "*" : "&") + qualifiers + declarator;
+      const std::string inner = (type->is(Kind::Pointer) ? "*"
+                                 : type->is_rvalue       ? "&&"
+                                                         : "&") +
+                                qualifiers + declarator;
       const bool binds_tighter =
           type->element->cname.empty() && (type->element->is(Kind::Array) || type->element->is(Kind::Function));
       return c_declaration(type->element, binds_tighter ? "(" + inner + ")" : inner);

@@ -90,6 +90,14 @@ struct Record {
   bool is_packed = false;
   bool is_complete = false;
 
+  // Of a C++ class.
+  std::string template_name;       // such as "std::vector", if this is an instance of a template
+  std::vector<TypeRef> arguments;  // those that the source gave
+  std::vector<TypeRef> bases;
+  // If this module defines it: its bases as C++ spells them, and the members that follow the fields.
+  std::string base_list;
+  std::vector<std::string> member_functions;
+
   const Field* field(std::string_view field_name) const;
 };
 
@@ -148,6 +156,7 @@ struct Type {
   bool is_typedef = false;
   bool is_const = false;
   bool is_volatile = false;
+  bool is_rvalue = false;  // of a reference
 
   int bits = 0;  // of a number
   int rank = 0;  // orders integers, and floats, for promotion
@@ -186,6 +195,12 @@ struct Type {
 
 // Whether two types are one, typedefs and outer qualifiers aside.
 bool same(TypeRef a, TypeRef b);
+
+// Whether values of the type need a C++ constructor and destructor run.
+bool holds_cpp_object(TypeRef type);
+
+// The number of steps from a C++ class up to `base`: 0 if it is that class, and negative if it does not derive from it.
+int derivation_depth(TypeRef derived, TypeRef base);
 
 // What the C function takes: the required parameters, the dispatch flag, then the pointer to the optional ones.
 std::vector<Parameter> c_parameters(const Signature& signature, TypeRef int_type);

@@ -58,7 +58,7 @@ def text():
     cdef char[16] buffer
     snprintf(buffer, sizeof(buffer), "%d %s", 7, "x")
     errno.errno = 0
-    strtol("9" * 30, NULL, 10)
+    strtol(b"999999999999999999999999", NULL, 10)
     cdef bint overflowed = errno.errno == errno.ERANGE
     return buffer, strlen(buffer), strcmp(buffer, "7 x"), overflowed
 
