@@ -47,6 +47,10 @@ def census():
     gc.collect()
     blocks = sys.getallocatedblocks()
     objects, references = reachable(gc.get_objects())
+    # NumPy 2.4 itself leaks references to its shared dtypes.
+    if numpy := sys.modules.get("numpy"):
+        kinds = {kind for kind in set(map(type, objects)) if issubclass(kind, numpy.dtype)}
+        objects = list(itertools.filterfalse(lambda each: type(each) in kinds, objects))
     # Each known reference is now there twice, so counting with and without the list tells how many an object has.
     doubled = array.array("q", map(sys.getrefcount, objects))
     del references
