@@ -133,7 +133,9 @@ PYXC_COLD int pyxc_type_ready(PyObject* object, PyObject* other_bases) {
   PyTypeObject* type = (PyTypeObject*)object;
   const pyxc_type_spec* spec = self->spec;
   if (pyxc_type_is_ready(type)) return 0;
-  if (self->root->tp_itemsize && type->tp_basicsize > self->root->tp_basicsize + self->root->tp_itemsize) {
+  // The struct of such a root ends with its first item. Only the items of a type come after a subclass's fields.
+  if (self->root->tp_itemsize && !PyType_IsSubtype(self->root, &PyType_Type) &&
+      type->tp_basicsize > self->root->tp_basicsize + (Py_ssize_t)sizeof(void*)) {
     PyErr_Format(PyExc_TypeError, "'%s' cannot add fields to '%s', whose instances vary in size", type->tp_name,
                  self->root->tp_name);
     return -1;
@@ -248,6 +250,15 @@ PYXC_COLD int pyxc_type_finish(PyObject* object) {
   }
   Py_DecRef(members);
   Py_DecRef(method);
+  return status;
+}
+
+PYXC_COLD int pyxc_module_add_doctest(PyObject* globals, PyObject* name, PyObject* text) {
+  PyObject* tests = Py_XNewRef(PyDict_GetItemString(globals, "__test__"));
+  int status = 0;
+  if (!tests) status = (tests = PyDict_New()) ? PyDict_SetItemString(globals, "__test__", tests) : -1;
+  if (status == 0 && PyDict_Check(tests)) status = PyDict_SetItem(tests, name, text);
+  Py_DecRef(tests);
   return status;
 }
 

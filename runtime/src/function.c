@@ -138,8 +138,11 @@ PYXC_COLD static PyObject* get_attribute(PyObject* self, void* closure) {
   PyObject** field = &FIELD(function, offset);
   if (!*field) {
     switch (offset) {
-      case offsetof(pyxc_function, dict):
-      case offsetof(pyxc_function, annotations): *field = PyDict_New(); break;
+      case offsetof(pyxc_function, dict): *field = PyDict_New(); break;
+      case offsetof(pyxc_function, annotations):
+        *field = function->annotate && function->annotate != Py_None ? PyObject_CallFunction(function->annotate, "i", 1)
+                                                                     : PyDict_New();
+        break;
       case offsetof(pyxc_function, type_parameters): *field = PyTuple_New(0); break;
       case offsetof(pyxc_function, code): *field = make_code(function); break;
       default: Py_RETURN_NONE;
@@ -164,14 +167,46 @@ PYXC_COLD static int set_attribute(PyObject* self, PyObject* value, void* closur
     }
   }
   if (keep_defaults((pyxc_function*)self, attribute->offset) < 0) return -1;
+  if (attribute->offset == offsetof(pyxc_function, annotations)) Py_CLEAR(((pyxc_function*)self)->annotate);
   PyObject* old = FIELD(self, attribute->offset);
   FIELD(self, attribute->offset) = Py_XNewRef(value);
   Py_DecRef(old);
   return 0;
 }
 
+#if PY_VERSION_HEX >= 0x030E0000
+// `functools.wraps` copies this in place of `__annotations__`.
+PYXC_COLD static PyObject* annotate(PyObject* annotations, PyObject* format) {
+  long number = PyLong_AsLong(format);
+  if (number == 1 || number == 2) return PyDict_Copy(annotations);
+  if (!PyErr_Occurred()) PyErr_SetNone(PyExc_NotImplementedError);
+  return NULL;
+}
+
+PYXC_COLD static PyObject* get_annotate(PyObject* self, void* unused) {
+  static PyMethodDef definition = {"__annotate__", annotate, METH_O, NULL};
+  pyxc_function* function = (pyxc_function*)self;
+  (void)unused;
+  if (function->annotate) return Py_NewRef(function->annotate);
+  return function->annotations ? PyCFunction_New(&definition, function->annotations) : Py_NewRef(Py_None);
+}
+
+PYXC_COLD static int set_annotate(PyObject* self, PyObject* value, void* unused) {
+  pyxc_function* function = (pyxc_function*)self;
+  (void)unused;
+  if (!value || (value != Py_None && !PyCallable_Check(value))) {
+    PyErr_SetString(PyExc_TypeError,
+                    value ? "__annotate__ must be callable or None" : "__annotate__ cannot be deleted");
+    return -1;
+  }
+  Py_XSETREF(function->annotate, Py_NewRef(value));
+  if (value != Py_None) Py_CLEAR(function->annotations);
+  return 0;
+}
+#endif
+
 PYXC_COLD static int prepare_type(PyTypeObject* type) {
-  static PyGetSetDef accessors[ATTRIBUTE_COUNT + 1];
+  static PyGetSetDef accessors[ATTRIBUTE_COUNT + 2];
   static PyMethodDef methods[] = {{"__reduce__", function_reduce, METH_NOARGS, NULL}, {NULL, NULL, 0, NULL}};
   if (!module_name_key && !(module_name_key = PyUnicode_InternFromString("__name__"))) return -1;
   for (int index = 0; index < ATTRIBUTE_COUNT; ++index) {
@@ -181,6 +216,9 @@ PYXC_COLD static int prepare_type(PyTypeObject* type) {
     accessors[index].set = attribute->accepts == READ_ONLY ? NULL : set_attribute;
     accessors[index].closure = (void*)attribute;
   }
+#if PY_VERSION_HEX >= 0x030E0000
+  accessors[ATTRIBUTE_COUNT] = (PyGetSetDef){"__annotate__", get_annotate, set_annotate, NULL, NULL};
+#endif
   pyxc_type_start(
       type, "pyxc.function", sizeof(pyxc_function),
       Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_HAVE_VECTORCALL | (type == &function_type ? Py_TPFLAGS_METHOD_DESCRIPTOR : 0));
@@ -220,7 +258,7 @@ PyObject* pyxc_function_new(const void* descriptor, PyObject* names, PyObject* g
   function->doc = unless_none(PyTuple_GET_ITEM(names, PYXC_NAMES_DOC));
   function->module = unless_none(PyDict_GetItem(globals, module_name_key));
   function->weak_references = function->dict = function->code = NULL;
-  function->type_parameters = function->lent_defaults = NULL;
+  function->annotate = function->type_parameters = function->lent_defaults = NULL;
   PyObject_GC_Track(function);
   return (PyObject*)function;
 }

@@ -209,7 +209,8 @@ PyObject* pyxc_slot_compare(void* storage, PyObject* self, PyObject* other, int 
   pyxc_type* type = storage;
   pyxc_type* owner = comparer(type, operation);
   if (owner) return pyxc_slot_binary(owner, PYXC_SPECIAL_COMPARE + operation, self, other);
-  if (operation == Py_NE && (owner = comparer(type, Py_EQ))) {
+  int root_compares = type->root->tp_richcompare && type->root->tp_richcompare != PyBaseObject_Type.tp_richcompare;
+  if (operation == Py_NE && !root_compares && (owner = comparer(type, Py_EQ))) {
     return negated(pyxc_slot_binary(owner, PYXC_SPECIAL_COMPARE + Py_EQ, self, other));
   }
   if (type->spec->flags & PYXC_TYPE_TOTAL_ORDERING) {

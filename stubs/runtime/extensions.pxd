@@ -48,6 +48,10 @@ cdef extern from *:
     # None unless Python code overrides the method.
     object find_override "pyxc_find_override"(object instance, object type, object name)
 
+    @status
+    int module_add_doctest "pyxc_module_add_doctest"(object globals, object name, object text) except -1
+
+    object method_new "PyMethod_New"(object function, object instance)
     object class_method_new "PyClassMethod_New"(object function)
     object static_method_new "PyStaticMethod_New"(object function)
 

@@ -139,6 +139,12 @@ class SlotMaker {
 
   void add_row(const SlotRow& row) {
     if (!defines_any({row.method, row.second_method})) return;
+    const auto takes_any_key = [this](const char* method) {
+      return defines_any({method}) && !type_.indexed_by_position.contains(method);
+    };
+    if (std::string_view(row.member).ends_with("subscript") && !takes_any_key(row.method) &&
+        !takes_any_key(row.second_method))
+      return;
     std::vector<Operand> leading{self(), place_of(row.method)};
     if (row.second_method != nullptr) leading.push_back(place_of(row.second_method));
     add(row.member, std::string("pyxc_slot_") + row.helper, row.signature, std::move(leading));

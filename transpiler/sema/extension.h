@@ -17,6 +17,10 @@ void finish_extensions(Context& cx);
 
 // The field as a place, with a check for None; or null. Also a C property of an extern class.
 Expr* extension_field(Context& cx, Expr* object, const std::string& name, Loc loc);
+// Assignment to a C property; empty if the class has none of that name.
+std::optional<Target> c_property_target(Context& cx, Expr* object, const std::string& name, bool reused, Loc loc);
+// A `cdef` method bound to `object`, as a Python callable.
+Expr* bound_c_method(Context& cx, Expr* object, Callable& method, Loc loc);
 Callable* find_c_method(Context& cx, TypeRef type, const std::string& name);  // of the class or a base; or null
 // The function to call for one instance of a method. With `object`, which may be evaluated again and is not None,
 // the call is virtual; without, it is that of `type` itself.

@@ -88,6 +88,7 @@ class ClassBody {
     make_ready();
     Enter enter(cx_, cls_.scope);
     cx_.directives = cls_.decorators.directives;
+    cls_.scope->function = cx_.state->function;
     cls_.scope->class_namespace = primitive(cx_, "type_dict", {self_type()}, loc_);
     declare_names();
     survey();
@@ -149,12 +150,9 @@ class ClassBody {
     type_.is_sequence = collection == "sequence";
     type_.is_mapping = collection == "mapping";
     for (const syntax::Expr* decorator : cls_.decorators.python) {
-      const auto* attribute = decorator->as<syntax::Attribute>();
-      const auto* name = decorator->as<syntax::Name>();
-      if ((attribute != nullptr && attribute->attribute.text == "total_ordering") ||
-          (name != nullptr && name->id == "total_ordering")) {
+      if (library_name(cx_, *decorator) == "total_ordering") {
         type_.total_ordering = true;
-      } else if (decorator != dataclass_decorator(cls_.decorators)) {
+      } else if (decorator != dataclass_decorator(cx_, cls_.decorators)) {
         cx_.error(Diag::Declaration, decorator->loc, "an extension type cannot take an arbitrary decorator");
       }
     }
@@ -267,12 +265,21 @@ class ClassBody {
     emit_evaluate(cx_, call);
   }
 
+  // doctest looks neither at the descriptors of extension types nor at functions that only slots hold.
+  void offer_examples(const std::string& name, const std::optional<std::string>& doc, Loc loc) {
+    if (!doc || doc->find(">>>") == std::string::npos || !cx_.directives.on("autotestdict")) return;
+    Expr* key = str_constant(cx_, fmt::format("{}.{} (line {})", type_.python_name, name, loc.line), loc);
+    Expr* globals = make(cx_, ExprKind::Globals, cx_.types.dict, loc);
+    emit_evaluate(cx_, primitive(cx_, "module_add_doctest", {globals, key, str_constant(cx_, *doc, loc)}, loc));
+  }
+
   void define_property(const std::string& name) {
     Property& property = properties_[name];
     if (std::exchange(property.is_emitted, true)) return;
     const Loc loc = property.loc;
     Exprs arguments{self_type(), str_constant(cx_, mangle(cx_, name), loc),
                     property.doc ? str_constant(cx_, *property.doc, loc) : none(cx_, loc)};
+    offer_examples(name, property.doc, loc);
     bool can_move = true;
     for (const std::string role : {"getter", "setter", "deleter"}) {
       const syntax::FunctionDef* source = property.accessors[role];
@@ -282,6 +289,8 @@ class ClassBody {
         cx_.error(Diag::Arguments, source->name.loc, "the {} of a property takes {}", role,
                   role == "setter" ? "'self' and the value" : "only 'self'");
       }
+      const std::optional<std::string> doc = documentation(cx_, source->body);
+      if (doc != property.doc) offer_examples(name + "." + role, doc, source->loc);
       arguments.back() = slot_function(*source, sort_decorators(cx_, source->decorators), as_method());
       can_move = can_move && evaluates_nothing(arguments.back());
     }
@@ -391,7 +400,12 @@ class ClassBody {
     }
     const bool has_self = !type_.has_c_api_operators || !is_forward_operator(name);
     Expr* function = slot_function(source, decorators, has_self ? as_method() : MethodOf{});
+    if (type_.is_sequence && name.ends_with("item__") && source.signature.parameters.size() > 1 &&
+        declared_parameter(cx_, source.signature.parameters[1], decorators, nullptr).type->is_integral()) {
+      type_.indexed_by_position.insert(name);
+    }
     const bool is_hidden = name == "__cinit__" || name == "__dealloc__" || name == "__richcmp__";
+    if (is_hidden) offer_examples(name, documentation(cx_, source.body), loc);
     // Python's wrappers of the other slots let a Python subclass inherit the slot itself.
     const bool shows_signature = name == "__init__" || name == "__call__";
     emit_early_if(

@@ -49,7 +49,7 @@ struct ExtensionClass {
   bool is_defined = false;
   std::vector<ExtensionField> fields;
   std::map<std::string, Callable*, std::less<>> methods;
-  std::map<std::string, Callable*, std::less<>> c_properties;
+  std::map<std::string, Callable*, std::less<>> c_properties, c_setters;
   std::vector<VtableEntry> vtable;
   std::set<const syntax::Stmt*> field_statements;
   bool is_dataclass = false;
@@ -83,9 +83,11 @@ Callable* find_c_property(Context& cx, TypeRef type, const std::string& name);
 void expose_fields(Context& cx, ExtensionClass& cls, const std::set<std::string>& defined_names);
 
 // ---- extension_dataclass.cpp
-const syntax::Expr* dataclass_decorator(const Decorators& decorators);
+// The last name of `a.b`, `a.b(...)` or `a.b[...]`, also inside a string; for an alias, the name that was imported.
+std::string library_name(Context& cx, const syntax::Expr& expr);
+const syntax::Expr* dataclass_decorator(Context& cx, const Decorators& decorators);
 // "InitVar", "ClassVar" or "KW_ONLY" if the annotation is one of those; otherwise empty.
-std::string pseudo_field_kind(const syntax::Expr& annotation);
+std::string pseudo_field_kind(Context& cx, const syntax::Expr& annotation);
 // Emits the description of the fields, and gives the methods that the class lacks.
 syntax::Block expand_dataclass(Context& cx, ExtensionClass& cls, const std::set<std::string>& defined_names);
 

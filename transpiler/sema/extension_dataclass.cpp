@@ -19,18 +19,10 @@ struct DataField {
   DataOptions options;
 };
 
-// The last name of `a.b`, `a.b(...)` or `a.b[...]`, also inside a string.
-std::string head_name(const syntax::Expr& expr) {
-  const auto* text = expr.as<syntax::StringLiteral>();
-  std::string name = text != nullptr ? text->text : syntax::unparse(expr);
-  name = name.substr(0, name.find_first_of("[("));
-  return name.substr(name.rfind('.') + 1);
-}
-
 // The `field(...)` call that is a field's value, or null.
-const syntax::Call* field_call(const ExtensionField& field) {
+const syntax::Call* field_call(Context& cx, const ExtensionField& field) {
   const auto* call = field.default_value != nullptr ? field.default_value->as<syntax::Call>() : nullptr;
-  return call != nullptr && head_name(*call) == "field" ? call : nullptr;
+  return call != nullptr && library_name(cx, *call) == "field" ? call : nullptr;
 }
 
 void read_option(Context& cx, const syntax::Keyword& keyword, DataOptions& options) {
@@ -45,7 +37,7 @@ void read_option(Context& cx, const syntax::Keyword& keyword, DataOptions& optio
 DataOptions dataclass_options(Context& cx, const ExtensionClass& cls) {
   DataOptions options{{"init", true},         {"repr", true},    {"eq", true},       {"order", false},
                       {"unsafe_hash", false}, {"frozen", false}, {"kw_only", false}, {"match_args", true}};
-  const auto* call = dataclass_decorator(cls.decorators)->as<syntax::Call>();
+  const auto* call = dataclass_decorator(cx, cls.decorators)->as<syntax::Call>();
   if (call == nullptr) return options;
   if (!call->arguments.empty()) cx.error(Diag::Arguments, call->loc, "dataclass() takes only keyword arguments");
   for (const syntax::Keyword& keyword : call->keywords) {
@@ -61,9 +53,9 @@ DataOptions dataclass_options(Context& cx, const ExtensionClass& cls) {
 
 DataField describe_field(Context& cx, const ExtensionField& field, bool keyword_only) {
   DataField described{.source = &field,
-                      .pseudo_kind = field.annotation != nullptr ? pseudo_field_kind(*field.annotation) : "",
+                      .pseudo_kind = field.annotation != nullptr ? pseudo_field_kind(cx, *field.annotation) : "",
                       .options = {{"init", true}, {"repr", true}, {"compare", true}, {"kw_only", keyword_only}}};
-  const syntax::Call* call = field_call(field);
+  const syntax::Call* call = field_call(cx, field);
   described.has_default = field.default_value != nullptr && call == nullptr;
   for (size_t index = 0; call != nullptr && index < call->keywords.size(); ++index) {
     const syntax::Keyword& keyword = call->keywords[index];
@@ -102,7 +94,7 @@ void add_item(Context& cx, syntax::Dict& dict, const std::string& key, const syn
 }
 
 const syntax::Expr* described_type(Context& cx, const ExtensionField& field) {
-  const std::string pseudo = field.annotation != nullptr ? pseudo_field_kind(*field.annotation) : "";
+  const std::string pseudo = field.annotation != nullptr ? pseudo_field_kind(cx, *field.annotation) : "";
   const TypeRef type = field.type;
   std::string text = "u'" + type->name + "'";
   if (!pseudo.empty()) {
@@ -124,8 +116,8 @@ std::string emit_description(Context& cx, const ExtensionClass& cls, const DataO
   for (const ExtensionField& field : cls.fields) {
     if (field.name == "__weakref__" || field.name == "__dict__") continue;
     add_item(cx, *annotations, field.name, described_type(cx, field));
-    const bool is_class_variable = !field.is_stored && pseudo_field_kind(*field.annotation) == "ClassVar";
-    if (const syntax::Call* call = field_call(field)) {
+    const bool is_class_variable = !field.is_stored && pseudo_field_kind(cx, *field.annotation) == "ClassVar";
+    if (const syntax::Call* call = field_call(cx, field)) {
       auto* real = cx.tree.make<syntax::Call>(call->loc);
       *real = *call;
       real->function = generated_expression(cx, "__import__('dataclasses').field", call->loc);
@@ -246,15 +238,24 @@ void declare_repr_guard(Context& cx, Loc loc) {
 
 }  // namespace
 
-const syntax::Expr* dataclass_decorator(const Decorators& decorators) {
+std::string library_name(Context& cx, const syntax::Expr& expr) {
+  const auto* text = expr.as<syntax::StringLiteral>();
+  std::string name = text != nullptr ? text->text : syntax::unparse(expr);
+  name = name.substr(0, name.find_first_of("[("));
+  const Entity* imported = cx.scope->module().find(name);
+  if (imported != nullptr && !imported->text.empty()) name = imported->text;
+  return name.substr(name.rfind('.') + 1);
+}
+
+const syntax::Expr* dataclass_decorator(Context& cx, const Decorators& decorators) {
   if (const syntax::Expr* mark = decorators.mark("dataclasses.dataclass")) return mark;
   const auto found = std::find_if(decorators.python.begin(), decorators.python.end(),
-                                  [](const syntax::Expr* each) { return head_name(*each) == "dataclass"; });
+                                  [&](const syntax::Expr* each) { return library_name(cx, *each) == "dataclass"; });
   return found == decorators.python.end() ? nullptr : *found;
 }
 
-std::string pseudo_field_kind(const syntax::Expr& annotation) {
-  const std::string name = head_name(annotation);
+std::string pseudo_field_kind(Context& cx, const syntax::Expr& annotation) {
+  const std::string name = library_name(cx, annotation);
   return name == "InitVar" || name == "ClassVar" || name == "KW_ONLY" ? name : "";
 }
 

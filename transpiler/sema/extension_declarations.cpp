@@ -166,7 +166,7 @@ void declare_c_field(Context& cx, ExtensionClass& cls, const syntax::CVariable& 
 bool declare_annotated_field(Context& cx, ExtensionClass& cls, const syntax::AnnAssign& source, Visibility visibility) {
   const auto* name = source.target->as<syntax::Name>();
   if (name == nullptr) return false;
-  const std::string pseudo = pseudo_field_kind(*source.annotation);
+  const std::string pseudo = pseudo_field_kind(cx, *source.annotation);
   if (!cls.is_dataclass && (source.value != nullptr || pseudo == "ClassVar")) return false;
   const std::string mangled = mangle(cx, name->id);
   for (ExtensionField& known : cls.fields) {
@@ -217,9 +217,9 @@ bool declare_assigned_field(Context& cx, ExtensionClass& cls, const syntax::Expr
 }
 
 // The annotated fields of a dataclass are attributes, and cannot be assigned if it is frozen.
-Visibility annotated_visibility(const ExtensionClass& cls) {
+Visibility annotated_visibility(Context& cx, const ExtensionClass& cls) {
   if (!cls.is_dataclass) return Visibility::Private;
-  if (const auto* call = dataclass_decorator(cls.decorators)->as<syntax::Call>()) {
+  if (const auto* call = dataclass_decorator(cx, cls.decorators)->as<syntax::Call>()) {
     for (const syntax::Keyword& keyword : call->keywords) {
       const auto* value = keyword.value->as<syntax::Constant>();
       if (keyword.name.text == "frozen" && value != nullptr && value->value == syntax::Constant::Value::True) {
@@ -231,7 +231,7 @@ Visibility annotated_visibility(const ExtensionClass& cls) {
 }
 
 void declare_members(Context& cx, ExtensionClass& cls, const syntax::Block& body) {
-  const Visibility visibility = annotated_visibility(cls);
+  const Visibility visibility = annotated_visibility(cx, cls);
   for (const syntax::Stmt* stmt : class_statements(cx, body)) {
     bool is_field = false;
     if (const auto* variable = stmt->as<syntax::CVariable>()) {
@@ -295,7 +295,7 @@ void declare_once(Context& cx, ExtensionClass& cls, const syntax::Stmt& definiti
   cx.directives = cls.decorators.directives;
   cx.extern_block = nullptr;
   if (class_option(cx, cls.decorators, "final") == true) cls.type->cls->is_final = true;
-  cls.is_dataclass = dataclass_decorator(cls.decorators) != nullptr;
+  cls.is_dataclass = dataclass_decorator(cx, cls.decorators) != nullptr;
   if (source.c_class != nullptr) declare_extern_options(cls, *source.c_class);
   declare_base(cx, cls, source);
   cx.scope = cls.scope;

@@ -142,6 +142,19 @@ void declare_c_method(Context& cx, ExtensionClass& cls, const syntax::FunctionDe
     cls.c_properties[name] = declare_callable(cx, source, method_of, nullptr);
     return;
   }
+  const auto* attribute = decorators.python.size() == 1 ? decorators.python[0]->as<syntax::Attribute>() : nullptr;
+  if (attribute != nullptr && attribute->attribute.text == "setter" && cls.c_properties.contains(name)) {
+    if (source.has_body && source.signature.parameters.size() == 2) {
+      cls.c_setters[name] = declare_callable(cx, source, method_of, nullptr);
+    } else {
+      cx.error(Diag::Declaration, source.name.loc, "the setter of a C property needs a body, 'self' and the value");
+    }
+    return;
+  }
+  for (const syntax::Expr* decorator : decorators.python) {
+    if (builtin_name(cx, *decorator) == "staticmethod") continue;
+    cx.error(Diag::Declaration, decorator->loc, "a C method cannot take a Python decorator");
+  }
   if (!has_builtin_decorator(cx, decorators, "staticmethod") && source.signature.parameters.empty()) {
     cx.error(Diag::Declaration, source.name.loc, "a C method must take 'self'");
     return;
@@ -187,6 +200,41 @@ Callable* find_c_method(Context& cx, TypeRef type, const std::string& name) {
 
 Callable* find_c_property(Context& cx, TypeRef type, const std::string& name) {
   return find_member(cx, type, name, &ExtensionClass::c_properties);
+}
+
+std::optional<Target> c_property_target(Context& cx, Expr* object, const std::string& name, bool reused, Loc loc) {
+  Callable* getter = find_c_property(cx, object->type, name);
+  if (getter == nullptr) return std::nullopt;
+  Callable* setter = find_member(cx, object->type, name, &ExtensionClass::c_setters);
+  object = checked_not_none(cx, object, name);
+  if (reused) object = once(cx, object);
+  const auto refuse = [&cx, name, loc] {
+    cx.error(Diag::Assignment, loc, "the C property '{}' does not allow this", name);
+  };
+  return Target{.load = [&cx, object, getter, loc] { return call_callable(cx, *getter, {object}, loc, true); },
+                .store =
+                    [&cx, object, setter, refuse, loc](Expr* value) {
+                      if (setter == nullptr) return refuse();
+                      value = once(cx, coerce(cx, value, setter->type->signature->parameters[1].type));
+                      emit_evaluate(cx, call_callable(cx, *setter, {object, value}, loc, true));
+                    },
+                .remove = refuse};
+}
+
+Expr* bound_c_method(Context& cx, Expr* object, Callable& method, Loc loc) {
+  if (!method.instances.empty()) return cx.unsupported(loc, "a generic 'cdef' method as a value");
+  if (method.is_static) return c_method_value(cx, object->type, nullptr, method, loc);
+  if (cx.is_trial()) return zero(cx, cx.types.object, loc);
+  // The Python wrapper of a stand-in for the method, whose C function makes the virtual call.
+  Callable& stand_in = *cx.module.own(method);
+  const types::Signature& signature = *method.type->signature;
+  stand_in.linkage = Callable::Linkage::Defined;
+  stand_in.function = make_helper(cx, method.name + "_bound", signature, loc, [&](const Exprs& parameters) {
+    Expr* result = raw_call(cx, c_method_value(cx, object->type, parameters[0], method, loc), parameters, loc);
+    if (signature.result->is(Kind::Void)) emit_evaluate(cx, result);
+    emit(cx, StmtKind::Return, loc, signature.result->is(Kind::Void) ? nullptr : result);
+  });
+  return primitive(cx, "method_new", {python_wrapper(cx, stand_in), checked_not_none(cx, object, method.name)}, loc);
 }
 
 Expr* c_method_value(Context& cx, TypeRef type, Expr* object, Callable& method, Loc loc) {

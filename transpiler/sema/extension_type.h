@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 
 #include "sema/checked.h"
 
@@ -60,6 +61,8 @@ struct ExtensionType {
   bool total_ordering = false;
   bool is_sequence = false;
   bool is_mapping = false;
+  // Of a declared sequence: the item methods whose index is a C integer, which need no mapping slot.
+  std::set<std::string, std::less<>> indexed_by_position;
   bool has_c_api_operators = false;  // either operand of `__add__` may be the instance, and `__radd__` is not used
   bool cinit_ignores_arguments = false;
   unsigned freelist_size = 0;

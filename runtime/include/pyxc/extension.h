@@ -105,6 +105,8 @@ PYXC_API int pyxc_type_install(PyObject* type, int index, PyObject* function, Py
 // Each of the last four may be None.
 PYXC_API int pyxc_type_add_property(PyObject* type, PyObject* name, PyObject* doc, PyObject* get, PyObject* set,
                                     PyObject* remove);
+// Enters a docstring in the module's `__test__`, for examples that doctest cannot find by itself.
+PYXC_API int pyxc_module_add_doctest(PyObject* globals, PyObject* name, PyObject* text);
 // After the class body: tells descriptors their names.
 PYXC_API int pyxc_type_finish(PyObject* type);
 

@@ -44,6 +44,7 @@ typedef struct {
   PyObject* defaults;
   PyObject* keyword_defaults;
   PyObject* annotations;
+  PyObject* annotate;  // Assigned by Python code, since Python 3.14.
   PyObject* name;
   PyObject* qualified_name;
   PyObject* doc;
