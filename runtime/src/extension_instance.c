@@ -81,6 +81,14 @@ static int run_cinit(pyxc_type* type, PyObject* self, const construction* given)
   return result ? 0 : -1;
 }
 
+// All C++ fields are constructed first, because all are destroyed if a `__cinit__` fails.
+static int set_up(pyxc_type* type, PyObject* self, const construction* given) {
+  for (pyxc_type* level = type; level; level = level->parent) {
+    if (level->spec->construct && ((inquiry)level->spec->construct)(self) < 0) return -1;
+  }
+  return run_cinit(type, self, given);
+}
+
 PyObject* pyxc_instance_new(void* storage, void* actual_type, PyObject* arguments, PyObject* keywords) {
   pyxc_type* type = storage;
   PyTypeObject* actual = actual_type;
@@ -102,7 +110,7 @@ PyObject* pyxc_instance_new(void* storage, void* actual_type, PyObject* argument
     if (!initialise_fields(type, self)) return NULL;
   }
   construction given = {NULL, 0, NULL, arguments, keywords};
-  if (type->has_cinit && run_cinit(type, self, &given) < 0) Py_CLEAR(self);
+  if (type->has_cinit && set_up(type, self, &given) < 0) Py_CLEAR(self);
   return self;
 }
 
@@ -143,7 +151,7 @@ PYXC_INLINE PyObject* construct(pyxc_type* type, PyObject** vector, size_t count
   if (!self) return NULL;
   if (type->has_cinit) {
     construction given = {vector, count, names, NULL, NULL};
-    if (run_cinit(type, self, &given) < 0) goto failed;
+    if (set_up(type, self, &given) < 0) goto failed;
   }
   if (type->initialiser) {
     PyObject* result = call(*type->initialiser, vector, count, names);

@@ -42,7 +42,7 @@ PYXC_COLD static int summarise(pyxc_type* self) {
     for (const unsigned int* offset = spec->objects; *offset; ++offset) ++count;
     if (spec->dict_offset) self->dict_offset = spec->dict_offset;
     if (spec->weak_list_offset) self->weak_list_offset = spec->weak_list_offset;
-    if (level->special[PYXC_SPECIAL_CINIT]) self->has_cinit = 1;
+    if (level->special[PYXC_SPECIAL_CINIT] || spec->construct) self->has_cinit = 1;
     if (level->special[PYXC_SPECIAL_DEALLOC] || spec->destroy || spec->weak_list_offset) self->has_cleanup = 1;
     if (!self->initialiser && level->special[PYXC_SPECIAL_INIT]) self->initialiser = &level->special[PYXC_SPECIAL_INIT];
   }

@@ -42,6 +42,7 @@ class TypeTables {
         slot_table(),
         field_table(),
         object_table(),
+        null(),
         view_destructor(),
         type_.vtable_size != 0 ? address(type_.vtable_cname) : null(),
         method_table(),

@@ -148,6 +148,8 @@ void add_field(Context& cx, ExtensionClass& cls, ExtensionField field) {
 }
 
 void declare_c_field(Context& cx, ExtensionClass& cls, const syntax::CVariable& source) {
+  // Not a field: it gives defaults for the old buffer syntax, which the strided access to such buffers does not need.
+  if (source.name.text == "__cythonbufferdefaults__") return;
   if (source.value != nullptr && !cls.is_dataclass) {
     cx.error(Diag::Declaration, source.value->loc, "a field of an extension type cannot have a default value")
         .with_hint("assign it in __cinit__ or __init__");

@@ -56,6 +56,7 @@ typedef struct {
   const pyxc_entry* slots;
   const pyxc_field* fields;     // May be NULL.
   const unsigned int* objects;  // The offsets of the object fields that this class adds, then 0.
+  void* construct;              // NULL, or an `int (PyObject*)` that constructs its C++ fields.
   void* destroy;                // NULL, or a `void (PyObject*)` that releases its other managed fields.
   void* vtable;
   const pyxc_entry* methods;  // What differs from the base's vtable.
@@ -81,7 +82,7 @@ typedef struct pyxc_type {
   unsigned int vtable_offset;
   unsigned int dict_offset;
   unsigned int weak_list_offset;
-  unsigned char has_cinit;
+  unsigned char has_cinit;    // Or C++ fields to construct.
   unsigned char has_cleanup;  // Freeing an instance takes more than releasing its object fields.
   unsigned int free_count;
   PyObject* free_list;
