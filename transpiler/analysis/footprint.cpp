@@ -17,7 +17,36 @@ void note_slot_use(Footprint& footprint, const ir::Instruction& instruction) {
   }
 }
 
+// `fresh` has the slots that every path has stored since it last entered or left a loop that writes them.
+void find_carried(const ir::Region& region, std::set<ir::SlotId>& fresh, std::set<ir::SlotId>& carried) {
+  for (const ir::Instruction& instruction : region) {
+    if (instruction.place && instruction.place->root == ir::Place::Root::Slot) {
+      const ir::SlotId slot = instruction.place->slot;
+      if (instruction.op == ir::Op::Store && instruction.place->steps.empty()) fresh.insert(slot);
+      if (!fresh.contains(slot)) carried.insert(slot);
+    }
+    if (instruction.op == ir::Op::If) {
+      std::set<ir::SlotId> other = fresh;
+      find_carried(instruction.regions[0], other, carried);
+      find_carried(instruction.regions[1], fresh, carried);
+      std::erase_if(fresh, [&](ir::SlotId slot) { return !other.contains(slot); });
+    } else if (!instruction.regions.empty()) {
+      for (const ir::SlotId slot : footprint_of(instruction).written) fresh.erase(slot);
+      for (const ir::Region& nested : instruction.regions) {
+        std::set<ir::SlotId> inside = fresh;
+        find_carried(nested, inside, carried);
+      }
+    }
+  }
+}
+
 }  // namespace
+
+std::set<ir::SlotId> slots_carried_by_loops(const ir::Region& body) {
+  std::set<ir::SlotId> fresh, carried;
+  find_carried(body, fresh, carried);
+  return carried;
+}
 
 Footprint footprint_of(std::span<const ir::Instruction> code) {
   Footprint footprint;

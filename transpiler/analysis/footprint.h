@@ -22,4 +22,8 @@ struct Footprint {
 Footprint footprint_of(std::span<const ir::Instruction> code);
 inline Footprint footprint_of(const ir::Instruction& instruction) { return footprint_of({&instruction, 1}); }
 
+// The slots whose value may be read after passing into or out of a loop that writes them. Any other slot that a loop
+// writes is only its scratch space.
+std::set<ir::SlotId> slots_carried_by_loops(const ir::Region& body);
+
 }  // namespace pyxc::analysis

@@ -66,6 +66,12 @@ class RangeProver {
     return term_form(id);
   }
 
+  bool never_wraps(TermId id) {
+    const Term term = terms_[id];
+    if (const std::optional<Linear> form = operation_form(term)) return fits(*form, term.type);
+    return term.binary == Binary::Multiply && entry_ != nullptr && product_bound(term, true).has_value();
+  }
+
   // Shows that `form` is not negative.
   bool require(const Linear& form) {
     if (--budget_ < 0) return false;
@@ -409,6 +415,12 @@ std::optional<IndexProof> prove_in_range(const types::Context& types, Terms& ter
     if (!prover.require_sum(last, form, -1)) return std::nullopt;
   }
   return IndexProof{std::move(prover.conditions), form, has_narrow_arithmetic};
+}
+
+std::optional<Conditions> prove_no_overflow(const types::Context& types, Terms& terms, TermId operation,
+                                            const LoopEntry* entry) {
+  RangeProver prover(types, terms, entry);
+  return prover.never_wraps(operation) ? std::optional(std::move(prover.conditions)) : std::nullopt;
 }
 
 Linear approximate_form(const types::Context& types, Terms& terms, TermId term) {

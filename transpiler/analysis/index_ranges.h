@@ -43,6 +43,10 @@ struct IndexProof {
 std::optional<IndexProof> prove_in_range(const types::Context& types, Terms& terms, TermId index,
                                          std::optional<TermId> extent, const LoopEntry* entry);
 
+// The same for the term of an addition, a subtraction or a multiplication, to show that it does not wrap.
+std::optional<Conditions> prove_no_overflow(const types::Context& types, Terms& terms, TermId operation,
+                                            const LoopEntry* entry);
+
 // The form of `term` if nothing in it wraps. For estimates only.
 Linear approximate_form(const types::Context& types, Terms& terms, TermId term);
 

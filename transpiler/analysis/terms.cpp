@@ -185,6 +185,11 @@ class TermFinder {
       const bool is_same = types::same(from, type) && !from->is_approximate && !type->is_approximate;
       if (is_same || (from->is_managed() && type->is_managed())) return inputs[0];
     }
+    if (const auto wrapping = without_overflow_check(instruction)) {
+      Instruction plain = instruction;
+      plain.binary = *wrapping;
+      return computed(plain);
+    }
     if (!is_safe_anywhere(instruction, type)) return unknown(type, counters);
     return shared(fmt::format("{} {} {} {}", static_cast<int>(instruction.op), static_cast<int>(instruction.unary),
                               static_cast<int>(instruction.binary), type->name),
@@ -372,6 +377,16 @@ TermId Terms::of(const Operand& operand) const {
 bool Terms::is_available(TermId id, const LoopEntry& entry) const {
   int budget = 64;
   return is_available_within(*this, id, entry, budget);
+}
+
+std::optional<Binary> without_overflow_check(const Instruction& instruction) {
+  if (instruction.op != Op::Binary) return std::nullopt;
+  switch (instruction.binary) {
+    case Binary::AddChecked: return Binary::Add;
+    case Binary::SubtractChecked: return Binary::Subtract;
+    case Binary::MultiplyChecked: return Binary::Multiply;
+    default: return std::nullopt;
+  }
 }
 
 std::optional<size_t> steps_to_view(const ir::Place& place) {

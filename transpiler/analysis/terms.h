@@ -68,6 +68,9 @@ struct Terms {
   bool is_available(TermId id, const LoopEntry& entry) const;
 };
 
+// For checked arithmetic, the wrapping operator that gives the same whenever the check passes. Its term has that one.
+std::optional<types::Binary> without_overflow_check(const ir::Instruction& instruction);
+
 // How many steps of `place` lead to a view that further steps enter; empty if there is none.
 std::optional<size_t> steps_to_view(const ir::Place& place);
 

@@ -97,10 +97,15 @@ class VectorEstimator {
 
   void inspect_slot(const Instruction& each) {
     const ir::SlotId slot = each.place->slot;
+    const std::string& name = function_.slots[slot].name;
     if (each.op == Op::Store) {
       assigned_.insert(slot);
-    } else if (footprint_.written.contains(slot) && !assigned_.contains(slot) && !each.place->type()->is_integral()) {
-      object(fmt::format("'{}' must be computed in order to keep its rounding", function_.slots[slot].name));
+    } else if (carried_.contains(slot) && assigned_.contains(slot)) {
+      object(fmt::format("each iteration uses the running value of '{}'", name));
+    } else if (footprint_.written.contains(slot) && !assigned_.contains(slot)) {
+      carried_.insert(slot);
+      if (!each.place->type()->is_integral())
+        object(fmt::format("'{}' must be computed in order to keep its rounding", name));
     }
   }
 
@@ -139,6 +144,7 @@ class VectorEstimator {
   const TermId counter_;
   const Footprint footprint_;
   std::set<ir::SlotId> assigned_;
+  std::set<ir::SlotId> carried_;  // read before they are assigned
   std::vector<Access> accesses_;
   bool walks_ = false;
   VectorEstimate estimate_;

@@ -58,7 +58,8 @@ class KernelCloner {
         portable_(portable),
         remarks_(remarks),
         terms_(analysis::find_terms(module, function)),
-        whole_(analysis::footprint_of(function.body)) {}
+        addressed_(analysis::footprint_of(function.body).addressed),
+        carried_(analysis::slots_carried_by_loops(function.body)) {}
 
   void run() {
     estimate(function_.body);
@@ -102,7 +103,7 @@ class KernelCloner {
            !ir::any_instruction(loop.regions[0], makes_reference) &&
            std::none_of(footprint.slots.begin(), footprint.slots.end(), [&](const auto& slot) {
              const TypeRef type = function_.slots[slot.first].type;
-             return whole_.addressed.contains(slot.first) || type->is(types::Kind::Array) || type->is_cpp_class() ||
+             return addressed_.contains(slot.first) || type->is(types::Kind::Array) || type->is_cpp_class() ||
                     type->is(types::Kind::Reference);
            });
   }
@@ -178,8 +179,8 @@ class KernelCloner {
     std::vector<std::pair<SlotId, SlotId>> stores;
     for (const auto& [slot, uses] : footprint.slots) {
       const ir::Slot original = function_.slots[slot];
-      if (original.name.empty() && uses == whole_.slots.at(slot) && footprint.written.contains(slot)) {
-        renaming.slots[slot] = inner.new_slot(original.type);
+      if (footprint.written.contains(slot) && !carried_.contains(slot)) {
+        renaming.slots[slot] = inner.new_slot(original.type, original.name);
         continue;
       }
       kernel.arguments.push_back(outer.load(slot, original.type->is_managed() ? ir::kMaybeNull : 0U));
@@ -269,7 +270,8 @@ class KernelCloner {
   bool portable_;
   Remarks& remarks_;
   analysis::Terms terms_;
-  const analysis::Footprint whole_;
+  const std::set<SlotId> addressed_;
+  const std::set<SlotId> carried_;
   std::map<ir::Label, analysis::VectorEstimate> estimates_;  // of the loops with no obstacle
 };
 

@@ -37,7 +37,7 @@ bool is_raising_branch(const Instruction& instruction) {
 
 // Beside operations on Python objects, a check costs too little to be worth a second copy of the loop.
 bool works_on_objects(const ir::Function& function, const Region& region) {
-  if (only_raises(region)) return false;
+  if (!region.empty() && ir::is_terminator(region.back().op) && region.back().op != Op::Continue) return false;
   return std::any_of(region.begin(), region.end(), [&](const Instruction& each) {
     const bool makes_object =
         each.op == Op::Call && each.result != ir::kNone && function.values[each.result]->is_object();
@@ -51,6 +51,11 @@ void make_plain(Instruction& check, Operand index) {
   check = {.op = Op::Cast, .loc = check.loc, .result = check.result, .operands = {std::move(index)}};
 }
 
+void make_wrapping(Instruction& checked) {
+  checked.binary = analysis::without_overflow_check(checked).value_or(checked.binary);
+  checked.flags |= ir::kNoOverflow;
+}
+
 // Conditions that matter only if the loop takes certain branches, which it takes every time or never.
 struct GuardClause {
   std::vector<std::pair<TermId, bool>> branches;
@@ -62,6 +67,7 @@ struct NestPlan {
   std::set<std::pair<TermId, bool>> truths;  // terms that must be true, or false
   std::map<ir::ValueId, analysis::IndexProof> checks;
   std::set<ir::ValueId> divisions;
+  std::set<ir::ValueId> overflow_checks;
   std::set<TermId> stored_views;
   std::set<const Instruction*> gains;  // the instructions that become cheaper
 };
@@ -74,6 +80,7 @@ class LoopVersioner {
   void run() {
     ir::for_each_instruction(function_.body, [&](Instruction& each) {
       if (each.op == Op::CheckIndex) remove_by_proof(each);
+      if (prove_no_overflow(each, nullptr)) make_wrapping(each);
     });
     choose_nests(function_.body);
     rewrite(function_.body, false);
@@ -85,6 +92,12 @@ class LoopVersioner {
     const bool has_extent = !only_sign && (check.flags & ir::kChecks) != 0;
     return analysis::prove_in_range(types_, terms_, terms_.of(check.operands[0]),
                                     has_extent ? std::optional(terms_.of(check.operands[1])) : std::nullopt, entry);
+  }
+
+  std::optional<analysis::Conditions> prove_no_overflow(const Instruction& instruction,
+                                                        const analysis::LoopEntry* entry) {
+    if (!analysis::without_overflow_check(instruction)) return std::nullopt;
+    return analysis::prove_no_overflow(types_, terms_, terms_.values.at(instruction.result), entry);
   }
 
   void remove_by_proof(Instruction& check) {
@@ -113,27 +126,36 @@ class LoopVersioner {
     });
   }
 
-  void plan_check(const Instruction& check, const analysis::LoopEntry& entry, size_t outer_branches, NestPlan& plan) {
+  void plan_check(const Instruction& check, const analysis::LoopEntry& entry, NestPlan& plan) {
     std::optional<analysis::IndexProof> proof = prove(check, &entry);
     if (!proof || is_guarded_by_branch(check, entry, proof->index)) return;
+    add_conditions(check, entry, proof->conditions, plan);
+    plan.checks.emplace(check.result, std::move(*proof));
+  }
+
+  void add_conditions(const Instruction& check, const analysis::LoopEntry& entry,
+                      const analysis::Conditions& conditions, NestPlan& plan) {
     GuardClause wanted;
     const auto& branches = terms_.branches.at(check.result);
-    for (size_t position = outer_branches; position < branches.size(); ++position) {
+    for (size_t position = entry.branch_count; position < branches.size(); ++position) {
       const std::pair<TermId, bool> branch{branches[position].condition, branches[position].holds};
       if (terms_.is_available(branch.first, entry) && !plan.truths.contains(branch)) wanted.branches.push_back(branch);
     }
     auto clause = std::find_if(plan.clauses.begin(), plan.clauses.end(),
                                [&](const GuardClause& each) { return each.branches == wanted.branches; });
     if (clause == plan.clauses.end()) clause = plan.clauses.insert(clause, wanted);
-    clause->conditions.add(proof->conditions);
-    plan.checks.emplace(check.result, std::move(*proof));
+    clause->conditions.add(conditions);
     plan.gains.insert(&check);
   }
 
   // A raise that only some other branch leads to may have a condition that is true all along, so it is left alone.
   void plan_region(const Region& region, const analysis::LoopEntry& entry, bool is_unconditional, NestPlan& plan) {
     for (const Instruction& each : region) {
-      if (each.op == Op::CheckIndex) plan_check(each, entry, entry.branch_count, plan);
+      if (each.op == Op::CheckIndex) plan_check(each, entry, plan);
+      if (const auto conditions = prove_no_overflow(each, &entry)) {
+        add_conditions(each, entry, *conditions, plan);
+        plan.overflow_checks.insert(each.result);
+      }
       if (const auto view = terms_.views.find(&each);
           view != terms_.views.end() && terms_[view->second].kind == Term::Kind::StoredView &&
           terms_.is_available(view->second, entry) &&
@@ -146,6 +168,7 @@ class LoopVersioner {
           terms_.is_available(terms_.of(each.operands[1]), entry)) {
         plan.truths.emplace(terms_.of(each.operands[1]), true);
         plan.divisions.insert(each.result);
+        plan.gains.insert(&each);
       }
       if (is_unconditional && is_raising_branch(each) && terms_.is_available(terms_.of(each.operands[0]), entry)) {
         plan.truths.emplace(terms_.of(each.operands[0]), false);
@@ -247,6 +270,7 @@ class LoopVersioner {
                            each.place->steps.end());
         each.place = std::move(place);
       }
+      if (copy.plan.overflow_checks.contains(each.result)) make_wrapping(each);
       if (copy.plan.divisions.contains(each.result)) each.binary = Binary::DivideC;
       if (const auto proof = copy.plan.checks.find(each.result); proof != copy.plan.checks.end()) {
         note(Remark::Kind::Done, each.loc, "an index check is made once, before the loop");
