@@ -141,6 +141,14 @@ PyObject* pyxc_builtin_frozenset(PyObject* iterable) {
   return PyFrozenSet_CheckExact(iterable) ? Py_NewRef(iterable) : PyFrozenSet_New(iterable);
 }
 
+PyObject* pyxc_intern_string(PyObject* text) {
+  if (!PyUnicode_CheckExact(text))
+    return PyErr_Format(PyExc_TypeError, "Expected str, got %.200s", Py_TYPE(text)->tp_name);
+  Py_INCREF(text);
+  PyUnicode_InternInPlace(&text);
+  return text;
+}
+
 PyObject* pyxc_sum_finish(PyObject* total, double error) {
   if (error == 0 || !isfinite(error)) return Py_NewRef(total);
   return PyFloat_FromDouble(PyFloat_AS_DOUBLE(total) + error);

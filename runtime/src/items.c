@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "operands.h"
+#include "pyxc/conversions.h"
 
 PyObject* pyxc_object_get_attribute(PyObject* owner, PyObject* name) {
   getattrofunc get = Py_TYPE(owner)->tp_getattro;
@@ -138,7 +139,7 @@ int pyxc_object_contains(PyObject* item, PyObject* container) {
 }
 
 int pyxc_dict_contains(PyObject* item, PyObject* container) {
-  return container == Py_None ? PySequence_Contains(container, item) : PyDict_Contains(container, item);
+  return pyxc_check_none_iterable(container) < 0 ? -1 : PyDict_Contains(container, item);
 }
 
 int pyxc_str_contains_character(Py_UCS4 item, PyObject* container) {

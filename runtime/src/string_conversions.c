@@ -3,6 +3,15 @@
 
 #include "pyxc/conversions.h"
 
+PyObject* pyxc_byte_to_bytes(long long value, int is_char) {
+  if (!is_char && (value < 0 || value > 255)) {
+    PyErr_SetString(PyExc_OverflowError, "value too large to pack into a byte");
+    return NULL;
+  }
+  char byte = (char)value;
+  return PyBytes_FromStringAndSize(&byte, 1);
+}
+
 char* pyxc_chars_from_object(PyObject* value) {
   if (PyBytes_Check(value)) return PyBytes_AS_STRING(value);
   if (PyByteArray_Check(value)) return PyByteArray_AS_STRING(value);

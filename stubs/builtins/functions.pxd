@@ -47,7 +47,7 @@ cdef extern from *:
     object builtin_type "pyxc_builtin_type"(object value) noexcept
     @builtin("hash")
     @weak
-    Py_ssize_t builtin_hash "PyObject_Hash"(object value) except -1
+    Py_hash_t builtin_hash "PyObject_Hash"(object value) except -1
 
     @builtin("getattr")
     object builtin_getattr "PyObject_GetAttr"(object owner, object name)
@@ -148,6 +148,10 @@ cdef extern from *:
     long double long_double_magnitude "__builtin_fabsl"(long double value) noexcept nogil
     @pure
     double complex_magnitude "__builtin_cabs"(double complex value) noexcept nogil
+    @pure
+    bint chars_truth "pyxc_chars_truth"(const void* chars) noexcept nogil
+    str intern_string "pyxc_intern_string"(object text)
+    object reload_module "PyImport_ReloadModule"(object module)
     # One step of `sum`, and its result. `error`, at first 0, gathers what rounding has lost.
     object sum_add "pyxc_sum_add"(object total, object item, double* error)
     object sum_finish "pyxc_sum_finish"(object total, double error)

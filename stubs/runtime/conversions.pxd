@@ -21,6 +21,9 @@ cdef extern from *:
     Py_UCS4 character_from_object "pyxc_character_from_object"(object value) except? -1
     str character_to_object "pyxc_character_to_object"(Py_UCS4 value)
 
+    # `<bytes>value` of a C integer: one byte. `is_char` says that any value of the type is one.
+    bytes byte_to_bytes "pyxc_byte_to_bytes"(long long value, bint is_char)
+
     # The pointer lives as long as `value`. `chars_from_text` also takes str, for c_string_encoding ascii or utf8.
     char* chars_from_object "pyxc_chars_from_object"(object value) except NULL
     char* chars_from_text "pyxc_chars_from_text"(object value, bint ascii_only) except NULL

@@ -75,6 +75,10 @@ Expr* expand_isinstance(Context& cx, const syntax::Call& call) {
 
 Expr* expand_bool(Context& cx, const syntax::Call& call) {
   if (call.arguments.size() != 1) return nullptr;
+  TypeRef type = peek_type(cx, *call.arguments[0]);
+  if (type != nullptr && type->is_c_string()) {
+    return primitive(cx, "chars_truth", {resolve(cx, *call.arguments[0])}, call.loc);
+  }
   Expr* truth = resolve_condition(cx, *call.arguments[0]);
   // A `bint` may hold any int, and the result must be 0 or 1.
   return is_error(truth) ? truth : as_weak(cx, logical_not(cx, logical_not(cx, truth)));
@@ -99,11 +103,30 @@ Expr* expand_builtin(Context& cx, const std::string& name, const syntax::Call& c
 }
 
 Expr* apply_builtin(Context& cx, const std::string& name, const Exprs& arguments, Loc loc) {
+  if (cx.scope->module().is_cython_source) {
+    // Builtins of Python 2 and of Pyrex that Cython still has.
+    if (name == "getattr3" && arguments.size() == 3) return primitive(cx, "builtin_getattr_default", arguments, loc);
+    if (name == "intern" && arguments.size() == 1) return primitive(cx, "intern_string", arguments, loc);
+    if (name == "reload" && arguments.size() == 1) return primitive(cx, "reload_module", arguments, loc);
+  }
   Expr* result = nullptr;
   if (name == "len" && arguments.size() == 1) result = length_of_c_value(cx, arguments[0], loc);
   if (name == "ord" && arguments.size() == 1) result = code_point(cx, arguments[0], loc);
   if (result == nullptr) result = apply_number_builtin(cx, name, arguments, loc);
   return result != nullptr ? result : overloaded(cx, "builtin " + name, arguments, loc);
+}
+
+Expr* with_result_class(Context& cx, const std::string& name, Expr* result) {
+  if (result->type != cx.types.object) return result;
+  TypeRef type = nullptr;
+  if (name == "range" || name == "slice" || name == "memoryview" || name == "bytearray") type = cx.types.builtin(name);
+  // These can give an instance of a subclass, which Cython code may store in a `str` variable all the same.
+  bool gives_text = name == "str" || name == "repr" || name == "ascii" || name == "format";
+  if (gives_text && cx.scope->module().is_cython_source) type = cx.types.str;
+  if (type == nullptr) return result;
+  result = cast(cx, result, type);
+  result->never_none = true;
+  return result;
 }
 
 // The arguments of `decode` in their order, with null for one that is missing; empty if they do not fit.
@@ -195,8 +218,9 @@ Expr* call_builtin(Context& cx, const std::string& name, const syntax::Call& cal
   Exprs arguments;
   for (const syntax::Expr* argument : *given) arguments.push_back(resolve(cx, *argument));
   if (any_error(arguments)) return cx.failed(call.loc);
-  if (Expr* result = apply_builtin(cx, name, arguments, call.loc)) return result;
-  return call_object(cx, resolve_object(cx, *call.function), arguments, call.loc);
+  Expr* result = apply_builtin(cx, name, arguments, call.loc);
+  if (result == nullptr) result = call_object(cx, resolve_object(cx, *call.function), arguments, call.loc);
+  return with_result_class(cx, name, result);
 }
 
 Expr* call_special_method(Context& cx, Expr* object, const std::string& name, const syntax::Call& call) {
@@ -206,6 +230,10 @@ Expr* call_special_method(Context& cx, Expr* object, const std::string& name, co
   if (!is_plain(call)) return nullptr;
   if (name == "conjugate" && object->type->is(Kind::Complex) && call.arguments.empty()) {
     return unary(cx, types::Unary::Conjugate, object->type->unqualified, object, call.loc);
+  }
+  if (name == "append" && object->type->is_builtin("bytearray") && call.arguments.size() == 1 &&
+      call.arguments[0]->is<syntax::StringLiteral>() && cx.scope->module().is_cython_source) {
+    return overloaded(cx, "method append", {object, resolve_as(cx, *call.arguments[0], cx.types.int_)}, call.loc);
   }
   // `join` makes a list of its argument before it looks at any item.
   if (name == "join" && object->kind == ExprKind::Constant && call.arguments.size() == 1 &&

@@ -198,11 +198,13 @@ bool emit_pointer_slice(Context& cx, const syntax::Expr& iterable, TypeRef item_
     return true;
   }
   auto bound = [&](const syntax::Expr* given) {
-    return given == nullptr ? nullptr : coerce(cx, to_index(cx, resolve(cx, *given)), cx.types.ssize);
+    Expr* value = given == nullptr ? nullptr : resolve(cx, *given);
+    return value == nullptr || is_none(value) ? nullptr : coerce(cx, to_index(cx, value), cx.types.ssize);
   };
   Expr* start = bound(slice->lower);
   Expr* stop = bound(slice->upper);
-  Expr* step = slice->step == nullptr ? integer_literal(cx, 1, loc) : to_index(cx, resolve(cx, *slice->step));
+  Expr* step = bound(slice->step);
+  if (step == nullptr) step = integer_literal(cx, 1, loc);
   if (step->kind == ExprKind::Integer && step->integer < 0) {
     if (start == nullptr) {
       start = apply_binary(cx, syntax::BinaryOperator::Sub, array_length(cx, base->type, loc),
@@ -279,6 +281,7 @@ bool emit_reversed_items(Context& cx, const syntax::Call& call, TypeRef item_typ
       emit_display_items(cx, sequence, item_type, true, body))
     return true;
   Expr* value = resolve(cx, sequence);
+  if (value->type->is_builtin("list") || value->type->is_builtin("tuple")) value = iterable_object(cx, value);
   if (!emit_indexed_items(cx, value, item_type, true, body)) {
     emit_items(cx, call_object(cx, resolve_object(cx, *call.function), {value}, call.loc), body);
   }

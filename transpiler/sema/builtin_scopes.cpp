@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/builtin_forms.h"
+#include "sema/builtins.h"
 
 namespace pyxc::sema {
 namespace {
@@ -39,6 +40,8 @@ std::vector<Entity*> visible_locals(Context& cx) {
   return entities;
 }
 
+}  // namespace
+
 Expr* local_names(Context& cx, Loc loc) {
   if (cx.scope->form == Scope::Form::Module) return module_globals(cx, loc);
   if (cx.scope->form == Scope::Form::Class && cx.scope->class_namespace != nullptr) return cx.scope->class_namespace;
@@ -62,6 +65,8 @@ Expr* local_names(Context& cx, Loc loc) {
     return names;
   });
 }
+
+namespace {
 
 Expr* run_source(Context& cx, const syntax::Call& call) {
   auto is_none_literal = [](const syntax::Expr* argument) {

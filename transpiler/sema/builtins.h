@@ -16,6 +16,8 @@ Expr* call_special_attribute(Context& cx, const syntax::Attribute& attribute, co
 // `cython.name(...)`: cast, address, sizeof, typeof, cdiv, cmod, declare, operator.dereference, ...
 Expr* call_magic(Context& cx, const std::string& name, const syntax::Call& call);
 
+Expr* local_names(Context& cx, Loc loc);  // what `locals()` gives here
+
 // Each emits a faster loop than iteration over an object and returns true, or emits nothing.
 // Loops that bind several targets without building a tuple: enumerate, zip, dict.items().
 bool emit_unpacking_for(Context& cx, const syntax::Expr& target, const syntax::Expr& iterable, const LoopBody& body);

@@ -53,6 +53,8 @@ PYXC_API PyObject* pyxc_builtin_frozenset(PyObject* iterable);
 #define pyxc_builtin_dict(source) PyObject_CallOneArg((PyObject*)&PyDict_Type, source)
 
 #define pyxc_has_type(value, type) PyObject_TypeCheck(value, (PyTypeObject*)(type))
+PYXC_INLINE int pyxc_chars_truth(const void* chars) { return chars && *(const char*)chars; }
+PYXC_API PyObject* pyxc_intern_string(PyObject* text);
 PYXC_API PyObject* pyxc_sum_add(PyObject* total, PyObject* item, double* error);
 PYXC_API PyObject* pyxc_sum_finish(PyObject* total, double error);
 PYXC_API PyObject* pyxc_dict_next_key(PyObject* source, Py_ssize_t length, Py_ssize_t* position, void* value);

@@ -50,6 +50,7 @@ PYXC_INLINE PyObject* pyxc_bint_to_object(int value) { return Py_NewRef(value ? 
 PYXC_API Py_UCS4 pyxc_character_from_object(PyObject* value);
 #define pyxc_character_to_object(value) PyUnicode_FromOrdinal((int)(value))
 
+PYXC_API PyObject* pyxc_byte_to_bytes(long long value, int is_char);
 PYXC_API char* pyxc_chars_from_object(PyObject* value);
 PYXC_API char* pyxc_chars_from_text(PyObject* value, int ascii_only);
 PYXC_API PyObject* pyxc_chars_to_bytes(const void* chars);

@@ -134,6 +134,40 @@ def c_memory(int count):
             [n for n in reversed(pointer[:count])], reals, len(numbers))
 
 
+def c_slices(int sought, char* text):
+    """
+    >>> c_slices(3, b"abc"), c_slices(2, b"ab")[0]
+    ((True, [98, 99], [97], True), False)
+    """
+    cdef int[4] numbers = [1, 2, 3, 4]
+    return sought in numbers[::2], [c for c in text[1:]], [c for c in text[None:1]], bool(text)
+
+
+def strings_without_gil(bytearray data, str text):
+    """
+    >>> strings_without_gil(bytearray(b"ab"), "x\u0101")
+    (bytearray(b'a\x02'), '\u0101')
+    >>> strings_without_gil(bytearray(b"ab"), "x")
+    Traceback (most recent call last):
+    IndexError: string index out of range
+    """
+    cdef Py_UCS4 second = 0
+    with nogil:
+        if data:
+            data[-1] = len(text)
+            second = text[1]
+    return data, second
+
+
+def old_builtins(text):
+    """
+    >>> import sys
+    >>> old_builtins("a b")[0] is sys.intern("a b"), old_builtins("a")[1]
+    (True, 0)
+    """
+    return intern(text), getattr3(text, "missing", 0)
+
+
 def magic(int value):
     """
     >>> magic(-7)
