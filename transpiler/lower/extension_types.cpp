@@ -2,6 +2,8 @@
 // the types ready and exchanges C symbols with other modules.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "lower/extension_slots.h"
 #include "lower/hooks.h"
 
@@ -42,8 +44,8 @@ class TypeTables {
         slot_table(),
         field_table(),
         object_table(),
-        null(),
-        view_destructor(),
+        constructor(),
+        destructor(),
         type_.vtable_size != 0 ? address(type_.vtable_cname) : null(),
         method_table(),
         expression(fmt::format("{} * sizeof(void *)", inherited)),
@@ -125,19 +127,45 @@ class TypeTables {
     return table("_objects", types_.uint, std::move(rows), expression("0"));
   }
 
-  Initialiser view_destructor() {
-    std::vector<const types::Field*> views;
-    for (const types::Field& field : layout_->record->fields) {
-      if (field.type->is_view()) views.push_back(&field);
-    }
-    if (views.empty()) return null();
-    const TypeRef type = types_.function({.result = types_.void_, .parameters = {{"self", types_.pointer(layout_)}}});
-    ir::Function& function = module_.add_function(type_.cname + "_release_views", type, type_.loc);
+  // A function of a pointer to the instance, which `each` gives its statements for one field; null if no field is
+  // `chosen`.
+  using FieldAction = std::function<void(ir::Builder&, Place)>;
+  Initialiser field_function(const char* suffix, TypeRef result, bool (*chosen)(TypeRef), const FieldAction& each) {
+    const std::vector<types::Field>& fields = layout_->record->fields;
+    const auto is_chosen = [chosen](const types::Field& field) {
+      return field.name != checked::kBaseField && chosen(field.type);
+    };
+    if (std::none_of(fields.begin(), fields.end(), is_chosen)) return null();
+    const TypeRef type = types_.function({.result = result, .parameters = {{"self", types_.pointer(layout_)}}});
+    ir::Function& function = module_.add_function(type_.cname + suffix, type, type_.loc);
     ir::Builder builder(types_, function);
     const Place instance = ir::deref(builder.slot(function.parameters[0]));
-    for (const types::Field* view : views) builder.clear(ir::field(instance, view->cname, view->type));
-    builder.return_();
+    for (const types::Field& field : fields) {
+      if (is_chosen(field)) each(builder, ir::field(instance, field.cname, field.type));
+    }
+    if (result == types_.void_) {
+      builder.return_();
+    } else {
+      builder.return_(ir::integer(result, 0));
+    }
     return address(function.cname);
+  }
+
+  Initialiser constructor() {
+    return field_function(
+        "_construct", types_.int_, types::holds_cpp_object, [this](ir::Builder& builder, Place field) {
+          const Operand status = builder.call_c("PYXC_CONSTRUCT", types_.int_, {builder.address(std::move(field))});
+          builder.if_(builder.binary(types::Binary::Less, status, ir::integer(types_.int_, 0)),
+                      [&] { builder.return_(status); });
+        });
+  }
+
+  Initialiser destructor() {
+    const auto needs_it = [](TypeRef type) { return type->is_view() || types::holds_cpp_object(type); };
+    return field_function("_destroy", types_.void_, needs_it, [this](ir::Builder& builder, Place field) {
+      if (field.type()->is_view()) return builder.clear(std::move(field));
+      builder.call_c("PYXC_DESTROY", types_.void_, {builder.address(std::move(field))});
+    });
   }
 
   Initialiser special_offset(const char* name) const {

@@ -140,8 +140,6 @@ void add_field(Context& cx, ExtensionClass& cls, ExtensionField field) {
   } else if (type->is(Kind::Fused)) {
     cx.error(Diag::Fused, field.loc, "a field cannot have a fused type");
     field.type = cx.types.error;
-  } else if (type->is_cpp_class() && !cls.checked->is_imported) {
-    cx.unsupported(field.loc, "a C++ object as a field");
   }
   if (field.cname.empty()) field.cname = cls.type->cls->is_extern ? field.name : member_cname(cx, field.name);
   cls.fields.push_back(std::move(field));
