@@ -38,6 +38,7 @@ class Scanner {
   }
 
   void generator_body(const syntax::Comprehension& node) {
+    in_generator_ = true;
     result.has_comprehension = true;
     for (const auto& clause : node.clauses) result.awaits = result.awaits || clause.is_async;
     syntax::for_each_child(node, [&](const syntax::Expr& child) {
@@ -87,7 +88,12 @@ class Scanner {
   bool comprehension(const syntax::Comprehension& node) {
     result.has_comprehension = true;
     if (node.result != syntax::Comprehension::Result::Generator) {
-      for (const auto& clause : node.clauses) result.awaits = result.awaits || clause.is_async;
+      const bool leaks = node.result == syntax::Comprehension::Result::List && cx_.scope->module().language_level < 3 &&
+                         !in_generator_;
+      for (const auto& clause : node.clauses) {
+        result.awaits = result.awaits || clause.is_async;
+        if (leaks) target(*clause.target);
+      }
       return false;
     }
     if (node.clauses[0].iterable != nullptr) expression(*node.clauses[0].iterable);
@@ -205,6 +211,7 @@ class Scanner {
 
   Context& cx_;
   int outside_inference_ = 0;
+  bool in_generator_ = false;
 };
 
 }  // namespace

@@ -65,11 +65,7 @@ Expr* explicit_cast(Context& cx, Expr* value, TypeRef type, bool checked, Loc lo
 }
 
 Expr* resolve_cast(Context& cx, const syntax::Cast& cast) {
-  if (const auto* view = cast.type->as<syntax::ViewType>()) {
-    for (const syntax::Slice* axis : view->axes) {
-      if (axis->upper != nullptr) return cast_to_view(cx, cast);
-    }
-  }
+  if (cast.type->is<syntax::ViewType>()) return cast_to_view(cx, cast);
   const TypeRef type = resolve_type(cx, *cast.type);
   if (cast.checked && !type->is_object() && !type->is(Kind::Error)) {
     return cx.fail(Diag::Conversion, cast.loc, "only a cast to a Python type can be checked");

@@ -1,6 +1,7 @@
 // Comparisons, membership, and the choice between two values of different types.
 #include <algorithm>
 
+#include "sema/builtins.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
 #include "sema/views.h"
@@ -219,6 +220,9 @@ Expr* compare_from(Context& cx, const syntax::Compare& compare, size_t index, Ex
       for (const syntax::Expr* each : *elements) candidates.push_back(resolve(cx, *each));
       return negated_if(cx, op, equals_any(cx, left, candidates, compare.loc));
     }
+  }
+  if (is_last && (op == Relation::In || op == Relation::NotIn)) {
+    if (Expr* found = search_pointer_slice(cx, left, comparator)) return negated_if(cx, op, found);
   }
   Expr* right = resolve(cx, comparator);
   if (is_last) return apply_comparison(cx, op, left, right, compare.loc, as_condition);

@@ -11,7 +11,7 @@ Scope* comprehension_scope(Context& cx, const syntax::Comprehension& node) {
   Scope*& scope = cx.state->inner_scopes[&node];
   if (scope != nullptr) return scope;
   scope = cx.module.own(Scope{.form = Scope::Form::Comprehension, .parent = cx.scope, .function = cx.state->function});
-  // At language level 2 the variables of a list comprehension are the function's, if it has such a variable.
+  // At language level 2 the variables of a list comprehension are the function's.
   const bool shares = node.result == Result::List && cx.scope->module().language_level < 3;
   const Enter inside(cx, scope);
   for (const auto& clause : node.clauses) {

@@ -131,6 +131,9 @@ Expr* string_from_object(Context& cx, Expr* value, TypeRef type) {
 Expr* from_object(Context& cx, Expr* value, TypeRef type) {
   if (type->is_numeric()) return number_from_object(cx, value, type);
   if (type->is(Kind::Pointer) && type->is_c_string()) return string_from_object(cx, value, type);
+  if (type->is(Kind::Pointer) && type->element->is(Kind::Void) && !is_none(value)) {
+    return cast(cx, string_from_object(cx, value, cx.types.pointer(cx.types.char_)), type);
+  }
   if ((type->is(Kind::Record) || type->is(Kind::Array)) && has_python_form(type)) {
     return aggregate_from_object(cx, value, type);
   }

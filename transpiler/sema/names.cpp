@@ -3,6 +3,7 @@
 
 #include "sema/modules.h"
 #include "sema/parts.h"
+#include "sema/python_names.h"
 #include "sema/views.h"
 
 namespace pyxc::sema {
@@ -48,8 +49,12 @@ Expr* load_magic(Context& cx, const Entity& entity, Loc loc) {
   if (entity.text == "compiled") return boolean(cx, true, loc);
   if (entity.text == "NULL") return zero(cx, cx.types.null, loc);
   if (entity.text == "__version__") return str_constant(cx, std::string(kLanguageVersion), loc);
-  if (entity.text.starts_with("view.")) {
-    if (Expr* value = view_magic_value(cx, entity.text.substr(5), loc)) return value;
+  if (entity.text.starts_with("view.") || entity.text == "array") {
+    if (Expr* value = view_magic_value(cx, entity.text.substr(entity.text.find('.') + 1), loc)) return value;
+  }
+  if (const TypeRef builtin = entity.text == "set" ? cx.types.set : magic_type(cx, entity.text);
+      builtin != nullptr && builtin->is_builtin()) {
+    return type_object(cx, builtin, loc);
   }
   // As in `function[cython.int]`, where the index is a key of the function's signatures.
   if (const TypeRef type = magic_type(cx, entity.text)) return str_constant(cx, type->name, loc);
@@ -222,6 +227,13 @@ Expr* load_name(Context& cx, const std::string& name, Loc loc) {
              !(in_class && entity->form == Form::Variable && entity->variable->is_inferred &&
                cls->find(name) == nullptr)) {
     return load_entity(cx, *entity, loc);
+  }
+  const Scope& module = cx.scope->module();
+  if (entity == nullptr && !in_class && module.is_cython_source && !module.has_star_import &&
+      !is_predefined_in_python(modern_name(cx, name))) {
+    cx.error(Diag::Undeclared, loc, "'{}' is not declared, and is no builtin", name)
+        .with_hint("check its spelling, or import or cimport it");
+    return cx.failed(loc);
   }
   Expr* outer = entity != nullptr ? load_entity(cx, *entity, loc) : load_global(cx, modern_name(cx, name), loc);
   if (!in_class || cls->function != cx.state->function) return outer;

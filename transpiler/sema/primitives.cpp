@@ -14,6 +14,7 @@ bool parameter_accepts(Context& cx, TypeRef parameter, const Expr* argument) {
   if (parameter->is_object()) return type->is_object() && !is_none(argument) && type->cls->derives_from(parameter->cls);
   if (parameter->is(Kind::Bool)) return type->is(Kind::Bool);
   if (parameter->character == types::Character::Unicode) return type->character == types::Character::Unicode;
+  if (parameter == cx.types.char_) return types::same(type, parameter) && argument->exactness == Exactness::Declared;
   if (parameter->is(Kind::Integer)) {
     const bool boxes_to_int = (type->is(Kind::Integer) && type->character != types::Character::Unicode) ||
                               (type->is(Kind::Enum) && !is_python_enumeration(cx, type));

@@ -173,7 +173,7 @@ Target subscript_target(Context& cx, const syntax::Subscript& subscript, bool re
   if (is_error(container)) return place_target(cx, container, reused);
   if (container->type->is_view()) return view_target(cx, container, subscript, reused);
   if (Expr* element = container->type->is_object() ? buffer_element(cx, container, subscript) : nullptr) {
-    return place_target(cx, element, reused);
+    return is_error(element) ? place_target(cx, element, reused) : view_element_target(cx, element, reused);
   }
   const auto* slice = subscript.index->as<syntax::Slice>();
   if (slice != nullptr && is_c_sequence(container->type)) {
