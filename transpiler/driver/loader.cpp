@@ -34,7 +34,8 @@ std::optional<FileId> FileLoader::find_declarations(const std::string& module) {
   std::replace(relative.begin(), relative.end(), '.', '/');
   if (relative.empty() || relative[0] == '/') return std::nullopt;
   for (const Path& folder : search_path_) {
-    for (const char* ending : {"/__init__.pxd", ".pxd"}) {
+    // A package may ship declarations for Cython 3 beside those for older versions, as NumPy does.
+    for (const char* ending : {"/__init__.cython-30.pxd", "/__init__.pxd", ".cython-30.pxd", ".pxd"}) {
       if (const Path path = folder / (relative + ending); is_file(path)) return load(path);
     }
   }
