@@ -67,6 +67,12 @@ void FunctionPrinter::print_instruction(const ir::Instruction& instruction) {
     case ir::Op::Release: return print_count(instruction);
     case ir::Op::Aggregate: return print_aggregate(instruction);
     case ir::Op::Call: return print_call(instruction);
+    case ir::Op::Check: {
+      const ir::Operand* result = instruction.operands.empty() ? nullptr : instruction.operands.data();
+      return fail_if(result == nullptr ? failure_condition(instruction, nullptr, {})
+                                       : failure_condition(instruction, result->type, variables_.operand(*result).text),
+                     instruction);
+    }
     case ir::Op::CheckIndex: return print_check_index(instruction);
     case ir::Op::Return: {
       const bool has_value = !instruction.operands.empty() && !instruction.operands[0].type->is(Kind::Void);

@@ -127,8 +127,10 @@ enum class Op : uint8_t {
   Propagate,  // an exception is set whose traceback already has this function
 
   // ---- Flat form only
-  Target,     // where `Jump label` and `on_error` arrive
-  Jump,       // to `label`
+  Target,  // where `Jump label` and `on_error` arrive
+  Jump,    // to `label`
+  // Fails if the Call before it did, which has kCheckedLater, the same signature, and the operand (if any) as result.
+  Check,
   Traceback,  // adds this function, at the line of the last failure, to the traceback of the current exception
   Retain,     // operands[0], or what `place` holds
   Release,    // operands[0], or what `place` holds, which is not emptied
@@ -150,9 +152,10 @@ enum Flag : uint32_t {
   kNoOverflow = 1U << 11U,    // Add, Subtract, Multiply, Negate: proved not to wrap
 
   // ---- Flat form only
-  kWithoutGil = 1U << 16U,  // the GIL may not be held here
-  kInLoop = 1U << 17U,      // references are counted inline, and not by a call
-  kOwned = 1U << 18U,       // the result holds a reference, once any Retain that follows has run
+  kWithoutGil = 1U << 16U,    // the GIL may not be held here
+  kInLoop = 1U << 17U,        // references are counted inline, and not by a call
+  kOwned = 1U << 18U,         // the result holds a reference, once any Retain that follows has run
+  kCheckedLater = 1U << 19U,  // Call: what dies with it whether or not it fails is released before a Check
 };
 
 struct Instruction;

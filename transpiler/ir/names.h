@@ -10,10 +10,10 @@
 namespace pyxc::ir {
 
 inline constexpr auto kOpNames = std::to_array<std::string_view>(
-    {"load",   "store",     "take",      "clear",  "address",    "unary",       "binary", "cast",
-     "select", "aggregate", "is_null",   "call",   "keep_alive", "check_index", "yield",  "if",
-     "block",  "loop",      "for",       "try",    "gil",        "parallel",    "break",  "continue",
-     "return", "fail",      "propagate", "target", "jump",       "traceback",   "retain", "release"});
+    {"load",      "store",   "take",  "clear",      "address",     "unary",    "binary", "cast",  "select",
+     "aggregate", "is_null", "call",  "keep_alive", "check_index", "yield",    "if",     "block", "loop",
+     "for",       "try",     "gil",   "parallel",   "break",       "continue", "return", "fail",  "propagate",
+     "target",    "jump",    "check", "traceback",  "retain",      "release"});
 static_assert(kOpNames.size() == static_cast<size_t>(Op::Release) + 1);
 
 inline constexpr auto kUnaryNames =
@@ -58,6 +58,7 @@ inline constexpr auto kFlagNames = std::to_array<std::pair<Flag, std::string_vie
     {kWithoutGil, "without_gil"},
     {kInLoop, "in_loop"},
     {kOwned, "owned"},
+    {kCheckedLater, "checked_later"},
 });
 
 inline constexpr auto kSignatureTraits = std::to_array<std::pair<bool types::Signature::*, std::string_view>>({

@@ -263,6 +263,8 @@ class TextParser {
       instruction.operands = parse_operands();
     if (instruction.op == Op::Call && !instruction.operands.empty())
       instruction.signature = instruction.operands[0].type->signature;
+    if (instruction.op == Op::Call) last_signature_ = instruction.signature;
+    if (instruction.op == Op::Check) instruction.signature = last_signature_;
     if (in_.accept("number")) instruction.number = static_cast<int32_t>(in_.number());
     if (in_.accept("on_error") && in_.accept('^')) instruction.on_error = parse_label();
     instruction.regions.resize(region_count(instruction.op));
@@ -354,6 +356,7 @@ class TextParser {
   Scanner in_;
   types::Context& types_;
   Function* function_ = nullptr;
+  const types::Signature* last_signature_ = nullptr;
   std::map<std::string, SlotId> slots_;
   std::map<std::string, TypeRef> declared_;
 };

@@ -36,6 +36,7 @@ Shape shape_of(const Instruction& instruction) {
     case Op::Aggregate: return {-1, 0, false, true};
     case Op::Call: return {-1, 0, false, has_result};
     case Op::KeepAlive:
+    case Op::Check:
     case Op::Return: return {-1, 0, false, false};
     case Op::If: return {1, 2, false, false};
     case Op::Block:

@@ -60,7 +60,9 @@ bool can_fail(const Instruction& instruction) {
     case Op::Unary: return instruction.unary == types::Unary::NegateChecked;
     case Op::Binary: return binary_can_fail(instruction);
     case Op::CheckIndex: return (instruction.flags & kChecks) != 0;
-    case Op::Call: return instruction.signature->failure != types::Failure::Never;
+    case Op::Call:
+      return instruction.signature->failure != types::Failure::Never && (instruction.flags & kCheckedLater) == 0;
+    case Op::Check:
     case Op::Yield:
     case Op::Fail:
     case Op::Propagate: return true;
@@ -83,7 +85,7 @@ bool is_pure(const Instruction& instruction) {
     case Op::Unary:
     case Op::Binary:
     case Op::CheckIndex: return !can_fail(instruction);
-    case Op::Call: return instruction.signature->pure && !can_fail(instruction);
+    case Op::Call: return instruction.signature->pure && instruction.signature->failure == types::Failure::Never;
     default: return false;
   }
 }

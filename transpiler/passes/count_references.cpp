@@ -2,6 +2,7 @@
 
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "analysis/borrowing.h"
 #include "ir/builder.h"
@@ -191,33 +192,61 @@ class ReferenceCounter {
     }
   }
 
-  void rewrite_simple(ir::Instruction& instruction, ir::Region& out) {
-    const analysis::Liveness::Sets& live = liveness_.of(instruction);
-    const Site site = site_of(instruction);
-    const bool lends =
-        instruction.place && ir::is_whole_slot(*instruction.place) && function_.slots[instruction.place->slot].borrowed;
-    if (lends && (instruction.op == ir::Op::Store || instruction.op == ir::Op::Clear))
-      instruction.flags |= ir::kInitialise;
-    const ValueSet held = lends ? live.before : hand_over(instruction, live, out);
-    if (instruction.on_error != ir::kNone) {
-      const ValueSet dying = owned(analysis::difference(held, liveness_.at(instruction.on_error)));
-      instruction.on_error = pad_for(instruction.on_error, dying, site);
-    }
-    // A jump out of a loop is taken once.
-    const Site once{site.loc, site.flags & ir::kWithoutGil};
+  void route_failure(ir::Instruction& instruction, const ValueSet& held) {
+    if (instruction.on_error == ir::kNone) return;
+    const ValueSet dying = owned(analysis::difference(held, liveness_.at(instruction.on_error)));
+    instruction.on_error = pad_for(instruction.on_error, dying, site_of(instruction));
+  }
+
+  void rewrite_terminator(ir::Instruction& instruction, const ValueSet& held, ir::Region& out) {
+    const Site once{instruction.loc, instruction.flags & ir::kWithoutGil};
+    route_failure(instruction, held);
     if (instruction.op == ir::Op::Jump) release_dead(held, liveness_.at(instruction.label), once, out);
     if (instruction.op == ir::Op::Return) {
       release_dead(held, {}, once, out);
       release_slots(once, out);
     }
+    out.push_back(std::move(instruction));
+  }
+
+  // Arguments that die with a call are released before it is checked, which spares each of them a landing pad.
+  // Replaces the call by its Check if there are any, and takes them out of `held`.
+  void check_later(ir::Instruction& call, const ValueSet& after, ValueSet& held, ir::Region& out) const {
+    if (call.op != ir::Op::Call || call.on_error == ir::kNone) return;
+    if (call.signature->failure == types::Failure::Throws || call.signature->borrowed_result) return;
+    const ValueSet dying = owned(analysis::difference(analysis::difference(held, after), liveness_.at(call.on_error)));
+    if (dying.empty()) return;
+    const Site site = site_of(call);
+    ir::Instruction check{.op = ir::Op::Check,
+                          .loc = site.loc,
+                          .on_error = call.on_error,
+                          .flags = site.flags,
+                          .signature = call.signature};
+    if (call.result != ir::kNone) check.operands.push_back(operand_of(call.result));
+    call.on_error = ir::kNone;
+    call.flags |= ir::kCheckedLater;
+    out.push_back(std::exchange(call, std::move(check)));
+    release_dead(dying, {}, site, out);
+    held = analysis::difference(held, dying);
+  }
+
+  void rewrite_simple(ir::Instruction& instruction, ir::Region& out) {
+    const analysis::Liveness::Sets& live = liveness_.of(instruction);
+    const Site site = site_of(instruction);
+    const bool writes_borrowed_slot = instruction.op != ir::Op::Take &&
+                                      analysis::written_slot(instruction) != ir::kNone &&
+                                      function_.slots[instruction.place->slot].borrowed;
+    if (writes_borrowed_slot) instruction.flags |= ir::kInitialise;
+    ValueSet held = writes_borrowed_slot ? live.before : hand_over(instruction, live, out);
+    if (ir::is_terminator(instruction.op)) return rewrite_terminator(instruction, held, out);
 
     const ir::ValueId result = instruction.result;
     const Holding holding = result == ir::kNone ? Holding::Borrowed : holdings_[result];
     if (result != ir::kNone) is_nullable_[result] = ir::may_give_null(instruction);
     if (holding != Holding::Borrowed) instruction.flags |= ir::kOwned;
-    const bool goes_on = !ir::is_terminator(instruction.op);
+    check_later(instruction, live.after, held, out);
+    route_failure(instruction, held);
     if (instruction.op != ir::Op::KeepAlive) out.push_back(std::move(instruction));
-    if (!goes_on) return;
 
     const bool is_used = analysis::contains(live.after, result);
     if (holding == Holding::Retained && is_used) count(ir::Op::Retain, operand_of(result), site, out);

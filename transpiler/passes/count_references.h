@@ -4,10 +4,11 @@
 // Slots are released at the Return. An error edge on which temporaries die goes through a chain of landing pads, one
 // for each temporary, which all edges to the same handler share.
 //
-//   %0 = call f() on_error ^h          %0 = call f() on_error ^h
-//   %1 = call g(%0) on_error ^h   =>   %1 = call g(%0) on_error ^pad; release %0
-//   return %1                          return %1
-//   target ^h                          target ^pad; release %0; target ^h
+//   %0 = call f() on_error ^h             %0 = call f() on_error ^h
+//   %1 = call f() on_error ^h             %1 = call f() on_error ^pad
+//   %2 = call g(%0, %1) on_error ^h  =>   %2 = call g(%0, %1); release %0; release %1; check %2 on_error ^h
+//   return %2                             return %2
+//   target ^h                             target ^pad; release %0; target ^h
 #pragma once
 
 #include "ir/ir.h"
