@@ -1,6 +1,8 @@
 // Steps iterators, and unpacks iterables into a fixed number of items.
 #include "pyxc/iteration.h"
 
+#include "pyxc/module.h"
+
 PyObject* pyxc_iterator_next(PyObject* iterator) {
   PyObject* item = Py_TYPE(iterator)->tp_iternext(iterator);
   if (PYXC_UNLIKELY(!item) && PyErr_Occurred() && PyErr_ExceptionMatches(PyExc_StopIteration)) PyErr_Clear();
@@ -17,16 +19,22 @@ static int release_items(PyObject** items, int count) {
 }
 
 static PyObject* unpacking_iterator(PyObject* iterable) {
-  if (Py_TYPE(iterable)->tp_iter || PySequence_Check(iterable)) return PyObject_GetIter(iterable);
+  if (pyxc_cython_wording || Py_TYPE(iterable)->tp_iter || PySequence_Check(iterable))
+    return PyObject_GetIter(iterable);
   return PyErr_Format(PyExc_TypeError, "cannot unpack non-iterable %.200s object", Py_TYPE(iterable)->tp_name);
 }
 
 static void raise_too_few(const char* qualifier, int expected, Py_ssize_t found) {
+  if (pyxc_cython_wording) {
+    PyErr_Format(PyExc_ValueError, "need more than %zd value%s to unpack", found, found == 1 ? "" : "s");
+    return;
+  }
   PyErr_Format(PyExc_ValueError, "not enough values to unpack (expected %s%d, got %zd)", qualifier, expected, found);
 }
 
 static void raise_too_many(PyObject* iterable, int expected) {
-  if (PY_VERSION_HEX >= 0x030E0000 && (pyxc_loop_start(iterable) == 0 || PyDict_CheckExact(iterable))) {
+  if (PY_VERSION_HEX >= 0x030E0000 && !pyxc_cython_wording &&
+      (pyxc_loop_start(iterable) == 0 || PyDict_CheckExact(iterable))) {
     PyErr_Format(PyExc_ValueError, "too many values to unpack (expected %d, got %zd)", expected,
                  PyObject_Size(iterable));
   } else {

@@ -8,6 +8,7 @@ PyObject* pyxc_module;
 PyObject* pyxc_globals;
 PyObject* pyxc_builtins;
 int pyxc_debug;
+int pyxc_cython_wording;
 
 static const pyxc_module_spec* module_spec;
 static int is_initialised;
@@ -88,15 +89,16 @@ static int execute_module(PyObject* module) {
 
 PyObject* pyxc_module_define(const void* spec) {
   static PyModuleDef_Slot slots[] = {
-      {Py_mod_create, (void*)create_module},
-      {Py_mod_exec, (void*)execute_module},
+    {Py_mod_create, (void*)create_module},
+    {Py_mod_exec, (void*)execute_module},
 #if PY_VERSION_HEX >= 0x030C0000
-      {Py_mod_multiple_interpreters, Py_MOD_MULTIPLE_INTERPRETERS_NOT_SUPPORTED},
+    {Py_mod_multiple_interpreters, Py_MOD_MULTIPLE_INTERPRETERS_NOT_SUPPORTED},
 #endif
-      {0, NULL},
+    {0, NULL},
   };
   static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_slots = slots};
   module_spec = spec;
+  pyxc_cython_wording = module_spec->is_cython_source;
   definition.m_name = module_spec->name;
   definition.m_doc = module_spec->doc;
   return PyModuleDef_Init(&definition);

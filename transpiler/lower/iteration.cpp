@@ -32,6 +32,12 @@ Operand leave_if_null(FunctionContext& cx, Operand item, ir::Label loop) {
   return item;
 }
 
+// A generator expression is given the iterator of its first iterable, which need not have `__iter__` itself.
+bool is_first_iterator(const FunctionContext& cx, const checked::Expr& value) {
+  return cx.source->role == checked::Function::Role::GeneratorExpression && value.kind == checked::ExprKind::Variable &&
+         value.variable == cx.source->parameters[0];
+}
+
 }  // namespace
 
 Operand await_object(FunctionContext& cx, const Operand& awaitable, Awaited origin) {
@@ -48,8 +54,9 @@ void lower_iterate(FunctionContext& cx, const checked::Stmt& stmt) {
   }
   const TypeRef type = iterable.type;
   const bool is_other_builtin = type->is_builtin() && !type->is_builtin("list") && !type->is_builtin("tuple");
-  if (cx.function.runs_once || is_other_builtin) {
-    const Operand iterator = cx.primitive("iterator_of", {iterable});
+  const bool is_iterator = is_first_iterator(cx, *stmt.value);
+  if (cx.function.runs_once || is_other_builtin || is_iterator) {
+    const Operand iterator = is_iterator ? iterable : cx.primitive("iterator_of", {iterable});
     repeat_body(cx, stmt,
                 [&](ir::Label loop) { return leave_if_null(cx, cx.primitive("iterator_next", {iterator}), loop); });
     return;

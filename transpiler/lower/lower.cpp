@@ -73,6 +73,7 @@ void define_module(ModuleContext& module, const Operand& body, const std::string
                                  {ir::string(types.c_string, module.constants.encoded())},
                                  {ir::symbol(types.pointer(types.raw_object), kConstantTable)},
                                  {ir::integer(types.int_, static_cast<int64_t>(module.constants.size()))},
+                                 {ir::integer(types.int_, checked.is_cython_source ? 1 : 0)},
                                  {body},
                              }};
   module.ir.globals.push_back({"pyxc_this_module", types.qualified(types.opaque("pyxc_module_spec"), true), spec});

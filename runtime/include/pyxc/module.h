@@ -13,6 +13,7 @@ typedef struct {
   const char* encoded_constants;
   PyObject** constants;
   int constant_count;
+  int is_cython_source;
   int (*body)(void);
 } pyxc_module_spec;
 
@@ -26,6 +27,9 @@ PYXC_API int pyxc_constants_decode(const char* encoded, PyObject** table, int co
 extern PYXC_API PyObject* pyxc_module;
 extern PYXC_API PyObject* pyxc_globals;
 extern PYXC_API PyObject* pyxc_builtins;
+
+// Whether messages are worded as Cython words them, where that differs from CPython: true for a .pyx.
+extern PYXC_API int pyxc_cython_wording;
 
 // Starts zeroed.
 typedef struct {

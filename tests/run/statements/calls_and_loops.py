@@ -129,6 +129,24 @@ def collect(iterable):
     return items
 
 
+class OnlyNext:
+    def __next__(self):
+        return 1
+
+
+class GivesOnlyNext:
+    def __iter__(self):
+        return OnlyNext()
+
+
+def lazily(iterable):
+    """
+    >>> next(lazily(GivesOnlyNext()))
+    2
+    """
+    return (item + 1 for item in iterable)
+
+
 def changes_while_looping(items):
     """
     >>> changes_while_looping([3])

@@ -99,3 +99,14 @@ def pointer_into_temporary(int count):
     b'aaabbb'
     """
     return copy_of(b"a" * count, b"b" * count) if count else b""
+
+
+def unpack_in_cython_words(value):
+    """
+    >>> unpack_in_cython_words([]), unpack_in_cython_words("a"), unpack_in_cython_words(1)
+    ('need more than 0 values to unpack', 'need more than 1 value to unpack', "'int' object is not iterable")
+    """
+    try:
+        first, second = value
+    except (TypeError, ValueError) as error:
+        return str(error)
