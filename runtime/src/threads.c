@@ -40,6 +40,7 @@ int pyxc_thread_number(void) { return omp_get_thread_num(); }
 int pyxc_team_wait(void* data) {
   const pyxc_worker* worker = data;
   pyxc_team* team = worker->team;
+  PyThreadState* paused = pyxc_thread_holds_gil() ? PyEval_SaveThread() : NULL;
   GOMP_barrier();
   const int way = team->finished == worker->team_size ? -1 : team->loop_way_out;
   if (way > 0) GOMP_barrier();
@@ -49,6 +50,7 @@ int pyxc_team_wait(void* data) {
     if (way > 0) team->loop_way_out = 0;
   }
   GOMP_barrier();
+  if (paused) PyEval_RestoreThread(paused);
   return way;
 }
 

@@ -68,6 +68,12 @@ class RangeProver {
 
   bool never_wraps(TermId id) {
     const Term term = terms_[id];
+    if (term.kind == Term::Kind::Counter) {
+      const Linear step = form_of(beneath_cast(term.inputs[2]));
+      std::optional<Linear> end = counter_bound(term, step.constant > 0);
+      if (end) end->constant += step.constant;
+      return end && fits(*end, term.type);
+    }
     if (const std::optional<Linear> form = operation_form(term)) return fits(*form, term.type);
     return term.binary == Binary::Multiply && entry_ != nullptr && product_bound(term, true).has_value();
   }

@@ -43,7 +43,7 @@ struct IndexProof {
 std::optional<IndexProof> prove_in_range(const types::Context& types, Terms& terms, TermId index,
                                          std::optional<TermId> extent, const LoopEntry* entry);
 
-// The same for the term of an addition, a subtraction or a multiplication, to show that it does not wrap.
+// The same to show that an addition, a subtraction or a multiplication does not wrap, or a counter at its last step.
 std::optional<Conditions> prove_no_overflow(const types::Context& types, Terms& terms, TermId operation,
                                             const LoopEntry* entry);
 

@@ -267,6 +267,7 @@ class TermFinder {
                                 .may_wrap = !is_unit || (loop.flags & ir::kWraps) != 0});
     terms_.all[counter].counters = LoopMask{1} << std::min(depth_, 63U);
     define(loop.result, counter);
+    terms_.branches[loop.result] = branches_;
   }
 
   void visit_compound(const Instruction& instruction) {

@@ -58,7 +58,7 @@ struct Terms {
   std::map<ir::ValueId, TermId> values;
   std::map<std::string, TermId> constants;
   std::map<ir::Label, LoopEntry> entries;
-  std::map<ir::ValueId, std::vector<Branch>> branches;  // for each instruction that can fail, by its result
+  std::map<ir::ValueId, std::vector<Branch>> branches;  // for each For and each check, by its result
   // For each instruction whose place passes through a view. These are lost if the instruction moves.
   std::map<const ir::Instruction*, TermId> views;
 

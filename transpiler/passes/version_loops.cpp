@@ -30,11 +30,6 @@ bool only_raises(const Region& region) {
   return !region.empty() && region.back().op == Op::Fail && !analysis::footprint_of(region).jumps_out;
 }
 
-bool is_raising_branch(const Instruction& instruction) {
-  return instruction.op == Op::If && only_raises(instruction.regions[0]) &&
-         (instruction.regions.size() == 1 || instruction.regions[1].empty());
-}
-
 // Beside operations on Python objects, a check costs too little to be worth a second copy of the loop.
 bool works_on_objects(const ir::Function& function, const Region& region) {
   if (!region.empty() && ir::is_terminator(region.back().op) && region.back().op != Op::Continue) return false;
@@ -51,9 +46,20 @@ void make_plain(Instruction& check, Operand index) {
   check = {.op = Op::Cast, .loc = check.loc, .result = check.result, .operands = {std::move(index)}};
 }
 
-void make_wrapping(Instruction& checked) {
-  checked.binary = analysis::without_overflow_check(checked).value_or(checked.binary);
-  checked.flags |= ir::kNoOverflow;
+void assume_no_overflow(Instruction& instruction) {
+  if (const auto plain = analysis::without_overflow_check(instruction)) {
+    instruction.binary = *plain;
+    instruction.flags |= ir::kNoOverflow;
+  }
+  instruction.flags &= ~uint32_t{ir::kWraps};
+}
+
+// Whether a failure may be assumed away: the branch only raises, or only calls a check that does nothing else.
+bool is_failing_branch(const Instruction& instruction) {
+  if (instruction.op != Op::If || !instruction.regions[1].empty()) return false;
+  const Region& then = instruction.regions[0];
+  return only_raises(then) ||
+         (then.size() == 1 && then[0].op == Op::Call && then[0].signature->pure && ir::can_fail(then[0]));
 }
 
 // Conditions that matter only if the loop takes certain branches, which it takes every time or never.
@@ -80,7 +86,7 @@ class LoopVersioner {
   void run() {
     ir::for_each_instruction(function_.body, [&](Instruction& each) {
       if (each.op == Op::CheckIndex) remove_by_proof(each);
-      if (prove_no_overflow(each, nullptr)) make_wrapping(each);
+      if (prove_no_overflow(each, nullptr)) assume_no_overflow(each);
     });
     choose_nests(function_.body);
     rewrite(function_.body, false);
@@ -96,7 +102,8 @@ class LoopVersioner {
 
   std::optional<analysis::Conditions> prove_no_overflow(const Instruction& instruction,
                                                         const analysis::LoopEntry* entry) {
-    if (!analysis::without_overflow_check(instruction)) return std::nullopt;
+    const bool counter_may_wrap = instruction.op == Op::For && (instruction.flags & ir::kWraps) != 0;
+    if (!counter_may_wrap && !analysis::without_overflow_check(instruction)) return std::nullopt;
     return analysis::prove_no_overflow(types_, terms_, terms_.values.at(instruction.result), entry);
   }
 
@@ -133,6 +140,13 @@ class LoopVersioner {
     plan.checks.emplace(check.result, std::move(*proof));
   }
 
+  void plan_overflow(const Instruction& instruction, const analysis::LoopEntry& entry, NestPlan& plan) {
+    const std::optional<analysis::Conditions> conditions = prove_no_overflow(instruction, &entry);
+    if (!conditions) return;
+    add_conditions(instruction, entry, *conditions, plan);
+    plan.overflow_checks.insert(instruction.result);
+  }
+
   void add_conditions(const Instruction& check, const analysis::LoopEntry& entry,
                       const analysis::Conditions& conditions, NestPlan& plan) {
     GuardClause wanted;
@@ -152,10 +166,7 @@ class LoopVersioner {
   void plan_region(const Region& region, const analysis::LoopEntry& entry, bool is_unconditional, NestPlan& plan) {
     for (const Instruction& each : region) {
       if (each.op == Op::CheckIndex) plan_check(each, entry, plan);
-      if (const auto conditions = prove_no_overflow(each, &entry)) {
-        add_conditions(each, entry, *conditions, plan);
-        plan.overflow_checks.insert(each.result);
-      }
+      plan_overflow(each, entry, plan);
       if (const auto view = terms_.views.find(&each);
           view != terms_.views.end() && terms_[view->second].kind == Term::Kind::StoredView &&
           terms_.is_available(view->second, entry) &&
@@ -170,7 +181,7 @@ class LoopVersioner {
         plan.divisions.insert(each.result);
         plan.gains.insert(&each);
       }
-      if (is_unconditional && is_raising_branch(each) && terms_.is_available(terms_.of(each.operands[0]), entry)) {
+      if (is_unconditional && is_failing_branch(each) && terms_.is_available(terms_.of(each.operands[0]), entry)) {
         plan.truths.emplace(terms_.of(each.operands[0]), false);
         continue;
       }
@@ -190,6 +201,7 @@ class LoopVersioner {
           !works_on_objects(function_, each.regions[0])) {
         NestPlan plan;
         plan_region(each.regions[0], terms_.entries.at(each.label), true, plan);
+        plan_overflow(each, terms_.entries.at(each.label), plan);
         if (!plan.gains.empty() && std::includes(plan.gains.begin(), plan.gains.end(), inner.begin(), inner.end())) {
           inner = plan.gains;
           plans_[each.label] = std::move(plan);
@@ -263,14 +275,14 @@ class LoopVersioner {
     ir::Builder builder(types_, function_, region);
     for (Instruction& each : original) {
       builder.loc = each.loc;
-      if (is_raising_branch(each) && copy.plan.truths.contains({terms_.of(each.operands[0]), false})) continue;
+      if (is_failing_branch(each) && copy.plan.truths.contains({terms_.of(each.operands[0]), false})) continue;
       if (const auto view = terms_.views.find(&each); view != terms_.views.end() && copy.views.contains(view->second)) {
         ir::Place place = builder.slot(copy.views.at(view->second));
         place.steps.assign(each.place->steps.begin() + static_cast<ptrdiff_t>(*analysis::steps_to_view(*each.place)),
                            each.place->steps.end());
         each.place = std::move(place);
       }
-      if (copy.plan.overflow_checks.contains(each.result)) make_wrapping(each);
+      if (copy.plan.overflow_checks.contains(each.result)) assume_no_overflow(each);
       if (copy.plan.divisions.contains(each.result)) each.binary = Binary::DivideC;
       if (const auto proof = copy.plan.checks.find(each.result); proof != copy.plan.checks.end()) {
         note(Remark::Kind::Done, each.loc, "an index check is made once, before the loop");
@@ -303,6 +315,7 @@ class LoopVersioner {
         }
       }
       make_fast(loop.regions[0], copy);
+      if (plan.overflow_checks.contains(loop.result)) assume_no_overflow(loop);
       builder.append(std::move(loop));
     };
     const bool is_unconditional = plan.truths.empty() && plan.stored_views.empty() &&

@@ -174,6 +174,7 @@ void emit_prange(Context& cx, const syntax::Call& call, const RangeOperands& ran
   const Loc loc = call.loc;
   const ParallelOptions options = read_parallel_options(cx, call, true);
   if (cx.has_gil && !options.releases_gil) {
+    if (cx.state->parallel_depth == kInTeam) return emit_shared_loop(cx, range, options, loc, body);
     cx.warning(Diag::Parallel, loc, "this loop holds the GIL, so it runs on one thread").with_hint("pass nogil=True");
     return emit_range(cx, range, loc, body);
   }
@@ -234,12 +235,18 @@ void resolve_parallel_block(Context& cx, const syntax::Call& call, const std::fu
     cx.error(Diag::Parallel, call.loc, "a parallel() block cannot stand inside another parallel section");
     return body();
   }
-  if (cx.has_gil) {
-    cx.error(Diag::Gil, call.loc, "a parallel() block cannot hold the GIL")
-        .with_hint("write 'with nogil, parallel():'");
-    return body();
-  }
-  emit_team(cx, read_parallel_options(cx, call, false).thread_count, call.loc, body);
+  Expr* thread_count = read_parallel_options(cx, call, false).thread_count;
+  if (!cx.has_gil) return emit_team(cx, thread_count, call.loc, body);
+  emit_without_gil(cx, call.loc, [&] {
+    emit_team(cx, thread_count, call.loc, [&] {
+      const Enter enter(cx);
+      cx.has_gil = true;
+      Body with_gil = collect(cx, body);
+      Stmt* acquire = emit(cx, StmtKind::Gil, call.loc);
+      acquire->flag = true;
+      acquire->body = std::move(with_gil);
+    });
+  });
 }
 
 Expr* resolve_thread_id(Context& cx, const syntax::Call& call) {

@@ -113,6 +113,19 @@ class VariableUses {
   std::multiset<const Expr*> accounted_;  // targets, and the reads that are combined
 };
 
+// Cython lets a parallel block read a reduction between its loops, so that is only a warning.
+void report_partial_read(Context& cx, const Body& team, const Expr& read) {
+  bool is_in_loop = false;
+  checked::Walker{.on_stmt = [&](Stmt& stmt) {
+    if (stmt.kind != StmtKind::Parallel) return;
+    checked::Walker{.on_expr = [&](Expr& expr) { is_in_loop |= &expr == &read; }}.walk(stmt.body);
+  }}.walk(team);
+  const std::string& name = read.variable->name;
+  (is_in_loop ? cx.error(Diag::Parallel, read.loc, "cannot read the reduction '{}' while the threads run", name)
+              : cx.warning(Diag::Race, read.loc, "the reduction '{}' is not complete here", name))
+      .with_hint("each thread holds only its own part until the parallel section ends");
+}
+
 // A variable that an iteration reads before it can have assigned it would carry a value between threads.
 void warn_of_carried_values(Context& cx, const Stmt& loop, const checked::ParallelPlan& team) {
   std::vector<Variable*> unassigned = loop.parallel->results;
@@ -187,10 +200,8 @@ void classify_variables(Context& cx, const Body& team, checked::ParallelPlan& pl
     } else if (uses.conflict != nullptr) {
       cx.error(Diag::Parallel, uses.conflict->loc, "the reduction '{}' is combined by two different operators",
                assigned->name);
-    } else if (const Expr* read = uses.other_read()) {
-      cx.error(Diag::Parallel, read->loc, "cannot read the reduction '{}' while the threads run", assigned->name)
-          .with_hint("each thread holds only its own part until the loop ends");
     } else {
+      if (const Expr* read = uses.other_read()) report_partial_read(cx, team, *read);
       plan.reductions.push_back({assigned, *uses.combine});
     }
   }

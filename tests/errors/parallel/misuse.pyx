@@ -15,8 +15,6 @@ def options(int n, bint flag):
         pass
     for i in prange(n):  # warning: holds the GIL, so it runs on one thread
         pass
-    with parallel():  # error: cannot hold the GIL
-        pass
     with nogil, parallel():
         with parallel():  # error: cannot stand inside another parallel section
             pass
@@ -37,3 +35,7 @@ def variables(double[:] v):
         previous = v[i]
     for i in prange(v.shape[0], nogil=True):
         v[0] += v[i]  # warning: writes this same element
+    with nogil, parallel():
+        for i in prange(v.shape[0]):
+            total += v[i]
+        v[1] = total  # warning: the reduction 'total' is not complete here

@@ -203,6 +203,22 @@ def phases(int failing, int breaking):
     return total, count
 
 
+def holding_gil():
+    """
+    >>> holding_gil()
+    ([0, 1, 2], [0, 1, 2, 3, 4, 10, 11, 12, 13, 14])
+    """
+    cdef int i
+    threads, items = [], []
+    with parallel(num_threads=3):
+        threads.append(threadid())
+        for i in prange(5):
+            items.append(i)
+        for i in prange(5):
+            items.append(10 + i)
+    return sorted(threads), sorted(items)
+
+
 def in_generator(int n):
     """
     >>> list(in_generator(5))
