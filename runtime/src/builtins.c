@@ -1,6 +1,7 @@
 // Builtin functions that the C API has no exact counterpart of.
 #include "pyxc/builtins.h"
 
+#include "number_boxes.h"
 #include "operands.h"
 #include "pyxc/operators.h"
 
@@ -170,7 +171,7 @@ PyObject* pyxc_sum_add(PyObject* total, PyObject* item, double* error) {
   if (term.kind == OPERAND_REAL || PY_VERSION_HEX >= 0x030E0000) {
     *error += fabs(before) >= fabs(value) ? (before - after) + value : (value - after) + before;
   }
-  return PyFloat_FromDouble(after);
+  return pyxc_box_real(after);
 }
 
 PyObject* pyxc_dict_next_key(PyObject* source, Py_ssize_t length, Py_ssize_t* position, void* value) {

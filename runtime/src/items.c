@@ -1,4 +1,4 @@
-// Attributes, items and membership. A fast path covers only the accesses that succeed, so that every exception
+// Items and membership. A fast path covers only the accesses that succeed, so that every exception
 // comes from CPython and has its wording.
 #include "pyxc/items.h"
 
@@ -6,11 +6,6 @@
 
 #include "operands.h"
 #include "pyxc/conversions.h"
-
-PyObject* pyxc_object_get_attribute(PyObject* owner, PyObject* name) {
-  getattrofunc get = Py_TYPE(owner)->tp_getattro;
-  return get == PyObject_GenericGetAttr ? get(owner, name) : PyObject_GetAttr(owner, name);
-}
 
 // Turns a negative index into the position that it names, and tells whether that is in range.
 static inline int wrap_index(Py_ssize_t* index, Py_ssize_t length) {

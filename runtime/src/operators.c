@@ -1,6 +1,7 @@
 // Binary operators of Python objects. Whatever would overflow or raise is left to CPython's own slots.
 #include "pyxc/operators.h"
 
+#include "number_boxes.h"
 #include "operands.h"
 
 #define NAME_OPERATION(name, api) OPERATION_##name,
@@ -60,12 +61,12 @@ PYXC_INLINE int apply(operation kind, operand left, operand right, PyObject** re
   if (left.kind == OPERAND_INTEGER && right.kind == OPERAND_INTEGER && kind != OPERATION_divide) {
     long long integer;
     if (!apply_to_integers(kind, left.integer, right.integer, &integer)) return 0;
-    *result = PyLong_FromLong((long)integer);
+    *result = pyxc_box_integer(integer);
     return 1;
   }
   double real;
   if (left.kind == OPERAND_OTHER || right.kind == OPERAND_OTHER || !apply_to_reals(kind, left, right, &real)) return 0;
-  *result = PyFloat_FromDouble(real);
+  *result = pyxc_box_real(real);
   return 1;
 }
 

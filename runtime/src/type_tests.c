@@ -28,7 +28,7 @@ int pyxc_check_instance(PyObject* value, PyObject* type, int allow_none) {
   return -1;
 }
 
-int pyxc_check_argument(PyObject* value, PyObject* type, int allow_none, int exact, const char* name) {
+int pyxc_check_any_argument(PyObject* value, PyObject* type, int allow_none, int exact, const char* name) {
   return matches_type(value, type, allow_none, exact) ? 0 : raise_wrong_type(value, (PyTypeObject*)type, name);
 }
 

@@ -66,7 +66,11 @@ PYXC_API PyObject* pyxc_chars_decode(const void* chars, Py_ssize_t start, Py_ssi
 
 PYXC_API int pyxc_check_exact_type(PyObject* value, PyObject* type, int allow_none);
 PYXC_API int pyxc_check_instance(PyObject* value, PyObject* type, int allow_none);
-PYXC_API int pyxc_check_argument(PyObject* value, PyObject* type, int allow_none, int exact, const char* name);
+PYXC_API int pyxc_check_any_argument(PyObject* value, PyObject* type, int allow_none, int exact, const char* name);
+PYXC_INLINE int pyxc_check_argument(PyObject* value, PyObject* type, int allow_none, int exact, const char* name) {
+  if (PYXC_LIKELY((PyObject*)value->ob_type == type || (allow_none && value == Py_None))) return 0;
+  return pyxc_check_any_argument(value, type, allow_none, exact, name);
+}
 PYXC_API int pyxc_check_argument_not_none(PyObject* value, const char* name);
 PYXC_API PyObject* pyxc_exact_int_from_object(PyObject* value, int allow_none, const char* name);
 PYXC_API PyObject* pyxc_exact_float_from_object(PyObject* value, int allow_none, const char* name);

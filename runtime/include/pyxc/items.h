@@ -7,7 +7,7 @@
 
 PYXC_BEGIN_C
 
-// `name` is a str.
+// `name` is an interned constant of the module.
 PYXC_API PyObject* pyxc_object_get_attribute(PyObject* owner, PyObject* name);
 #define pyxc_object_set_attribute PyObject_SetAttr
 #define pyxc_object_delete_attribute(owner, name) PyObject_SetAttr(owner, name, NULL)

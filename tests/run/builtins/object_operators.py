@@ -164,3 +164,46 @@ def formatted(value, width):
     'True|True|True| 1|'
     """
     return f"{value}|{value!r}|{value!a}|{value:>{width}}|"
+
+
+def results_stay_distinct(start, count):
+    """
+    Some results die at once and others are kept, so their objects are reused irregularly.
+
+    >>> for start in (250, -300, 2**30 - 20, 2**60 - 20, -(2**60) - 20, 0.5):
+    ...     assert results_stay_distinct(start, 99) == [start + n for n in range(1, 100) if n % 3 == 1], start
+    """
+    kept = []
+    for step in range(count):
+        start = start + 1
+        if step % 3 == 0:
+            kept.append(start)
+    return kept
+
+
+def read_both(owner):
+    """
+    >>> class Base:
+    ...     pass
+    >>> class Pair(Base):
+    ...     def __init__(self, first, second):
+    ...         self.first, self.second = first, second
+    >>> pair = Pair(1, 2)
+    >>> read_both(pair), read_both(pair), read_both(Pair(3, 4))
+    ((1, 2), (1, 2), (3, 4))
+    >>> del pair.second
+    >>> read_both(pair)
+    Traceback (most recent call last):
+    AttributeError: 'Pair' object has no attribute 'second'
+    >>> pair.__dict__ = {"second": 5, "first": 6}
+    >>> read_both(pair)
+    (6, 5)
+    >>> pair = Pair(1, 2)
+    >>> Base.first = property(lambda self: "property")
+    >>> read_both(pair), read_both(pair)
+    (('property', 2), ('property', 2))
+    >>> Base.__getattribute__ = lambda self, name: name
+    >>> read_both(pair), read_both(pair)
+    (('first', 'second'), ('first', 'second'))
+    """
+    return owner.first, owner.second

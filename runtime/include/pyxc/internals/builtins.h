@@ -29,6 +29,63 @@ PYXC_INLINE int pyxc_read_short_int(PyObject* integer, long long* value) {
   return 1;
 }
 
+// CPython keeps one object for each int from -5 to this, and its own code relies on that.
+#define PYXC_LARGEST_SHARED_INT (PY_VERSION_HEX >= 0x030F0000 ? 1024 : 256)
+#define PYXC_LARGEST_SHORT_INT ((1LL << 2 * PyLong_SHIFT) - 1)
+
+// Gives a new value to an int that has room for two digits and no other owner. `value` is short, and is not shared.
+PYXC_INLINE void pyxc_overwrite_short_int(PyObject* integer, long long value) {
+  unsigned long long magnitude = (unsigned long long)(value < 0 ? -value : value);
+  Py_ssize_t count = magnitude >> PyLong_SHIFT ? 2 : 1;
+#if PY_VERSION_HEX >= 0x030C0000
+  digit* digits = ((PyLongObject*)integer)->long_value.ob_digit;
+  ((PyLongObject*)integer)->long_value.lv_tag = (uintptr_t)count << _PyLong_NON_SIZE_BITS | (value < 0 ? 2 : 0);
+#else
+  digit* digits = ((PyLongObject*)integer)->ob_digit;
+  Py_SET_SIZE(integer, value < 0 ? -count : count);
+#endif
+  digits[0] = (digit)(magnitude & PyLong_MASK);
+  digits[1] = (digit)(magnitude >> PyLong_SHIFT);
+}
+
+// The attributes of an instance of a Python class, while it keeps them in an array and not in a dict; else NULL.
+// The layout is known up to Python 3.14.
+PYXC_INLINE PyObject** pyxc_attribute_values(PyObject* instance) {
+  unsigned long flags = Py_TYPE(instance)->tp_flags;
+#if PY_VERSION_HEX >= 0x030F0000
+  (void)flags;
+  return NULL;
+#elif PY_VERSION_HEX >= 0x030D0000
+  // Four counters of one byte stand before the values; the last says whether they are still in use.
+  unsigned char* header = (unsigned char*)instance + Py_TYPE(instance)->tp_basicsize;
+  return (flags & Py_TPFLAGS_INLINE_VALUES) && header[3] ? (PyObject**)(void*)header + 1 : NULL;
+#elif PY_VERSION_HEX >= 0x030C0000
+  uintptr_t tagged = flags & Py_TPFLAGS_MANAGED_DICT ? ((uintptr_t*)instance)[-3] : 0;
+  return tagged & 1 ? (PyObject**)(tagged + 1) : NULL;
+#else
+  return flags & Py_TPFLAGS_MANAGED_DICT ? ((PyObject***)instance)[-4] : NULL;
+#endif
+}
+
+// Where in that array the instances of `type` keep the interned `name`, or -1. A position never changes.
+PYXC_INLINE Py_ssize_t pyxc_attribute_position(PyTypeObject* type, PyObject* name) {
+  struct shared_keys {
+    Py_ssize_t references;
+    uint8_t log2_size, log2_index_bytes, kind;
+    uint32_t version;
+    Py_ssize_t usable, count;
+  };
+  const struct shared_keys* keys = (const struct shared_keys*)((PyHeapTypeObject*)type)->ht_cached_keys;
+  if (!keys) return -1;
+  // After the hash table come pairs of a key and an unused value.
+  PyObject* const* pairs =
+      (PyObject* const*)(const void*)((const char*)(keys + 1) + ((size_t)1 << keys->log2_index_bytes));
+  for (Py_ssize_t position = 0; position < keys->count; position++) {
+    if (pairs[2 * position] == name) return position;
+  }
+  return -1;
+}
+
 PYXC_INLINE Py_ssize_t pyxc_list_capacity(PyObject* list) { return ((PyListObject*)list)->allocated; }
 
 // Returns 1 with a new reference, 0 if there is no such attribute, or -1.
