@@ -2,6 +2,7 @@
 #include "sema/analyse.h"
 
 #include "sema/definitions.h"
+#include "sema/doctests.h"
 #include "sema/extension.h"
 #include "sema/modules.h"
 #include "sema/parts.h"
@@ -30,6 +31,9 @@ void declare_globals(Context& cx, const Bindings& bindings) {
   };
   for (const Bindings::Bound& each : bindings.bound) declare_global(each.name, each.loc);
   for (const std::string& name : bindings.global_in_closures) declare_global(name, {});
+  for (const auto& [name, origin] : bindings.imported_from) {
+    if (Entity* global = cx.scope->find(name); global->form == Entity::Form::Global) global->text = origin;
+  }
   cx.scope->has_star_import = bindings.has_star_import;
 }
 
@@ -45,6 +49,7 @@ void resolve_module_body(Context& cx, const syntax::Module& source, const syntax
   if (bindings.has_annotations && !cx.scope->annotations_declare_types) emit_annotations_dict(cx, loc);
   if (declarations != nullptr) define_python_halves(cx, declarations->body);
   resolve_block(cx, source.body);
+  emit_hidden_doctests(cx, source.body);
   finish_extensions(cx);
   emit_default_return(cx, loc);
   // Resolving one body can ask for more.

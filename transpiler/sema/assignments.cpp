@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/definitions.h"
+#include "sema/extension.h"
 #include "sema/modules.h"
 #include "sema/parts.h"
 
@@ -35,9 +36,12 @@ bool points_into_temporary(const Expr* value) {
 void store_in_place(Context& cx, Expr* place, Expr* value) {
   if (is_error(place)) return;
   const Loc loc = place->loc;
+  const bool initialises_static = place->kind == ExprKind::Variable &&
+                                  place->variable->storage == Variable::Storage::Static &&
+                                  cx.state->function->role == checked::Function::Role::Module;
   if (!is_place(place)) {
     cx.error(Diag::Assignment, loc, "cannot assign to a part of a value that is not stored");
-  } else if (place->type->is_const) {
+  } else if (place->type->is_const && !initialises_static) {
     cx.error(Diag::Assignment, loc, "cannot assign to a 'const' value");
   } else if (!place->type->is_object() || require_gil(cx, loc, "assigning a Python object")) {
     value = coerce(cx, value, place->type);
@@ -85,6 +89,8 @@ Target attribute_target(Context& cx, const syntax::Attribute& attribute, bool re
   if (Entity* entity = static_entity(cx, attribute)) return place_target(cx, load_entity(cx, *entity, loc), reused);
   Expr* object = resolve(cx, *attribute.value);
   const std::string name = object->type->is_object() ? mangle(cx, attribute.attribute.text) : attribute.attribute.text;
+  if (auto property = object->type->is_extension() ? c_property_target(cx, object, name, reused, loc) : std::nullopt)
+    return *property;
   if (Expr* member = c_member(cx, object, name, loc)) return place_target(cx, member, reused);
   object = to_object(cx, object);
   if (reused) object = once(cx, object);

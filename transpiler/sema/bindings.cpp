@@ -136,7 +136,9 @@ class Scanner {
       if (alias.name == "*") {
         result.has_star_import = true;
       } else {
-        bind(alias.as_name.empty() ? alias.name : alias.as_name, alias.loc);
+        const std::string& name = alias.as_name.empty() ? alias.name : alias.as_name;
+        bind(name, alias.loc);
+        result.imported_from[name] = from.module + "." + alias.name;
       }
     }
   }

@@ -58,7 +58,7 @@ Expr* explicit_cast(Context& cx, Expr* value, TypeRef type, bool checked, Loc lo
                             ? from_address || from->is_integral()
                             : type->is_numeric() && (from->is_numeric() || (from_address && type->is_integral()));
   if (!is_valid) return cx.fail(Diag::Conversion, loc, "cannot cast '{}' to '{}'", from->name, type->name);
-  if (value->kind == ExprKind::Integer && type->is(Kind::Integer) && always_fits(value, type)) {
+  if (is_literal_of(value, type)) {
     return integer(cx, type, value->integer, loc);
   }
   return make(cx, ExprKind::Cast, type, loc, {value});
@@ -70,7 +70,8 @@ Expr* resolve_cast(Context& cx, const syntax::Cast& cast) {
   if (cast.checked && !type->is_object() && !type->is(Kind::Error)) {
     return cx.fail(Diag::Conversion, cast.loc, "only a cast to a Python type can be checked");
   }
-  const bool guides = type->is(Kind::Record) || (type->is(Kind::Pointer) && cast.operand->is<syntax::StringLiteral>());
+  const bool guides = type->is(Kind::Record) || (type->is_builtin() && cast.operand->is<syntax::Subscript>()) ||
+                      (type->is(Kind::Pointer) && cast.operand->is<syntax::StringLiteral>());
   return explicit_cast(cx, resolve(cx, *cast.operand, guides ? type : nullptr), type, cast.checked, cast.loc);
 }
 

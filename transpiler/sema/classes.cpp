@@ -156,10 +156,9 @@ void resolve_class_definition(Context& cx, const syntax::ClassDef& source) {
   Expr* value = zero(cx, cx.types.object, source.loc);
   if (!cx.is_trial()) {
     const Decorators decorators = sort_decorators(cx, source.decorators);
-    if (decorators.mark("cclass") != nullptr)
+    if (decorators.mark("cclass") != nullptr || decorators.mark("dataclasses.dataclass") != nullptr)
       cx.error(Diag::Declaration, source.loc, "an extension type can be defined only in a module");
-    if (const syntax::Expr* dataclass = decorators.mark("dataclasses.dataclass"))
-      cx.unsupported(dataclass->loc, "this decorator on a Python class");
+
     const std::string qualified_name = qualify(cx, source.name.text);
     value = decorated(cx, decorators.python, [&] {
       return with_type_parameters(cx, source.type_parameters, source.loc, [&](Expr* parameters) {

@@ -67,7 +67,7 @@ Expr* convert_literal(Context& cx, const Expr* value, TypeRef type) {
     return real(cx, type, static_cast<double>(number), value->loc);
   }
   if (type->is(Kind::Bool)) return integer(cx, type, number != 0 ? 1 : 0, value->loc);
-  if (type->is(Kind::Integer) && always_fits(value, type)) return integer(cx, type, value->integer, value->loc);
+  if (is_literal_of(value, type)) return integer(cx, type, value->integer, value->loc);
   return make(cx, ExprKind::Cast, type, value->loc, {copy_of(cx, value)});
 }
 
@@ -310,6 +310,10 @@ Expr* coerce(Context& cx, Expr* value, TypeRef type) {
     } else if (from->is(Kind::Array) && from->length >= 0 && (type == cx.types.list || type == cx.types.tuple_object)) {
       value = aggregate_to_object(cx, value);
       if (type == cx.types.tuple_object) value = primitive(cx, "list_to_tuple", {value}, value->loc);
+    } else if (type == cx.types.bytes && from->is(Kind::Integer) && from->character != Character::Unicode &&
+               (value->exactness == Exactness::Declared || value->kind != ExprKind::Integer)) {
+      value = primitive(cx, "byte_to_bytes", {value, boolean(cx, from->character == Character::Byte, value->loc)},
+                        value->loc);
     } else if (type->is_builtin("int") && from->is_integral()) {
       value = to_object(cx, cast(cx, value, from->is(Kind::Integer) && from->bits > 32 ? from : cx.types.long_));
     } else {
@@ -375,7 +379,9 @@ Expr* checked_not_none(Context& cx, Expr* object, const std::string& attribute) 
   const Loc loc = object->loc;
   return block(cx, [&] {
     Expr* value = copy_of(cx, once(cx, object));
-    emit_evaluate(cx, primitive(cx, "check_none_attribute", {value, c_string(cx, attribute, loc)}, loc));
+    emit_if(cx, is_identical(cx, value, none(cx, loc), loc), [&] {
+      emit_evaluate(cx, primitive(cx, "check_none_attribute", {value, c_string(cx, attribute, loc)}, loc));
+    });
     value->never_none = true;
     return value;
   });

@@ -13,6 +13,7 @@ struct Bindings {
   };
   std::vector<Bound> bound;  // in order of first binding
   std::set<std::string> bound_names;
+  std::map<std::string, std::string> imported_from;  // "module.name", for each name that `from` imports
   std::vector<syntax::Identifier> global, nonlocal;
   std::set<std::string> global_in_closures;
   std::set<std::string> names_in_closures;

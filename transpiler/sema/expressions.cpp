@@ -106,7 +106,7 @@ Expr* resolve(Context& cx, const syntax::Expr& expr, TypeRef expected) {
     case K::JoinedStr: return resolve_joined_string(cx, expr.get<syntax::JoinedStr>());
     case K::TemplateStr: return resolve_template_string(cx, expr.get<syntax::TemplateStr>());
     case K::Attribute: return resolve_attribute(cx, expr.get<syntax::Attribute>());
-    case K::Subscript: return resolve_subscript(cx, expr.get<syntax::Subscript>());
+    case K::Subscript: return resolve_subscript(cx, expr.get<syntax::Subscript>(), expected);
     case K::Slice: return resolve_slice(cx, expr.get<syntax::Slice>());
     case K::Call: return resolve_call(cx, expr.get<syntax::Call>());
     case K::BinOp: return resolve_operator_chain(cx, expr.get<syntax::BinOp>());

@@ -12,6 +12,20 @@ Expr* import_level(Context& cx, int written, Loc loc) {
   return integer_literal(cx, is_implicit ? -1 : written, loc);
 }
 
+// A star import assigns to the module's C variables too.
+void move_into_c_variables(Context& cx, Loc loc) {
+  Expr* globals = make(cx, ExprKind::Globals, cx.types.dict, loc);
+  for (const auto& [name, entity] : cx.scope->names) {
+    if (entity->form != Entity::Form::Variable || entity->variable->storage != Variable::Storage::Static) continue;
+    const TypeRef type = entity->variable->type;
+    if (!type->is_object() && !type->is_numeric()) continue;
+    Expr* key = str_constant(cx, name, loc);
+    Expr* place = variable(cx, entity->variable, loc);
+    emit_if(cx, overloaded(cx, "operator in", {key, globals}, loc),
+            [&] { emit_assign(cx, place, coerce(cx, call_method(cx, globals, "pop", {key}, loc), type)); });
+  }
+}
+
 }  // namespace
 
 void resolve_import(Context& cx, const syntax::Import& import) {
@@ -45,6 +59,7 @@ void resolve_import_from(Context& cx, const syntax::ImportFrom& import) {
                   primitive(cx, "import_from", {module, names[index]}, loc), alias.loc);
     } else if (cx.scope->form == Scope::Form::Module) {
       emit_evaluate(cx, primitive(cx, "import_star", {module, make(cx, ExprKind::Globals, cx.types.dict, loc)}, loc));
+      move_into_c_variables(cx, loc);
     } else {
       cx.error(Diag::Scope, alias.loc, "'import *' is allowed only at the top of a module");
     }

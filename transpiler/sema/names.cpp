@@ -52,7 +52,8 @@ Expr* load_magic(Context& cx, const Entity& entity, Loc loc) {
   if (entity.text.starts_with("view.") || entity.text == "array") {
     if (Expr* value = view_magic_value(cx, entity.text.substr(entity.text.find('.') + 1), loc)) return value;
   }
-  if (const TypeRef builtin = entity.text == "set" ? cx.types.set : magic_type(cx, entity.text);
+  if (const TypeRef builtin =
+          magic_type(cx, entity.text) != nullptr ? magic_type(cx, entity.text) : cx.types.builtin(entity.text);
       builtin != nullptr && builtin->is_builtin()) {
     return type_object(cx, builtin, loc);
   }
@@ -95,6 +96,7 @@ Expr* load_type(Context& cx, const Entity& entity, Loc loc) {
 // Cython's names for what Python 3 renamed.
 std::string modern_name(Context& cx, const std::string& name) {
   if (!cx.scope->module().is_cython_source && cx.scope->module().language_level >= 3) return name;
+  if (name == "frozendict" && cx.options.python_minor < 15) return "dict";
   if (name == "frozendict" && cx.options.python_minor < 15) return "dict";
   static const std::map<std::string, std::string> kRenamed = {{"unicode", "str"},  {"basestring", "str"},
                                                               {"xrange", "range"}, {"long", "int"},
@@ -207,6 +209,10 @@ Expr* python_half(Context& cx, const Callable& callable, Loc loc) {
 
 Expr* load_name(Context& cx, const std::string& name, Loc loc) {
   Entity* entity = lookup(cx, name);
+  if (entity == nullptr && name == "intern" && cx.scope->module().is_cython_source) {
+    return load_attribute(
+        cx, primitive(cx, "import_leaf", {str_constant(cx, "sys", loc), integer_literal(cx, 0, loc)}, loc), name, loc);
+  }
   if (entity == nullptr && name == "__debug__") return primitive(cx, "assertions_enabled", {}, loc);
   const Scope* cls = cx.scope;
   while (cls->sees_enclosing_class && cls->parent != nullptr) cls = cls->parent;

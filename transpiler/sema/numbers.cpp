@@ -106,6 +106,11 @@ bool always_fits(const Expr* integer, TypeRef type) {
          magnitude_bits(integer) < value_bits;
 }
 
+bool is_literal_of(const Expr* value, TypeRef type) {
+  if (value->kind != ExprKind::Integer || !type->is(Kind::Integer)) return false;
+  return type->is_approximate ? value->integer >= 0 && value->integer <= INT8_MAX : always_fits(value, type);
+}
+
 bool stands_for_character(const Expr* expr) {
   return expr->type->character == types::Character::Unicode && expr->exactness != Exactness::Declared;
 }

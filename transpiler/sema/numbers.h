@@ -12,6 +12,8 @@ std::optional<Wide> literal_value(const Expr* expr);
 // The literal for a Python int: a C integer where it fits one, else a constant.
 Expr* wide_literal(Context& cx, Wide value, Loc loc);
 std::string decimal(Wide value);
+// Whether `value` is an integer literal that keeps its value in `type`, whatever a header makes of that type.
+bool is_literal_of(const Expr* value, TypeRef type);
 bool non_negative(const Expr* integer);
 // Whether this is a C value that stands for a str of one character, as `text[i]` does.
 bool stands_for_character(const Expr* expr);

@@ -256,9 +256,32 @@ bool is_pointer_operation(const Operation& at) {
 bool is_text_operation(Context& cx, const Operation& at) {
   const bool left = stands_for_character(at.left);
   const bool right = stands_for_character(at.right);
+  const auto is_unicode = [](const Expr* value) { return value->type->character == types::Character::Unicode; };
+  if (cx.has_gil && (at.op == Op::Add ? is_unicode(at.left) && is_unicode(at.right)
+                                      : at.op == Op::Mul && is_unicode(at.left) != is_unicode(at.right)))
+    return true;
   if (!left && !right) return false;
   return !cx.scope->module().is_cython_source || at.op == Op::Mul || at.op == Op::Mod ||
          (left && right && at.op == Op::Add);
+}
+
+// A constant string can become a `char*`, which a computed one cannot.
+Expr* fold_strings(Context& cx, const Operation& at) {
+  constexpr int64_t kLongestFolded = 4096;
+  const TypeRef type = at.left->type;
+  if (at.left->kind != ExprKind::Constant || (type != cx.types.str && type != cx.types.bytes) || is_none(at.left))
+    return nullptr;
+  checked::Constant folded = *at.left->constant;
+  if (at.op == Op::Add && at.right->kind == ExprKind::Constant && at.right->constant->kind == folded.kind) {
+    folded.text += at.right->constant->text;
+    return constant(cx, folded, at.loc);
+  }
+  const std::optional<Wide> count = literal_value(at.right);
+  if (at.op != Op::Mul || !count || *count < 0 || *count * static_cast<Wide>(folded.text.size() + 1) > kLongestFolded)
+    return nullptr;
+  folded.text.clear();
+  for (int copy = 0; copy < *count; ++copy) folded.text += at.left->constant->text;
+  return constant(cx, folded, at.loc);
 }
 
 // `1 + 2j` is a constant, and `x + 2j` is C arithmetic if x is declared.
@@ -273,6 +296,8 @@ Expr* beside_declared(Expr* value, const Expr* other) {
 Expr* apply_binary(Context& cx, Op op, Expr* left, Expr* right, Loc loc, bool in_place) {
   if (any_error({left, right})) return cx.failed(loc);
   Operation at{op, beside_declared(left, right), beside_declared(right, left), loc};
+  if (op == Op::Mod && left->type->is_c_string()) return on_objects(cx, at, in_place);
+  if (Expr* folded = fold_strings(cx, at)) return folded;
   if (is_pointer_operation(at)) return pointer_arithmetic(cx, at);
   if (is_text_operation(cx, at)) return on_objects(cx, {op, to_object(cx, left), to_object(cx, right), loc}, in_place);
   if (at.left->type->is_numeric() && at.right->type->is_numeric()) {

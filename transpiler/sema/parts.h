@@ -43,7 +43,7 @@ Expr* choose(Context& cx, Expr* test, Expr* a, Expr* b, Loc loc);
 // ---- members.cpp, subscripts.cpp, calls.cpp, c_calls.cpp
 Expr* resolve_attribute(Context& cx, const syntax::Attribute& attribute);
 Expr* c_member(Context& cx, Expr* object, const std::string& name, Loc loc);  // null if Python must look it up
-Expr* resolve_subscript(Context& cx, const syntax::Subscript& subscript);
+Expr* resolve_subscript(Context& cx, const syntax::Subscript& subscript, TypeRef expected);
 Target subscript_target(Context& cx, const syntax::Subscript& subscript, bool reused);
 Expr* resolve_call(Context& cx, const syntax::Call& call);
 // `function[types]`, if that names an instance of a generic C function; else null.

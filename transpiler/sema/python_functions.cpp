@@ -40,6 +40,12 @@ PythonParameter::Kind parameter_kind(Written::Kind kind) {
   }
 }
 
+// NULL has no Python form, so None stands for it.
+bool has_null_default(const Written& parameter) {
+  const auto* value = parameter.default_value != nullptr ? parameter.default_value->as<syntax::Constant>() : nullptr;
+  return value != nullptr && value->value == syntax::Constant::Value::Null;
+}
+
 std::vector<DeclaredParameter> parameters_of(Context& cx, const PythonSource& source) {
   std::vector<DeclaredParameter> result;
   const size_t count =
@@ -60,6 +66,7 @@ std::vector<DeclaredParameter> parameters_of(Context& cx, const PythonSource& so
 
 Expr* default_value(Context& cx, const PythonSource& source, size_t index, TypeRef type) {
   const syntax::Expr& written = *(*source.parameters)[index].default_value;
+  if (has_null_default((*source.parameters)[index])) return none(cx, written.loc);
   if (source.wrapped != nullptr) return to_object(cx, default_argument(cx, *source.wrapped, index));
   // Through the parameter's type, so that `char c = 'a'` and `double x = 1` show what the function will see.
   return to_object(cx, type->is_numeric() || type->is(Kind::Record) || type->is_c_string() || type == cx.types.bytes
@@ -112,9 +119,13 @@ Exprs bind_parameters(Context& cx, const PythonSource& source, const std::vector
     argument->number = static_cast<uint32_t>(index);
     const Enter prologue(cx);
     cx.body = &function.prologue;
-    emit_assign(cx, variable(cx, entity->variable, written.loc),
-                is_starred ? cast(cx, argument, each.type)
-                           : convert_argument(cx, argument, each.type, each.name, each.allows_none));
+    Expr* value = is_starred ? cast(cx, argument, each.type)
+                             : convert_argument(cx, argument, each.type, each.name, each.allows_none);
+    if (has_null_default(written)) {
+      value = conditional(cx, is_identical(cx, argument, none(cx, written.loc), written.loc),
+                          zero(cx, each.type, written.loc), value, written.loc);
+    }
+    emit_assign(cx, variable(cx, entity->variable, written.loc), value);
     values.push_back(load_entity(cx, *entity, written.loc));
   }
   return values;

@@ -1,4 +1,5 @@
 // Sends each kind of statement to its resolver, and resolves the simple ones.
+#include "sema/builtins.h"
 #include "sema/compile_time.h"
 #include "sema/definitions.h"
 #include "sema/extension.h"
@@ -84,6 +85,7 @@ void resolve_exec(Context& cx, const syntax::Exec& exec) {
   for (const syntax::Expr* each : {exec.code, exec.globals, exec.locals}) {
     arguments.push_back(each != nullptr ? resolve_object(cx, *each) : none(cx, exec.loc));
   }
+  if (exec.globals == nullptr) arguments[2] = local_names(cx, exec.loc);
   emit_evaluate(cx, primitive(cx, "exec_statement", arguments, exec.loc));
 }
 

@@ -56,24 +56,29 @@ struct CSlice {
 };
 
 // Emits the evaluation of `sequence[a:b]`.
-CSlice c_slice(Context& cx, Expr* sequence, const syntax::Slice& slice) {
+CSlice c_slice(Context& cx, Expr* sequence, const syntax::Slice& slice, int64_t known_count = -1) {
   const Loc loc = slice.loc;
   const TypeRef type = sequence->type;
   Expr* length = type->length_text.empty() ? nullptr : symbol(cx, cx.types.ssize, "(" + type->length_text + ")", loc);
   Expr* pointer = once(cx, decay(cx, sequence));
   Expr* start = once(cx, c_bound(cx, slice.lower, integer(cx, cx.types.ssize, 0, loc)));
   Expr* stop = c_bound(cx, slice.upper, length);
+  if (stop == nullptr && known_count >= 0)
+    stop = apply_binary(cx, syntax::BinaryOperator::Add, start, integer_literal(cx, known_count, loc), loc);
   if (stop == nullptr) stop = cx.fail(Diag::Operand, loc, "a slice of a pointer needs an end");
   if (slice.step != nullptr) stop = cx.fail(Diag::Operand, loc, "a slice of a C array can have a step only in a loop");
   return {apply_binary(cx, syntax::BinaryOperator::Add, pointer, start, loc),
           once(cx, apply_binary(cx, syntax::BinaryOperator::Sub, stop, start, loc))};
 }
 
-Expr* c_string_slice(Context& cx, Expr* chars, const syntax::Slice& slice) {
+Expr* c_string_slice(Context& cx, Expr* chars, const syntax::Slice& slice, TypeRef expected) {
   const Loc loc = slice.loc;
   Expr* start = c_bound(cx, slice.lower, integer(cx, cx.types.ssize, 0, loc));
   Expr* stop = c_bound(cx, slice.upper, integer(cx, cx.types.ssize, INT64_MAX, loc));
-  const std::string_view wanted = cx.directives.text("c_string_type");
+  std::string_view wanted = cx.directives.text("c_string_type");
+  const bool can_decode = expected == cx.types.str && !cx.directives.text("c_string_encoding").empty();
+  if (can_decode || expected == cx.types.bytes || expected == cx.types.builtin("bytearray"))
+    wanted = expected->cls->name;
   if (wanted == "str" || wanted == "unicode") {
     const std::string_view encoding = cx.directives.text("c_string_encoding");
     Expr* name = str_constant(cx, std::string(encoding == "default" ? "utf8" : encoding), loc);
@@ -92,8 +97,10 @@ Target c_slice_target(Context& cx, Expr* sequence, const syntax::Slice& slice) {
       .load = [&cx, loc] { return cx.fail(Diag::Assignment, loc, "a slice of a C array takes plain assignment only"); },
       .store =
           [&cx, sequence, &slice, element, loc](Expr* value) {
+            const Expr* stored = value;
+            while (stored->kind == ExprKind::Block || stored->kind == ExprKind::Cast) stored = stored->operands[0];
             value = once(cx, decay(cx, value));
-            const CSlice target = c_slice(cx, sequence, slice);
+            const CSlice target = c_slice(cx, sequence, slice, stored->type->length);
             if (any_error({value, target.first, target.count})) return;
             Expr* items = value->type->is(Kind::Pointer)
                               ? value
@@ -142,7 +149,7 @@ Expr* load_item(Context& cx, Expr* container, Expr* index, Loc loc) {
   return overloaded(cx, "operator getitem", {to_object(cx, container), index}, loc);
 }
 
-Expr* resolve_subscript(Context& cx, const syntax::Subscript& subscript) {
+Expr* resolve_subscript(Context& cx, const syntax::Subscript& subscript, TypeRef expected) {
   const Loc loc = subscript.loc;
   if (const Entity* entity = static_entity(cx, *subscript.value);
       entity != nullptr && entity->form == Entity::Form::Callable) {
@@ -155,7 +162,8 @@ Expr* resolve_subscript(Context& cx, const syntax::Subscript& subscript) {
   if (Expr* element = container->type->is_object() ? buffer_element(cx, container, subscript) : nullptr) return element;
   const auto* slice = subscript.index->as<syntax::Slice>();
   if (slice != nullptr && is_c_sequence(container->type)) {
-    if (container->type->is_c_string() && slice->step == nullptr) return c_string_slice(cx, container, *slice);
+    if (container->type->is_c_string() && slice->step == nullptr)
+      return c_string_slice(cx, container, *slice, expected);
     return block(cx, [&] {
       const CSlice part = c_slice(cx, container, *slice);
       return any_error({part.first, part.count}) ? cx.failed(loc) : elements_to_list(cx, part.first, part.count);
@@ -190,7 +198,14 @@ Target subscript_target(Context& cx, const syntax::Subscript& subscript, bool re
     return place_target(cx, cx.fail(Diag::Assignment, loc, "cannot assign to an item of '{}'", container->type->name),
                         reused);
   }
-  return object_target(cx, {container, index}, "item", reused, loc);
+  Target item = object_target(cx, {container, index}, "item", reused, loc);
+  if (container->type->is_builtin("bytearray") && cx.scope->module().is_cython_source) {
+    item.store = [&cx, store = item.store](Expr* value) {
+      const auto code = only_character(value);
+      store(code ? integer_literal(cx, *code, value->loc) : value);
+    };
+  }
+  return item;
 }
 
 }  // namespace pyxc::sema

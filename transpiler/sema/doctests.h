@@ -1,0 +1,12 @@
+// The `autotestdict` directive.
+#pragma once
+
+#include "sema/context.h"
+
+namespace pyxc::sema {
+
+// Puts into `__test__` the examples that doctest could not otherwise find in a Cython module: those of special
+// methods, of decorated functions, of internal classes and, with `autotestdict.cdef`, of C functions.
+void emit_hidden_doctests(Context& cx, const syntax::Block& body);
+
+}  // namespace pyxc::sema
