@@ -144,8 +144,8 @@ PYXC_NOINLINE static PyObject** fill_keyword_only(pyxc_function* function, PyObj
 #define OPAQUE(value) __asm__("" : "+r"(value))
 
 // Keywords that name no parameter go to `others`, if there is such a dict.
-PYXC_INLINE PyObject** bind_named(pyxc_function* function, PyObject* const* arguments, Py_ssize_t given,
-                                  PyObject* keywords, PyObject** values, PyObject* others) {
+PYXC_NOINLINE static PyObject** bind_named(pyxc_function* function, PyObject* const* arguments, Py_ssize_t given,
+                                           PyObject* keywords, PyObject** values, PyObject* others) {
   const pyxc_function_spec* spec = function->spec;
   Py_ssize_t positional = spec->positional, end = positional + spec->keyword_only, taken = given;
   int surplus = 0;
@@ -190,9 +190,43 @@ PYXC_INLINE PyObject** bind_named(pyxc_function* function, PyObject* const* argu
   return end > positional ? fill_keyword_only(function, values) : values;
 }
 
-PyObject** pyxc_bind_general(PyObject* function, PyObject* const* arguments, size_t count, PyObject* keyword_names,
-                             PyObject** scratch) {
-  return bind_named((pyxc_function*)function, arguments, PyVectorcall_NARGS(count), keyword_names, scratch, NULL);
+// Takes the usual calls, whose keywords are interned and all in order, and leaves the others to `bind_named`.
+PyObject** pyxc_bind_general(PyObject* callable, PyObject* const* arguments, size_t count, PyObject* keyword_names,
+                             PyObject** values) {
+  pyxc_function* function = (pyxc_function*)callable;
+  Py_ssize_t given = PyVectorcall_NARGS(count), positional = function->spec->positional, index = 0;
+  if (PYXC_UNLIKELY(given > positional)) goto unusual;
+  for (; index < given; ++index) {
+    values[index] = arguments[index];
+    OPAQUE(index);
+  }
+  Py_ssize_t default_count = function->defaults ? PyTuple_GET_SIZE(function->defaults) : 0;
+  // One past the default of the last positional parameter.
+  PyObject** defaults = default_count ? &PyTuple_GET_ITEM(function->defaults, 0) + default_count : NULL;
+  if (keyword_names) {
+    if (PYXC_UNLIKELY(given < function->spec->positional_only)) goto unusual;
+    PyObject **names = parameter_names(function), **keyword = &PyTuple_GET_ITEM(keyword_names, 0);
+    PyObject* const* next = arguments + given;
+    for (Py_ssize_t left = PyTuple_GET_SIZE(keyword_names); left; ++index) {
+      if (PYXC_UNLIKELY(index == PyTuple_GET_SIZE(function->names) - PYXC_NAMES_PARAMETERS)) goto unusual;
+      if (names[index] == *keyword) {
+        values[index] = *next++;
+        ++keyword, --left;
+      } else if (index < positional && positional - index <= default_count) {
+        values[index] = defaults[index - positional];
+      } else {
+        goto unusual;
+      }
+    }
+  }
+  if (PYXC_UNLIKELY(positional - index > default_count)) goto unusual;
+  for (; index < positional; ++index) {
+    values[index] = defaults[index - positional];
+    OPAQUE(index);
+  }
+  if (PYXC_LIKELY(index == positional + function->spec->keyword_only)) return values;
+unusual:
+  return bind_named(function, arguments, given, keyword_names, values, NULL);
 }
 
 PyObject** pyxc_bind_starred(PyObject* function, PyObject* const* arguments, size_t count, PyObject* keyword_names,
@@ -215,15 +249,4 @@ PyObject** pyxc_bind_starred(PyObject* function, PyObject* const* arguments, siz
 failed:
   Py_XDECREF(others);
   return NULL;
-}
-
-int pyxc_argument_check_general(PyObject* value, PyTypeObject* type, int flags, PyObject* name) {
-  if (type == &PyBaseObject_Type && value == Py_None) {
-    PyErr_Format(PyExc_TypeError, "Argument '%U' must not be None", name);
-    return -1;
-  }
-  if (!(flags & PYXC_ARGUMENT_EXACT) && PyType_IsSubtype(Py_TYPE(value), type)) return 0;
-  PyErr_Format(PyExc_TypeError, "Argument '%U' has incorrect type (expected %s, got %s)", name, type->tp_name,
-               Py_TYPE(value)->tp_name);
-  return -1;
 }

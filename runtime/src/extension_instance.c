@@ -38,12 +38,12 @@ PYXC_INLINE PyObject* initialise_fields(pyxc_type* type, PyObject* self) {
 }
 
 // An instance of exactly this type, whose root is `object`.
-PYXC_INLINE PyObject* allocate(pyxc_type* type) {
+PYXC_NOINLINE static PyObject* allocate(pyxc_type* type) {
   PyTypeObject* exact = pyxc_type_object(type);
   PyObject* self = type->free_list;
   if (self) {
     type->free_list = (PyObject*)Py_TYPE(self);
-    --type->free_count;
+    ++type->free_room;
     PyObject_Init(self, exact);
   } else {
     self = PyType_IS_GC(exact) ? PyObject_GC_New(PyObject, exact) : PyObject_New(PyObject, exact);
@@ -116,7 +116,9 @@ PyObject* pyxc_instance_new(void* storage, void* actual_type, PyObject* argument
 
 PyObject* pyxc_instance_blank(PyObject* object) {
   PyTypeObject* type = (PyTypeObject*)object;
-  if (type->tp_vectorcall == pyxc_type_construct) return pyxc_instance_new(type, type, NULL, NULL);
+  if (type->tp_vectorcall == pyxc_type_construct) {
+    return ((pyxc_type*)type)->has_cinit ? pyxc_instance_new(type, type, NULL, NULL) : allocate((pyxc_type*)type);
+  }
   if (!type->tp_new) return PyErr_Format(PyExc_TypeError, "cannot create '%s' instances", type->tp_name);
   PyObject* nothing = PyTuple_New(0);
   PyObject* self = nothing ? type->tp_new(type, nothing, NULL) : NULL;
@@ -246,30 +248,35 @@ PYXC_NOINLINE static void postpone(PyObject* object) {
   postponed[postponed_count++] = object;
 }
 
-PYXC_INLINE void release_fields(PyObject* self, const unsigned int* offset) {
-  int too_deep = ++release_depth > DEEPEST_RELEASE;
-  for (; *offset; ++offset) {
-    PyObject* value = FIELD(self, *offset);
-    if (!value) continue;
-    if (PYXC_UNLIKELY(too_deep) && Py_REFCNT(value) == 1) {
-      postpone(value);
-    } else {
-      Py_DECREF(value);
-    }
-  }
-  while (PYXC_UNLIKELY(postponed_count) && !too_deep) {
+PYXC_NOINLINE static void release_postponed(void) {
+  while (postponed_count) {
     PyObject* value = postponed[--postponed_count];
     Py_DECREF(value);
   }
-  --release_depth;
+}
+
+PYXC_INLINE void release_fields(PyObject* self, const unsigned int* offset) {
+  for (; *offset; ++offset) {
+    PyObject* value = FIELD(self, *offset);
+    if (PYXC_UNLIKELY(!value)) continue;
+    if (Py_REFCNT(value) != 1) {
+      Py_DECREF(value);
+    } else if (PYXC_UNLIKELY(release_depth >= DEEPEST_RELEASE)) {
+      postpone(value);
+    } else {
+      ++release_depth;
+      Py_DECREF(value);
+      if (PYXC_UNLIKELY(postponed_count)) release_postponed();
+      --release_depth;
+    }
+  }
 }
 
 PYXC_INLINE void free_memory(pyxc_type* type, PyObject* self) {
-  if (type->free_count < type->spec->freelist_size && Py_IS_TYPE(self, pyxc_type_object(type)) &&
-      !Py_TYPE(self)->tp_finalize) {
+  if (PYXC_UNLIKELY(type->free_room) && Py_IS_TYPE(self, pyxc_type_object(type)) && !Py_TYPE(self)->tp_finalize) {
     Py_SET_TYPE(self, (PyTypeObject*)type->free_list);
     type->free_list = self;
-    ++type->free_count;
+    --type->free_room;
   } else {
     Py_TYPE(self)->tp_free(self);
   }

@@ -47,6 +47,7 @@ PYXC_COLD static int summarise(pyxc_type* self) {
     if (!self->initialiser && level->special[PYXC_SPECIAL_INIT]) self->initialiser = &level->special[PYXC_SPECIAL_INIT];
   }
   self->vtable_offset = self->spec->vtable_offset;
+  self->free_room = self->spec->freelist_size;
   unsigned int* next = self->objects = PyMem_RawCalloc(count + 1, sizeof *next);
   if (!next) {
     PyErr_NoMemory();

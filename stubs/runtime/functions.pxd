@@ -33,10 +33,6 @@ cdef extern from *:
     @borrowed
     object argument "pyxc_argument"(PyObject** values, Py_ssize_t index) noexcept
 
-    # Flags: 1 accepts None, 2 refuses subclasses.
-    @status
-    int argument_check "pyxc_argument_check"(object value, object type, int flags, object name) except -1
-
     @status
     int stack_check "pyxc_stack_check"() except -1 nogil
 

@@ -92,6 +92,7 @@ class ClassBody {
     cls_.scope->class_namespace = primitive(cx_, "type_dict", {self_type()}, loc_);
     declare_names();
     survey();
+    plan_construction(cx_, cls_, statements_);
     Body whole = collect(cx_, [this] {
       for (const syntax::Stmt* stmt : statements_) define_statement(*stmt);
       if (cls_.is_dataclass) define_dataclass();
@@ -394,12 +395,11 @@ class ClassBody {
       (name == "__getbuffer__" ? type_.get_buffer : type_.release_buffer) = buffer_function(source);
       return;
     }
-    if (name == "__cinit__") {
-      const auto& parameters = source.signature.parameters;
-      type_.cinit_ignores_arguments = parameters.size() == 1 && !takes_count(source, 2);
-    }
+
     const bool has_self = !type_.has_c_api_operators || !is_forward_operator(name);
-    Expr* function = slot_function(source, decorators, has_self ? as_method() : MethodOf{});
+    const bool is_wrapper = cls_.initialiser != nullptr && cls_.initialiser->source == &source;
+    Expr* function = is_wrapper ? python_wrapper(cx_, *cls_.initialiser)
+                                : slot_function(source, decorators, has_self ? as_method() : MethodOf{});
     if (type_.is_sequence && name.ends_with("item__") && source.signature.parameters.size() > 1 &&
         declared_parameter(cx_, source.signature.parameters[1], decorators, nullptr).type->is_integral()) {
       type_.indexed_by_position.insert(name);

@@ -53,6 +53,10 @@ struct ExtensionClass {
   std::vector<VtableEntry> vtable;
   std::set<const syntax::Stmt*> field_statements;
   bool is_dataclass = false;
+  // `__init__` as a C function, if its parameters allow that; its function object then wraps this.
+  Callable* initialiser = nullptr;
+  bool defines_init = false;
+  bool cinit_takes_arguments = false;
 };
 
 struct Extensions {
@@ -81,6 +85,10 @@ Callable* find_c_property(Context& cx, TypeRef type, const std::string& name);
 // ---- extension_fields.cpp
 // Makes the accessors of public fields, and emits what makes instances picklable or says why they are not.
 void expose_fields(Context& cx, ExtensionClass& cls, const std::set<std::string>& defined_names);
+
+// ---- extension_construction.cpp
+// Notes what a call of the class has to run, given the functions of its body.
+void plan_construction(Context& cx, ExtensionClass& cls, const syntax::Block& statements);
 
 // ---- extension_dataclass.cpp
 // The last name of `a.b`, `a.b(...)` or `a.b[...]`, also inside a string; for an alias, the name that was imported.

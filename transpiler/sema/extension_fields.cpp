@@ -1,5 +1,5 @@
-// The instances of extension types: making them, reaching their fields from compiled code, and the accessors through
-// which Python code and pickling reach them.
+// The fields of extension types: reaching them from compiled code, and the accessors through which Python code and
+// pickling reach them.
 #include <algorithm>
 
 #include "sema/extension_class.h"
@@ -161,27 +161,6 @@ Expr* extension_field(Context& cx, Expr* object, const std::string& name, Loc lo
   }
   Callable* property = find_c_property(cx, object->type, name);
   return property == nullptr ? nullptr : call_callable(cx, *property, {checked_not_none(cx, object, name)}, loc, true);
-}
-
-Expr* construct_extension(Context& cx, TypeRef type, const syntax::Call& call, bool is_new) {
-  Expr* callee = type_object(cx, type, call.loc);
-  const Entity* first = is_new && !call.arguments.empty() ? static_entity(cx, *call.arguments[0]) : nullptr;
-  const bool makes_same_type = first != nullptr && first->form == Entity::Form::Type && first->type == type;
-  Expr* made = nullptr;
-  if (makes_same_type && call.arguments.size() == 1 && call.keywords.empty()) {
-    made = primitive(cx, "instance_blank", {callee}, call.loc);
-  } else if (is_new) {
-    made = general_call(
-        cx, overloaded(cx, "operator getattr", {callee, str_constant(cx, "__new__", call.loc)}, call.loc), call);
-  } else {
-    made = general_call(cx, callee, call);
-  }
-  if (is_error(made) || (is_new && !makes_same_type)) return made;
-  // The `tp_new` of a type that C code defines may return anything.
-  if (type->cls->is_extern) return coerce(cx, made, type);
-  made = cast(cx, made, type);
-  made->never_none = true;
-  return made;
 }
 
 }  // namespace pyxc::sema

@@ -31,17 +31,6 @@ PYXC_API PyObject** pyxc_bind_starred(PyObject* function, PyObject* const* argum
 
 #define pyxc_argument(values, index) ((values)[index])
 
-enum { PYXC_ARGUMENT_ACCEPTS_NONE = 1, PYXC_ARGUMENT_EXACT = 2 };
-
-PYXC_API int pyxc_argument_check_general(PyObject* value, PyTypeObject* type, int flags, PyObject* name);
-
-// Raises TypeError, naming the parameter, unless `value` has the parameter's declared type.
-PYXC_INLINE int pyxc_argument_check(PyObject* value, PyObject* type, int flags, PyObject* name) {
-  if (PYXC_LIKELY(Py_IS_TYPE(value, (PyTypeObject*)type))) return 0;
-  if ((flags & PYXC_ARGUMENT_ACCEPTS_NONE) && value == Py_None) return 0;
-  return pyxc_argument_check_general(value, (PyTypeObject*)type, flags, name);
-}
-
 // The part of the main thread's stack where a call is safe. Other threads look up their own, out of line.
 typedef struct {
   uintptr_t start;

@@ -84,7 +84,7 @@ typedef struct pyxc_type {
   unsigned int weak_list_offset;
   unsigned char has_cinit;    // Or C++ fields to construct.
   unsigned char has_cleanup;  // Freeing an instance takes more than releasing its object fields.
-  unsigned int free_count;
+  unsigned int free_room;     // How many more instances the free list takes.
   PyObject* free_list;
   PyObject** initialiser;
   PyObject* special[PYXC_SPECIAL_LIMIT];

@@ -65,6 +65,40 @@ def blank():
     return Derived.__new__(Derived)
 
 
+cdef class Vector:
+    cdef readonly double x
+    cdef readonly short count
+    cdef readonly Vector parent
+
+    def __init__(self, double x, short count=1, Vector parent=None):
+        if x < 0:
+            raise ValueError("negative")
+        self.x, self.count, self.parent = x, count, parent
+
+
+cdef class Scaled(Vector):
+    pass
+
+
+def constructed(double x, long count, parent):
+    """
+    A call from compiled code checks what a call from Python would, whether or not the types match.
+
+    >>> [(type(each).__name__, each.x, each.count, each.parent is None) for each in constructed(1.5, 2, None)]
+    [('Vector', 1.5, 1, True), ('Scaled', 1.5, 3, False), ('Vector', 1.5, 2, True), ('Vector', 1.0, 1, True)]
+    >>> constructed(-1, 2, None)
+    Traceback (most recent call last):
+    ValueError: negative
+    >>> constructed(1, 1 << 20, None)  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    OverflowError: ...
+    >>> constructed(1, 2, "text")
+    Traceback (most recent call last):
+    TypeError: Argument 'parent' has incorrect type (expected life_cycle.Vector, got str)
+    """
+    return Vector(x), Scaled(x, 3, Vector(x)), Vector(x, count), Vector(1, parent=parent)
+
+
 cdef class Phoenix:
     """
     >>> _ = Phoenix() and None
