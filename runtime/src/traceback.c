@@ -71,6 +71,11 @@ void pyxc_write_unraisable(const char* function) {
   const PyGILState_STATE state = PyGILState_Ensure();
   PyObject *type, *value, *traceback;
   PyErr_Fetch(&type, &value, &traceback);
+  if (type && pyxc_cython_wording) {
+    // Cython shows the exception whatever `sys.unraisablehook` does with it.
+    PyErr_NormalizeException(&type, &value, &traceback);
+    PyErr_Display(type, value, traceback);
+  }
   PyObject* name = PyUnicode_FromString(function);
   PyErr_Restore(type, value, traceback);
   if (type) PyErr_WriteUnraisable(name);
@@ -80,7 +85,9 @@ void pyxc_write_unraisable(const char* function) {
 
 void pyxc_raise_unbound(const char* variable) {
   const PyGILState_STATE state = PyGILState_Ensure();
-  PyErr_Format(PyExc_UnboundLocalError, "cannot access local variable '%s' where it is not associated with a value",
+  PyErr_Format(PyExc_UnboundLocalError,
+               pyxc_cython_wording ? "local variable '%s' referenced before assignment"
+                                   : "cannot access local variable '%s' where it is not associated with a value",
                variable);
   PyGILState_Release(state);
 }

@@ -10,6 +10,7 @@ namespace {
 
 void print_includes(const ir::Module& module, Writer& out) {
   out.line("#include \"pyxc/pyxc.h\"");
+  if (!module.includes.empty()) out.line("#include \"pyxc/cython_macros.h\"");
   for (const ir::Include& include : module.includes) {
     if (!include.header.empty()) out.line("#include " + include.header, {include.loc});
     if (!include.verbatim.empty()) out.line(include.verbatim, {include.loc});

@@ -6,6 +6,7 @@
 #include "passes/build_frames.h"
 #include "passes/check_unbound.h"
 #include "passes/count_references.h"
+#include "passes/drop_error_checks.h"
 #include "passes/flatten.h"
 #include "passes/outline_parallel.h"
 #include "passes/remove_dead_values.h"
@@ -33,8 +34,11 @@ void run_pipeline(ir::Module& module, const Options& options, Remarks& remarks, 
   // ---- The structured form
   on_module("remove_unused", [&] { remove_unused(module); });
   on_functions("check_unbound", check_unbound);
+  on_module("drop_error_checks", [&] { drop_error_checks(module); });
   on_module("outline_parallel", [&] { outline_parallel(module, remarks); });
   if (!options.debug) on_module("tune_loops", [&] { tune_loops(module, options.cpu == Cpu::Portable, remarks); });
+  // A function whose indices have all been proved may no longer fail.
+  on_module("drop_error_checks", [&] { drop_error_checks(module); });
   on_functions("remove_dead_values", remove_dead_values);
   on_functions("add_exits", add_exits);
 

@@ -2,7 +2,14 @@
 import sys
 import traceback
 
+from cpython.exc cimport PyErr_SetNone
 from libc.math cimport NAN
+
+cdef extern from *:
+    """
+    static CYTHON_INLINE int on_cpython(CYTHON_UNUSED int n) { return likely(CYTHON_COMPILING_IN_CPYTHON); }
+    """
+    bint on_cpython(int n)
 
 
 def shown(function, *arguments):
@@ -46,6 +53,20 @@ def through_every_convention(int n):
         return by_nan(n)  # starts
     finally:
         n = 0
+
+
+cdef void sets_through_the_api() except *:
+    if on_cpython(0):
+        PyErr_SetNone(KeyError)
+
+
+def exception_without_a_raise():
+    """
+    >>> exception_without_a_raise()
+    Traceback (most recent call last):
+    KeyError
+    """
+    sets_through_the_api()
 
 
 cdef int swallows(int n) noexcept nogil:
@@ -96,7 +117,7 @@ def unbound_number(bint bind):
     1.5
     >>> unbound_number(False)
     Traceback (most recent call last):
-    UnboundLocalError: cannot access local variable 'number' where it is not associated with a value
+    UnboundLocalError: local variable 'number' referenced before assignment
     """
     if bind:
         number = 1.5

@@ -1,0 +1,80 @@
+#include "passes/drop_error_checks.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "ir/walk.h"
+
+namespace pyxc::passes {
+namespace {
+
+// With a plain error value, returning that value is itself the failure.
+bool fails_only_by_exception(const types::Signature& signature) {
+  return signature.failure != types::Failure::Value && !signature.result->is_managed();
+}
+
+// A C function that is declared not to fail may still set an exception, as PyErr_SetString does. One that only maps
+// numbers to a float without the GIL is taken to be mathematics.
+bool may_set_exception(const types::Signature& signature) {
+  if (signature.failure != types::Failure::Never) return true;
+  const auto is_number = [](const types::Parameter& parameter) { return parameter.type->is_numeric(); };
+  const bool is_mathematics = signature.nogil && signature.result->is(types::Kind::Float) &&
+                              std::all_of(signature.parameters.begin(), signature.parameters.end(), is_number);
+  return !signature.pure && !is_mathematics;
+}
+
+const std::string* callee_name(const ir::Instruction& instruction) {
+  const bool is_direct = instruction.op == ir::Op::Call && instruction.operands[0].kind == ir::Operand::Kind::Symbol;
+  return is_direct ? &instruction.operands[0].text : nullptr;
+}
+
+// The names of the functions that never leave an exception set.
+std::unordered_set<std::string> quiet_functions(const ir::Module& module) {
+  std::unordered_set<std::string> quiet;
+  for (const auto& function : module.functions) {
+    if (fails_only_by_exception(*function->signature)) quiet.insert(function->cname);
+  }
+  const std::unordered_set<std::string> candidates = quiet;
+  std::unordered_map<std::string, std::vector<std::string>> callers;
+  std::vector<std::string> raising;
+  for (const auto& function : module.functions) {
+    if (!candidates.contains(function->cname)) continue;
+    const bool raises = ir::any_instruction(function->body, [&](const ir::Instruction& instruction) {
+      if (const std::string* name = callee_name(instruction); name != nullptr && candidates.contains(*name)) {
+        callers[*name].push_back(function->cname);
+        return false;
+      }
+      if (instruction.op != ir::Op::Call) return ir::can_fail(instruction);
+      return callee_name(instruction) == nullptr || may_set_exception(*instruction.signature);
+    });
+    if (raises) raising.push_back(function->cname);
+  }
+  while (!raising.empty()) {
+    const std::string name = std::move(raising.back());
+    raising.pop_back();
+    if (quiet.erase(name) != 0) raising.insert(raising.end(), callers[name].begin(), callers[name].end());
+  }
+  return quiet;
+}
+
+}  // namespace
+
+void drop_error_checks(ir::Module& module) {
+  const std::unordered_set<std::string> quiet = quiet_functions(module);
+  std::unordered_map<const types::Signature*, const types::Signature*> unchecked;
+  for (const auto& function : module.functions) {
+    ir::for_each_instruction(function->body, [&](ir::Instruction& instruction) {
+      const std::string* name = callee_name(instruction);
+      if (name == nullptr || !quiet.contains(*name) || !ir::can_fail(instruction)) return;
+      const types::Signature*& replacement = unchecked[instruction.signature];
+      if (replacement == nullptr) {
+        types::Signature signature = *instruction.signature;
+        signature.failure = types::Failure::Never;
+        replacement = module.types->function(std::move(signature))->signature;
+      }
+      instruction.signature = replacement;
+    });
+  }
+}
+
+}  // namespace pyxc::passes

@@ -1,0 +1,14 @@
+// Stops asking whether an exception is set after calling a function of this module that cannot set one. That is the
+// default for a `cdef` function, and would keep each loop that calls it from being vectorised. Structured form.
+//
+//   function square($x) -> double except? -1 { ... nothing that fails ... }
+//   call @square, %0    =>    the same call, with a signature that is `noexcept`
+#pragma once
+
+#include "ir/ir.h"
+
+namespace pyxc::passes {
+
+void drop_error_checks(ir::Module& module);
+
+}  // namespace pyxc::passes
