@@ -145,7 +145,13 @@ void emit_default_return(Context& cx, Loc loc) {
 void resolve_body(Context& cx, const Bindings& bindings, const std::function<void()>& fill) {
   if (!cx.state->inferring.empty() || bindings.has_comprehension) infer_locals(cx, fill);
   fill();
-  if (cx.body->empty() || cx.body->back()->kind != StmtKind::Return) emit_default_return(cx, cx.state->function->loc);
+  if (!cx.body->empty() && cx.body->back()->kind == StmtKind::Return) return;
+  const Loc loc = cx.state->function->loc;
+  if (cx.state->result->is_view()) {
+    emit_evaluate(
+        cx, primitive(cx, "view_raise_none", {c_string(cx, "Memoryview return value is not initialized", loc)}, loc));
+  }
+  emit_default_return(cx, loc);
 }
 
 std::optional<std::string> documentation(Context& cx, const syntax::Block& body) {

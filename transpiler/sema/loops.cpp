@@ -110,7 +110,7 @@ void resolve_while(Context& cx, const syntax::While& loop) {
   });
 }
 
-// As C's `for`: the body may change a C target, and the target ends one step past the last value.
+// As C's `for`: the body may change the target, and the target ends one step past the last value.
 void emit_for_from(Context& cx, const syntax::ForFrom& loop, const LoopBody& body) {
   const Loc loc = loop.loc;
   const bool ascends = loop.first_relation == Relation::Lt || loop.first_relation == Relation::LtE;
@@ -142,7 +142,7 @@ void emit_for_from(Context& cx, const syntax::ForFrom& loop, const LoopBody& bod
   emit_assign(cx, started, boolean(cx, false, loc));
   emit_loop(cx, loc, [&](uint32_t label) {
     emit_if(cx, started, [&] {
-      if (is_c) emit_assign(cx, counter, explicit_cast(cx, target.load(), type, false, loc));
+      emit_assign(cx, counter, explicit_cast(cx, target.load(), type, false, loc));
       emit_assign(cx, counter, advanced(limits[2]));
     });
     emit_assign(cx, started, boolean(cx, true, loc));

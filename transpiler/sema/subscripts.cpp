@@ -159,9 +159,16 @@ Expr* resolve_subscript(Context& cx, const syntax::Subscript& subscript, TypeRef
   Expr* container = resolve(cx, *subscript.value);
   if (is_error(container)) return container;
   if (container->type->is_view()) return view_subscript(cx, container, subscript);
-  if (Expr* element = container->type->is_object() ? buffer_element(cx, container, subscript) : nullptr) return element;
+  if (Expr* element = container->type->is_object() ? buffer_element(cx, container, subscript) : nullptr) {
+    return is_error(element) ? element : view_element_target(cx, element, false).load();
+  }
   const auto* slice = subscript.index->as<syntax::Slice>();
   if (slice != nullptr && is_c_sequence(container->type)) {
+    const bool is_whole = slice->lower == nullptr && slice->upper == nullptr && slice->step == nullptr;
+    if (is_whole && expected != nullptr && expected->is(Kind::Array)) return container;
+    if (expected != nullptr && expected->is(Kind::Pointer) && !expected->is_c_string() && slice->step == nullptr) {
+      return block(cx, [&] { return c_slice(cx, container, *slice, 0).first; });
+    }
     if (container->type->is_c_string() && slice->step == nullptr)
       return c_string_slice(cx, container, *slice, expected);
     return block(cx, [&] {
