@@ -71,10 +71,11 @@ void pyxc_write_unraisable(const char* function) {
   const PyGILState_STATE state = PyGILState_Ensure();
   PyObject *type, *value, *traceback;
   PyErr_Fetch(&type, &value, &traceback);
-  if (type && pyxc_cython_wording) {
-    // Cython shows the exception whatever `sys.unraisablehook` does with it.
+  if (type) {
+    // Cython names the exception first, whatever `sys.unraisablehook` does with it. The traceback is left to the hook.
     PyErr_NormalizeException(&type, &value, &traceback);
-    PyErr_Display(type, value, traceback);
+    PyException_SetTraceback(value, Py_None);
+    PyErr_Display(type, value, NULL);
   }
   PyObject* name = PyUnicode_FromString(function);
   PyErr_Restore(type, value, traceback);

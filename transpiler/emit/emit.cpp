@@ -4,13 +4,25 @@
 
 #include "emit/definitions.h"
 #include "emit/function_printer.h"
+#include "ir/walk.h"
 
 namespace pyxc::emit {
 namespace {
 
+// An extern block with no header may declare one of them.
+bool may_use_cython_macros(const ir::Module& module) {
+  bool is_named = false;
+  for (const auto& function : module.functions) {
+    ir::for_each_c_text(function->body, [&](const std::string& text) {
+      is_named = is_named || text.find("CYTHON_") != std::string::npos || text == "likely" || text == "unlikely";
+    });
+  }
+  return is_named || !module.includes.empty();
+}
+
 void print_includes(const ir::Module& module, Writer& out) {
   out.line("#include \"pyxc/pyxc.h\"");
-  if (!module.includes.empty()) out.line("#include \"pyxc/cython_macros.h\"");
+  if (may_use_cython_macros(module)) out.line("#include \"pyxc/cython_macros.h\"");
   for (const ir::Include& include : module.includes) {
     if (!include.header.empty()) out.line("#include " + include.header, {include.loc});
     if (!include.verbatim.empty()) out.line(include.verbatim, {include.loc});
