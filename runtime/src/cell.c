@@ -1,7 +1,14 @@
 // Captured variables: the errors of empty cells, and the box that holds a captured C value.
 #include "function_private.h"
+#include "pyxc/module.h"
 
 PyObject* pyxc_cell_raise_unbound(PyObject* name, int is_free) {
+  if (pyxc_cython_wording) {
+    return PyErr_Format(is_free ? PyExc_NameError : PyExc_UnboundLocalError,
+                        is_free ? "free variable '%U' referenced before assignment in enclosing scope"
+                                : "local variable '%U' referenced before assignment",
+                        name);
+  }
   if (is_free) {
     return PyErr_Format(PyExc_NameError,
                         "cannot access free variable '%U' where it is not associated with a value in enclosing scope",

@@ -54,8 +54,10 @@ PyObject* pyxc_slot_operator_general(void* type, int forward, int reflected, siz
 // These three take over the reference to a method's result, which is NULL after an error.
 static Py_ssize_t as_size(PyObject* result) {
   if (!result) return -1;
-  Py_ssize_t size =
-      PyLong_CheckExact(result) ? PyLong_AsSsize_t(result) : PyNumber_AsSsize_t(result, PyExc_OverflowError);
+  // In Cython these methods return a C integer, which is 0 if they end without a `return`.
+  Py_ssize_t size = result == Py_None           ? 0
+                    : PyLong_CheckExact(result) ? PyLong_AsSsize_t(result)
+                                                : PyNumber_AsSsize_t(result, PyExc_OverflowError);
   Py_DECREF(result);
   return size;
 }

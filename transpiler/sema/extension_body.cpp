@@ -8,6 +8,7 @@
 
 #include "sema/definitions.h"
 #include "sema/extension_class.h"
+#include "syntax/walk.h"
 
 namespace pyxc::sema {
 namespace {
@@ -94,6 +95,7 @@ class ClassBody {
     survey();
     plan_construction(cx_, cls_, statements_);
     Body whole = collect(cx_, [this] {
+      provide_own_names();
       for (const syntax::Stmt* stmt : statements_) define_statement(*stmt);
       if (cls_.is_dataclass) define_dataclass();
       check_comparisons();
@@ -113,6 +115,25 @@ class ClassBody {
     for (const auto& [name, method] : cls_.methods) {
       if (!method->is_overridable || cls_.scope->find(name) != nullptr) continue;
       declare(cx_, *cls_.scope, {.form = Entity::Form::ClassName, .name = name, .loc = method->loc});
+    }
+  }
+
+  // The body of a Python class starts with these two bound. Here they are added only if a statement reads them.
+  void provide_own_names() {
+    std::set<std::string> read;
+    const syntax::ExprVisitor on_expr = [&](const syntax::Expr& expr) {
+      if (const auto* name = expr.as<syntax::Name>()) read.insert(name->id);
+      syntax::for_each_child(expr, on_expr);
+    };
+    const syntax::StmtVisitor on_stmt = [&](const syntax::Stmt& stmt) {
+      if (!stmt.is<syntax::FunctionDef>()) syntax::for_each_child(stmt, on_expr, on_stmt);
+    };
+    for (const syntax::Stmt* stmt : statements_) on_stmt(*stmt);
+    for (const auto& [name, value] : {std::pair{"__qualname__", type_.python_name}, {"__module__", cx_.module.name}}) {
+      if (!read.contains(name)) continue;
+      if (cls_.scope->find(name) == nullptr)
+        declare(cx_, *cls_.scope, {.form = Entity::Form::ClassName, .name = name, .loc = loc_});
+      assign_name(cx_, name, str_constant(cx_, value, loc_), loc_);
     }
   }
 
@@ -320,8 +341,9 @@ class ClassBody {
       define_c_method(source);
     } else if (special_parameter_count(name) != 0) {
       define_special(source, decorators, name);
-    } else if (name == "__nonzero__" && !defined_names_.contains("__bool__")) {
-      define_special(source, decorators, "__bool__");
+    } else if (name == "__nonzero__" || name == "__long__") {
+      const std::string modern = name == "__long__" ? "__int__" : "__bool__";
+      if (!defined_names_.contains(modern)) define_special(source, decorators, modern);
     } else {
       define_method(source, decorators);
     }
@@ -406,13 +428,17 @@ class ClassBody {
     }
     const bool is_hidden = name == "__cinit__" || name == "__dealloc__" || name == "__richcmp__";
     if (is_hidden) offer_examples(name, documentation(cx_, source.body), loc);
-    // Python's wrappers of the other slots let a Python subclass inherit the slot itself.
-    const bool shows_signature = name == "__init__" || name == "__call__";
+    // Python's wrapper of a slot lets a Python subclass inherit the slot itself. But it has no signature to show, and
+    // that of an operator would try the reflected method too.
+    const bool is_operator =
+        is_forward_operator(name) || (name.starts_with("__r") && is_forward_operator("__" + name.substr(3)));
+    const bool replaces_wrapper =
+        name == "__init__" || name == "__call__" || (is_operator && !type_.has_c_api_operators);
     emit_early_if(
         evaluates_nothing(function),
         primitive(cx_, "type_install",
                   {self_type(), integer(cx_, cx_.types.int_, special_index(name), loc), function,
-                   is_hidden ? none(cx_, loc) : str_constant(cx_, name, loc), boolean(cx_, shows_signature, loc)},
+                   is_hidden ? none(cx_, loc) : str_constant(cx_, name, loc), boolean(cx_, replaces_wrapper, loc)},
                   loc));
   }
 
@@ -432,7 +458,12 @@ class ClassBody {
       parameters[index].annotation = nullptr;
     }
     Callable* callable = declare_callable(cx_, *copy, as_method(), nullptr);
-    return callable == nullptr ? nullptr : function_value(cx_, *callable, source.loc)->function;
+    // The source may give the parameters other types than the slot has.
+    types::Signature slot = *declare_callable(cx_, model, as_method(), nullptr)->type->signature;
+    slot.parameters.resize(parameters.size());
+    return make_helper(cx_, source.name.text, slot, source.loc, [&](const Exprs& arguments) {
+      emit(cx_, StmtKind::Return, source.loc, call_callable(cx_, *callable, arguments, source.loc, true));
+    });
   }
 
   void check_comparisons() {

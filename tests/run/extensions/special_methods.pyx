@@ -16,8 +16,8 @@ cdef class Number:
     >>> n
     Number(10)
     >>> class Child(Number): pass
-    >>> Number(1) + Child(2), 1 + Child(2)
-    (3, 'reflected')
+    >>> Child(1) + Number(2), 1 + Child(2), n.__radd__(n)
+    (3, 'reflected', 'reflected')
     """
     cdef long value
 
