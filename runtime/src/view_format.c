@@ -95,8 +95,13 @@ static int kinds_agree(int expected, int got) {
   return expected == got;
 }
 
-// A complex number on either side is matched one part at a time, so it also agrees with a pair of floats.
-static int match_scalar(format_reader* reader, int kind, Py_ssize_t size, const char* name, int is_complex) {
+static int is_pair_of_floats(const pyxc_element* type, Py_ssize_t size) {
+  return type && type->count == 2 && type->size == 2 * size && type->members[0].type->size == size;
+}
+
+// A complex number on either side is matched one part at a time, so it also agrees with a struct of two floats.
+// `part` is 1 or 2 for those of a complex number in the format, and otherwise 0.
+static int match_scalar(format_reader* reader, int kind, Py_ssize_t size, const char* name, int part) {
   expected_scalar expected;
   if (!find_scalar(reader->element, 0, reader->matched, &expected)) return raise_mismatch(NULL, name);
   int expected_kind = expected.type->kind;
@@ -105,7 +110,8 @@ static int match_scalar(format_reader* reader, int kind, Py_ssize_t size, const 
     expected_kind = PYXC_ELEMENT_FLOAT;
     expected_size /= 2;
     if (expected.offset < reader->matched) expected.offset += expected_size;
-  } else if (is_complex && !expected.parent) {
+  } else if (part && !(is_pair_of_floats(expected.parent, size) &&
+                       expected.member == expected.parent->members[part - 1].name)) {
     return raise_mismatch(&expected, name);
   }
   if (expected_size != size || !kinds_agree(expected_kind, kind)) return raise_mismatch(&expected, name);
@@ -145,7 +151,7 @@ static int read_scalars(format_reader* reader, char letter, Py_ssize_t count, Py
     if (size > *alignment) *alignment = size;
   }
   while (count-- > 0) {
-    if (match_scalar(reader, code->kind, size, name, is_complex) < 0) return -1;
+    if (match_scalar(reader, code->kind, size, name, is_complex ? 2 - (int)(count % 2) : 0) < 0) return -1;
   }
   return 0;
 }

@@ -215,6 +215,7 @@ RangeOperands prange_operands(Context& cx, const syntax::For& loop, const syntax
 
 void resolve_prange(Context& cx, const syntax::For& loop, const syntax::Call& call) {
   const uint32_t break_label = cx.next_number++;
+  note_augmented_assignments(cx, loop.body);
   Body whole = collect(cx, [&] {
     emit_prange(cx, call, prange_operands(cx, loop, call), [&](Expr* item, uint32_t label) {
       assign(cx, *loop.target, item);

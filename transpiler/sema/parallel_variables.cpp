@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "sema/checked_walk.h"
+#include "syntax/walk.h"
 
 namespace pyxc::sema {
 namespace {
@@ -38,10 +39,15 @@ std::optional<Binary> combining_operator(Binary op) {
   }
 }
 
+struct AugmentedAssignments {
+  std::map<Loc, Binary> operators;  // by where the name stands
+};
+
 // How the body of a team uses one variable.
 class VariableUses {
  public:
-  VariableUses(const Body& team, const Variable* subject) : subject_(subject) {
+  VariableUses(const Body& team, const Variable* subject, const AugmentedAssignments& augmented)
+      : subject_(subject), augmented_(augmented) {
     std::vector<const Stmt*> assignments;
     checked::Walker{.on_stmt =
                         [&](Stmt& stmt) {
@@ -96,8 +102,15 @@ class VariableUses {
   void add_assignment(const Stmt& assignment) {
     accounted_.insert(assignment.target);
     const Expr* value = underlying(assignment.value);
-    const auto op = value->kind == ExprKind::Binary ? combining_operator(value->binary) : std::nullopt;
+    auto op = value->kind == ExprKind::Binary ? combining_operator(value->binary) : std::nullopt;
     const Expr* read = op && subject_->type->is_numeric() ? combined_read(value, *op) : nullptr;
+    if (const auto noted = augmented_.operators.find(assignment.target->loc);
+        read == nullptr && noted != augmented_.operators.end() && subject_->type->is_numeric()) {
+      op = noted->second;
+      for (const Expr* mention : mentions_) {
+        if (mention->loc == noted->first && read == nullptr) read = mention;
+      }
+    }
     if (read == nullptr) {
       is_reset = true;
       return;
@@ -108,6 +121,7 @@ class VariableUses {
   }
 
   const Variable* subject_;
+  const AugmentedAssignments& augmented_;
   std::map<uint32_t, const Expr*> bound_;
   std::vector<const Expr*> mentions_;
   std::multiset<const Expr*> accounted_;  // targets, and the reads that are combined
@@ -192,9 +206,24 @@ std::vector<Variable*> assigned_variables(const Body& body) {
   return variables;
 }
 
+void note_augmented_assignments(Context& cx, const syntax::Block& body) {
+  using Operator = syntax::BinaryOperator;
+  static const std::map<Operator, Binary> kCombining = {
+      {Operator::Add, Binary::Add}, {Operator::Sub, Binary::Add}, {Operator::Mul, Binary::Multiply},
+      {Operator::And, Binary::And}, {Operator::Or, Binary::Or},   {Operator::Xor, Binary::Xor}};
+  for (const syntax::Stmt* stmt : body) {
+    if (const auto* update = stmt->as<syntax::AugAssign>(); update != nullptr && kCombining.contains(update->op)) {
+      cx.part<AugmentedAssignments>().operators[update->target->loc] = kCombining.at(update->op);
+    }
+    syntax::for_each_child(
+        *stmt, [](const syntax::Expr&) {},
+        [&](const syntax::Stmt& inner) { note_augmented_assignments(cx, {&inner}); });
+  }
+}
+
 void classify_variables(Context& cx, const Body& team, checked::ParallelPlan& plan) {
   for (Variable* assigned : assigned_variables(team)) {
-    const VariableUses uses(team, assigned);
+    const VariableUses uses(team, assigned, cx.part<AugmentedAssignments>());
     if (uses.is_reset || !uses.combine) {
       plan.privates.push_back(assigned);
     } else if (uses.conflict != nullptr) {

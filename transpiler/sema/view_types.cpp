@@ -33,7 +33,7 @@ AxisStep read_axis_step(Context& cx, const syntax::Slice& axis) {
 }
 
 bool can_be_element(TypeRef type, bool is_member) {
-  if (type->is(Kind::Array)) return is_member && can_be_element(type->element, true);
+  if (type->is(Kind::Array)) return can_be_element(type->element, true);
   if (type->is(Kind::Fused) || type->is(Kind::Pointer) || type->is_numeric()) return true;
   if (type->is_object()) return !is_member;
   if (!type->is(Kind::Record) || type->is_cpp_class() || !type->record->is_complete) return false;

@@ -72,6 +72,19 @@ def reductions(int n):
     return balance, product, both, either, parity, lowest, highest, rotation
 
 
+def reduction_of_objects(factor):
+    """
+    >>> reduction_of_objects(3)
+    (136, -45)
+    """
+    cdef int i, total = 1, debt = 0
+    for i in prange(10, nogil=True, num_threads=3):
+        with gil:
+            total += factor * i
+            debt -= int(str(i))
+    return total, debt
+
+
 def privates(double[:, ::1] m):
     """
     >>> privates(np.arange(12.0).reshape(4, 3))
