@@ -1,8 +1,8 @@
 // Builtin functions that the C API has no exact counterpart of.
 #include "pyxc/builtins.h"
 
-#include "number_boxes.h"
 #include "operands.h"
+#include "pyxc/number_boxes.h"
 #include "pyxc/operators.h"
 
 Py_ssize_t pyxc_object_length(PyObject* container) {

@@ -1,5 +1,5 @@
 // The rings of reusable ints and floats that number_boxes.h describes.
-#include "number_boxes.h"
+#include "pyxc/number_boxes.h"
 
 #include "pyxc/internals.h"
 

@@ -1,8 +1,8 @@
 // Binary operators of Python objects. Whatever would overflow or raise is left to CPython's own slots.
 #include "pyxc/operators.h"
 
-#include "number_boxes.h"
 #include "operands.h"
+#include "pyxc/number_boxes.h"
 
 #define NAME_OPERATION(name, api) OPERATION_##name,
 typedef enum { PYXC_REAL_OPERATORS(NAME_OPERATION) PYXC_INTEGER_OPERATORS(NAME_OPERATION) } operation;

@@ -12,7 +12,7 @@ cdef extern from *:
     Py_ssize_t bound_from_object "pyxc_bound_from_object"(object value, Py_ssize_t missing) except? -1
 
     double double_from_object "pyxc_double_from_object"(object value) except? -1
-    object double_to_object "PyFloat_FromDouble"(double value)
+    object double_to_object "pyxc_box_real"(double value)
     double complex complex_from_object "pyxc_complex_from_object"(object value) except *
     object complex_to_object "pyxc_complex_to_object"(double complex value)
     bint bint_from_object "pyxc_object_truth"(object value) except -1

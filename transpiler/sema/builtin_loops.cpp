@@ -79,6 +79,9 @@ void emit_positions(Context& cx, Exprs bounds, bool backwards, Loc loc, const It
 Expr* byte_item(Context& cx, Expr* byte, TypeRef item_type) {
   if (item_type != nullptr && item_type->character == types::Character::Byte)
     return cast(cx, byte, item_type->unqualified);
+  if (item_type != nullptr && item_type->is_builtin("bytes") && cx.scope->module().is_cython_source) {
+    return primitive(cx, "byte_to_bytes", {byte, boolean(cx, true, byte->loc)}, byte->loc);
+  }
   return as_weak_count(cx, cast(cx, cast(cx, byte, cx.types.scalar("unsigned char")), cx.types.int_), 8);
 }
 
@@ -149,7 +152,7 @@ void emit_pointer_items(Context& cx, Expr* base, Exprs bounds, TypeRef item_type
         item_type != nullptr && item_type->is(Kind::Pointer) && types::same(item_type->element, element);
     if (wants_address) item = address_of(cx, item, loc);
     if (types::same(element, cx.types.char_) && (item_type == nullptr || item_type->is_object())) {
-      item = byte_item(cx, item, nullptr);
+      item = byte_item(cx, item, item_type);
     }
     body(item, label);
   });

@@ -3,6 +3,7 @@
 #define PYXC_CONVERSIONS_H
 
 #include "pyxc/base.h"
+#include "pyxc/number_boxes.h"
 
 PYXC_BEGIN_C
 
@@ -15,7 +16,7 @@ __extension__ typedef __int128 pyxc_int128;
                                     : (type)pyxc_unsigned_from_object(value, sizeof(type), type_name))
 #define pyxc_int_to_object(type, value)                                                               \
   (sizeof(type) > sizeof(long long) ? pyxc_wide_to_object((pyxc_int128)(value), PYXC_IS_SIGNED(type)) \
-   : PYXC_IS_SIGNED(type)           ? PyLong_FromLongLong((long long)(value))                         \
+   : PYXC_IS_SIGNED(type)           ? pyxc_box_integer((long long)(value))                            \
                                     : PyLong_FromUnsignedLongLong((unsigned long long)(value)))
 #define pyxc_int_narrow(type, value, type_name) \
   ((type)pyxc_narrow(value, sizeof(type), PYXC_IS_SIGNED(type), type_name))

@@ -146,7 +146,7 @@ def c_slices(int sought, char* text):
 def strings_without_gil(bytearray data, str text):
     """
     >>> strings_without_gil(bytearray(b"ab"), "x\u0101")
-    (bytearray(b'a\x02'), '\u0101')
+    (bytearray(b'a\\x02'), '\u0101')
     >>> strings_without_gil(bytearray(b"ab"), "x")
     Traceback (most recent call last):
     IndexError: string index out of range
