@@ -4,6 +4,7 @@
 #include "lookups.h"
 #include "pyxc/arguments.h"
 #include "pyxc/internals.h"
+#include "pyxc/module.h"
 
 // This one needs Python.h before it.
 #include <frameobject.h>
@@ -294,6 +295,8 @@ static int generator_traverse(PyObject* self, visitproc visit, void* arg) {
   pyxc_generator* generator = (pyxc_generator*)self;
   Py_VISIT(generator->delegate);
   Py_VISIT(generator->finalizer);
+  Py_VISIT(generator->function);
+  Py_VISIT(generator->visible_frame);
   Py_VISIT((PyObject*)generator->handled[0]);
   if (generator->resume_point == PYXC_GENERATOR_FINISHED || generator->running) return 0;
   PyObject** fields = pyxc_generator_frame(generator);
@@ -306,6 +309,8 @@ static int generator_clear(PyObject* self) {
   discard_frame(generator);
   forget_handled(generator);
   Py_CLEAR(generator->finalizer);
+  Py_CLEAR(generator->function);
+  Py_CLEAR(generator->visible_frame);
   return 0;
 }
 
@@ -341,10 +346,23 @@ static PyObject* generator_repr(PyObject* self) {
 
 enum { NAME, QUALIFIED_NAME, CLASS, RUNNING, SUSPENDED, CODE, FRAME, DELEGATE, ORIGIN, ATTRIBUTE_COUNT };
 
-PYXC_COLD static PyObject* get_attribute(PyObject* self, void* which) {
-  pyxc_generator* generator = (pyxc_generator*)self;
+PYXC_COLD static PyObject* code_of(pyxc_generator* generator) {
+  if (generator->function) return PyObject_GetAttrString(generator->function, "__code__");
   static const int flags[] = {PYXC_FUNCTION_GENERATOR, PYXC_FUNCTION_COROUTINE, PYXC_FUNCTION_ASYNC_GENERATOR};
   pyxc_function_spec spec = {.flags = flags[generator->kind]};
+  return pyxc_describing_code(&spec, generator->name, generator->qualified_name, NULL, NULL);
+}
+
+// It shows the code object, but no variables and no position.
+PYXC_COLD static PyObject* make_frame(pyxc_generator* generator) {
+  PyObject* code = code_of(generator);
+  PyFrameObject* frame = code ? PyFrame_New(PyThreadState_Get(), (PyCodeObject*)code, pyxc_globals, NULL) : NULL;
+  Py_DecRef(code);
+  return (PyObject*)frame;
+}
+
+PYXC_COLD static PyObject* get_attribute(PyObject* self, void* which) {
+  pyxc_generator* generator = (pyxc_generator*)self;
   switch ((size_t)which) {
     case NAME: return Py_NewRef(generator->name);
     case QUALIFIED_NAME: return Py_NewRef(generator->qualified_name);
@@ -354,18 +372,12 @@ PYXC_COLD static PyObject* get_attribute(PyObject* self, void* which) {
       return Py_NewRef(generator->kind == PYXC_KIND_COROUTINE ? &PyCoro_Type : &PyAsyncGen_Type);
     case RUNNING: return PyBool_FromLong(generator->running || generator->awaited);
     case SUSPENDED: return PyBool_FromLong(!generator->running && generator->resume_point > 0);
-    case CODE: return pyxc_describing_code(&spec, generator->name, generator->qualified_name, NULL, NULL);
+    case CODE: return code_of(generator);
     case DELEGATE: return Py_NewRef(generator->delegate && !generator->running ? generator->delegate : Py_None);
-    case FRAME: {
+    case FRAME:
       if (generator->resume_point == PYXC_GENERATOR_FINISHED && !generator->running) break;
-      spec.flags = 0;
-      PyObject* code = pyxc_describing_code(&spec, generator->name, generator->qualified_name, NULL, NULL);
-      PyObject* globals = code ? PyDict_New() : NULL;
-      PyFrameObject* frame = globals ? PyFrame_New(PyThreadState_Get(), (PyCodeObject*)code, globals, NULL) : NULL;
-      Py_DecRef(globals);
-      Py_DecRef(code);
-      return (PyObject*)frame;
-    }
+      if (!generator->visible_frame) generator->visible_frame = make_frame(generator);
+      return Py_XNewRef(generator->visible_frame);
     default: break;
   }
   Py_RETURN_NONE;
@@ -422,6 +434,11 @@ PyObject* pyxc_generator_allocate(PyTypeObject* type, int kind, const pyxc_gener
   memset(&generator->spec, 0, sizeof *generator - sizeof(PyVarObject) + (size_t)spec->frame_size);
   generator->spec = spec;
   generator->kind = (unsigned char)kind;
+  if (!PyUnicode_Check(name)) {
+    generator->function = Py_NewRef(name);
+    qualified_name = pyxc_function_qualified_name(name);
+    name = pyxc_function_name(name);
+  }
   generator->name = Py_NewRef(name);
   generator->qualified_name = Py_NewRef(qualified_name);
   PyObject_GC_Track(generator);

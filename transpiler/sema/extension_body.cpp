@@ -433,7 +433,7 @@ class ClassBody {
     const bool is_operator =
         is_forward_operator(name) || (name.starts_with("__r") && is_forward_operator("__" + name.substr(3)));
     const bool replaces_wrapper =
-        name == "__init__" || name == "__call__" || (is_operator && !type_.has_c_api_operators);
+        name == "__init__" || name == "__call__" || (is_operator && has_self && takes_count(source, 2));
     emit_early_if(
         evaluates_nothing(function),
         primitive(cx_, "type_install",

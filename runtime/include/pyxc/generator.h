@@ -35,11 +35,14 @@ typedef struct __attribute__((aligned(16))) {
   void* handled[2];    // The interpreter's record of the exception being handled.
   PyObject* name;
   PyObject* qualified_name;
+  PyObject* function;       // That made it; NULL for a generator expression.
+  PyObject* visible_frame;  // The stand-in that `gi_frame` gave.
   PyObject* finalizer;
   PyObject* weak_references;
 } pyxc_generator;
 
-// One constructor for each kind, so that a module links only the kinds that it has.
+// One constructor for each kind, so that a module links only the kinds that it has. `name` may be the function
+// object instead, which then gives both names and the code object.
 PYXC_API PyObject* pyxc_generator_new(const void* spec, PyObject* name, PyObject* qualified_name);
 PYXC_API PyObject* pyxc_coroutine_new(const void* spec, PyObject* name, PyObject* qualified_name);
 PYXC_API PyObject* pyxc_async_generator_new(const void* spec, PyObject* name, PyObject* qualified_name);
