@@ -135,6 +135,16 @@ PyObject* pyxc_object_classic_divide(PyObject* left, PyObject* right, int inplac
   return inplace ? PyNumber_InPlaceTrueDivide(left, right) : PyNumber_TrueDivide(left, right);
 }
 
+PyObject* pyxc_add_to_owned(PyObject* left, PyObject* right) {
+  if (pyxc_both_strings(left, right) && left != right) {
+    PyUnicode_Append(&left, right);
+    return left;
+  }
+  PyObject* result = pyxc_object_inplace_add(left, right);
+  Py_DECREF(left);
+  return result;
+}
+
 PyObject* pyxc_sequence_repeat(PyObject* sequence, Py_ssize_t count) {
   if (sequence != Py_None) return PySequence_Repeat(sequence, count);
   return apply_to_right_box(PyNumber_Multiply, sequence, PyLong_FromSsize_t(count));

@@ -208,6 +208,12 @@ cdef extern from *:
     # True division under language level 2 without `from __future__ import division`; found by name.
     object object_classic_divide "pyxc_object_classic_divide"(object left, object right, bint inplace)
 
+    # `+=` on a variable that gives up its string beforehand; found by name.
+    @pure
+    bint both_strings "pyxc_both_strings"(object left, object right) noexcept
+    @steals("left")
+    object add_to_owned "pyxc_add_to_owned"(object left, object right)
+
     # Sequences whose result type is known.
     @operator("+")
     @operator("+=")

@@ -18,6 +18,9 @@ Expr* call_magic(Context& cx, const std::string& name, const syntax::Call& call)
 
 Expr* local_names(Context& cx, Loc loc);  // what `locals()` gives here
 
+// `target += piece`, where `current` is what the target holds; emits nothing unless that may extend a string.
+bool emit_string_append(Context& cx, const Target& target, Expr* current, Expr* piece, Loc loc);
+
 // Each emits a faster loop than iteration over an object and returns true, or emits nothing.
 // Loops that bind several targets without building a tuple: enumerate, zip, dict.items().
 bool emit_unpacking_for(Context& cx, const syntax::Expr& target, const syntax::Expr& iterable, const LoopBody& body);

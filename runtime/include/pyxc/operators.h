@@ -51,6 +51,9 @@ PYXC_COMPARISONS(PYXC_DECLARE_COMPARISON)
 // `/` as Python 2 has it: floor division between ints.
 PYXC_API PyObject* pyxc_object_classic_divide(PyObject* left, PyObject* right, int inplace);
 
+#define pyxc_both_strings(left, right) (PyUnicode_CheckExact(left) && PyUnicode_CheckExact(right))
+PYXC_API PyObject* pyxc_add_to_owned(PyObject* left, PyObject* right);
+
 #define pyxc_str_concatenate pyxc_object_add
 #define pyxc_bytes_concatenate PyNumber_Add
 #define pyxc_tuple_concatenate PyNumber_Add

@@ -207,3 +207,23 @@ def read_both(owner):
     (('first', 'second'), ('first', 'second'))
     """
     return owner.first, owner.second
+
+
+def appends(text, pieces):
+    """
+    >>> appends("a", ["b", "\u0101"])
+    ('abab\u0101abab\u0101', ['abab', 'abab\u0101abab\u0101'])
+    >>> appends("a", ["b", 1])[0]
+    'abab'
+    >>> appends(1, [2])
+    (6, [6])
+    """
+    earlier = []
+    try:
+        for piece in pieces:
+            text += piece
+            text += text
+            earlier.append(text)
+    except TypeError:
+        pass
+    return text, earlier
