@@ -1,6 +1,7 @@
 // Assignment in all its forms, and `del`.
 #include <algorithm>
 
+#include "sema/builtins.h"
 #include "sema/definitions.h"
 #include "sema/extension.h"
 #include "sema/modules.h"
@@ -265,6 +266,8 @@ void resolve_augmented(Context& cx, const syntax::AugAssign& assignment) {
   const Target target = resolve_target(cx, *assignment.target, true);
   Expr* current = target.load();
   Expr* operand = resolve(cx, *assignment.value);
+  if (assignment.op == syntax::BinaryOperator::Add && emit_string_append(cx, target, current, operand, assignment.loc))
+    return;
   target.store(apply_binary(cx, assignment.op, current, operand, assignment.loc, true));
 }
 

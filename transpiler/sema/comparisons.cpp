@@ -208,6 +208,19 @@ Expr* compare_types(Context& cx, const syntax::Compare& compare) {
   return boolean(cx, found != is_negated(op), compare.loc);
 }
 
+// A list or set display that is only searched need not be built each time.
+Expr* searched_container(Context& cx, const syntax::Expr& source) {
+  Expr* container = resolve(cx, source);
+  if (container->kind != ExprKind::Call || !(source.is<syntax::List>() || source.is<syntax::Set>())) return container;
+  checked::Constant frozen{.kind = source.is<syntax::Set>() ? checked::Constant::Kind::FrozenSet
+                                                            : checked::Constant::Kind::Tuple};
+  for (size_t index = 1; index < container->operands.size(); ++index) {
+    if (container->operands[index]->kind != ExprKind::Constant) return container;
+    frozen.items.push_back(*container->operands[index]->constant);
+  }
+  return constant(cx, frozen, source.loc);
+}
+
 Expr* compare_from(Context& cx, const syntax::Compare& compare, size_t index, Expr* left, bool as_condition) {
   const Relation op = compare.ops[index];
   const syntax::Expr& comparator = *compare.comparators[index];
@@ -224,7 +237,8 @@ Expr* compare_from(Context& cx, const syntax::Compare& compare, size_t index, Ex
   if (is_last && (op == Relation::In || op == Relation::NotIn)) {
     if (Expr* found = search_pointer_slice(cx, left, comparator)) return negated_if(cx, op, found);
   }
-  Expr* right = resolve(cx, comparator);
+  Expr* right = is_last && (op == Relation::In || op == Relation::NotIn) ? searched_container(cx, comparator)
+                                                                         : resolve(cx, comparator);
   if (is_last) return apply_comparison(cx, op, left, right, compare.loc, as_condition);
   return block(cx, [&] {
     Expr* first = once(cx, left);

@@ -366,7 +366,7 @@ Expr* to_condition(Context& cx, Expr* value) {
 }
 
 Expr* to_index(Context& cx, Expr* value) {
-  value = prefer_c(value);
+  if (value->c_version != nullptr) value = value->c_version;
   if (value->type->is(Kind::Integer) || is_error(value)) return value;
   if (value->type->is(Kind::Float)) {
     return cx.fail(Diag::Conversion, value->loc, "an index must be an integer, not '{}'", value->type->name);

@@ -208,6 +208,10 @@ Expr* fitting_arithmetic(Context& cx, const Operation& at) {
 // The operation for a consumer that wants a C number; null if C has none that would do.
 Expr* c_version_of(Context& cx, const Operation& at) {
   if (!at.left->type->is_numeric() || !at.right->type->is_numeric()) return nullptr;
+  // Literals that did not fold are too large for any C integer.
+  const bool is_huge = literal_value(at.left) && literal_value(at.right) >= Wide{0} && at.op != Op::Div &&
+                       !at.either(Exactness::Declared);
+  if (is_huge && cx.has_gil) return nullptr;
   const Enter quietly(cx);
   ++cx.muted;
   const bool may_wrap = !at.either(Exactness::Exact) && cx.scope->module().is_cython_source;

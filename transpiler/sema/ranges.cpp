@@ -78,7 +78,7 @@ struct Counting {
 bool is_counter(TypeRef type) { return type != nullptr && type->is(Kind::Integer); }
 
 Expr* as_bound(Context& cx, Expr* value, TypeRef item_type) {
-  value = prefer_c(value);
+  if (value->c_version != nullptr) value = value->c_version;
   if (value->type->is(Kind::Integer) || is_error(value)) return value;
   if (value->type->is(Kind::Float))
     return cx.fail(Diag::Conversion, value->loc, "'range' takes integers, not '{}'", value->type->name);
@@ -142,7 +142,8 @@ bool emit_range_items(Context& cx, const syntax::Call& call, TypeRef item_type, 
   // A bound that only a Python int can hold stays one, unless the counter is declared.
   const bool may_overflow_check = cx.scope->module().annotations_declare_types;
   const bool is_c = std::all_of(arguments.begin(), arguments.end(), [&](Expr* each) {
-    return is_error(each) || (may_overflow_check ? prefer_c(each) : each)->type->is_integral();
+    return is_error(each) ||
+           (may_overflow_check && each->c_version != nullptr ? each->c_version : each)->type->is_integral();
   });
   if (is_c || (item_type != nullptr && item_type->is_integral())) {
     emit_range(cx, range_operands(cx, arguments, item_type, call.loc), call.loc, body);

@@ -36,3 +36,6 @@ def operands(int i, unsigned int u, double d):
     i[0]  # error: cannot index 'int'
     &(i + 1)  # error: cannot take the address
     return i < u  # warning: compared as unsigned
+
+def misspelt(items):
+    return lenght(items)  # error: 'lenght' is not declared

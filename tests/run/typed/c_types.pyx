@@ -219,3 +219,50 @@ def powers(int a, int b, double x):
     """
     cdef double root = (-x) ** -1.0
     return a ** 2, a ** b, x ** 2, root, x ** 0.5
+
+
+def huge_literals(int n):
+    """
+    >>> huge_literals(3)
+    (1e+50, 0.5, 8, b'abab')
+    """
+    cdef double large = 10 ** 50, small = 2 ** -1
+    cdef int i, count = 0
+    cdef const char* text = b"ab" * 2
+    for i in range(2 ** n):
+        count += 1
+    return large, small, count, text
+
+
+def array_slices():
+    """
+    >>> array_slices()
+    ([1.0, 2.0, 3.0], [8.0, 9.0, 2.0])
+    """
+    cdef double[3] source = [1, 2, 3]
+    cdef double[3] copy
+    cdef double* pointer = copy
+    with nogil:
+        copy[:] = source[:]
+        copy[1:3] = source[0:2]
+    pointer[:] = [8, 9]
+    return source, copy
+
+
+def null_default(const char* text=NULL):
+    """
+    >>> null_default(), null_default(b"x")
+    (None, b'x')
+    """
+    return None if text is NULL else text
+
+
+def searched(item):
+    """
+    >>> searched(2), searched(5)
+    ((True, True), (False, False))
+    >>> searched([])  # doctest: +IGNORE_EXCEPTION_DETAIL
+    Traceback (most recent call last):
+    TypeError: unhashable type: 'list'
+    """
+    return item in [1, 2], item in {1, 2}

@@ -1,0 +1,45 @@
+# cython: embedsignature=True
+"""
+>>> circle(), "tau" in globals(), "pi" in globals()
+(3.141592653589793, True, False)
+>>> sorted(name.split()[0] for name in __test__)
+['Box.__len__', 'hidden']
+>>> print(described.__doc__)
+described(int count, label='x', *, double scale=1.5)
+<BLANKLINE>
+Its own text.
+"""
+
+cdef double pi
+
+from math import *
+
+
+def circle():
+    return pi
+
+
+def described(int count, label='x', *, double scale=1.5):
+    """Its own text."""
+
+
+def hide(function):
+    return function()
+
+
+@hide
+def hidden():
+    """
+    >>> hidden
+    7
+    """
+    return 7
+
+
+cdef class Box:
+    def __len__(self):
+        """
+        >>> len(Box())
+        2
+        """
+        return 2
