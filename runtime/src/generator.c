@@ -42,13 +42,29 @@ static void forget_handled(pyxc_generator* generator) {
   Py_XDECREF(handled);
 }
 
+int pyxc_stop_iteration_ends_generator;
+
+// Clears the current StopIteration and gives its value.
+static PyObject* take_stop_value(void) {
+  PyObject* stop = pyxc_take_raised();
+  PyObject* value = ((PyStopIterationObject*)stop)->value;
+  value = Py_NewRef(value ? value : Py_None);
+  Py_DecRef(stop);
+  return value;
+}
+
 // The exception that ends an iteration must not leak out of a body, where it would look like a normal end.
-PYXC_COLD static void disguise_stop(pyxc_generator* generator) {
+PYXC_COLD static PySendResult end_with_exception(pyxc_generator* generator, PyObject** result) {
   if (PyErr_ExceptionMatches(PyExc_StopIteration)) {
+    if (pyxc_stop_iteration_ends_generator && generator->kind == PYXC_KIND_GENERATOR) {
+      *result = take_stop_value();
+      return PYGEN_RETURN;
+    }
     pyxc_raise_from_current(PyExc_RuntimeError, "%s raised StopIteration", kind_name(generator));
   } else if (generator->kind == PYXC_KIND_ASYNC_GENERATOR && PyErr_ExceptionMatches(PyExc_StopAsyncIteration)) {
     pyxc_raise_from_current(PyExc_RuntimeError, "async generator raised StopAsyncIteration");
   }
+  return PYGEN_ERROR;
 }
 
 // An exception thrown into an `except` block has the one being handled there as its context.
@@ -89,9 +105,7 @@ PYXC_INLINE PySendResult run(pyxc_generator* generator, PyObject* value, PyObjec
   if (PYXC_LIKELY(produced && generator->resume_point != PYXC_GENERATOR_FINISHED)) return PYGEN_NEXT;
   generator->resume_point = PYXC_GENERATOR_FINISHED;
   forget_handled(generator);
-  if (produced) return PYGEN_RETURN;
-  disguise_stop(generator);
-  return PYGEN_ERROR;
+  return produced ? PYGEN_RETURN : end_with_exception(generator, result);
 }
 
 static PySendResult refuse(PyObject* type, const char* format, pyxc_generator* generator, PyObject** result) {
@@ -115,8 +129,7 @@ PYXC_NOINLINE static PySendResult resume(pyxc_generator* generator, PyObject* va
   if (generator->resume_point == 0 && value != Py_None) {
     if (value) return refuse(PyExc_TypeError, "can't send non-None value to a just-started %s", generator, result);
     discard_frame(generator);
-    if (PY_VERSION_HEX < 0x030C0000) disguise_stop(generator);
-    return PYGEN_ERROR;
+    return PY_VERSION_HEX < 0x030C0000 ? end_with_exception(generator, result) : PYGEN_ERROR;
   }
   return run(generator, value, result);
 }
@@ -241,10 +254,7 @@ static PySendResult throw_into_delegate(pyxc_generator* generator, PyObject* met
   generator->running = 0;
   if (*result) return PYGEN_NEXT;
   if (!PyErr_ExceptionMatches(PyExc_StopIteration)) return resume(generator, NULL, result);
-  PyObject* stop = pyxc_take_raised();
-  PyObject* value = ((PyStopIterationObject*)stop)->value;
-  value = Py_NewRef(value ? value : Py_None);
-  Py_DecRef(stop);
+  PyObject* value = take_stop_value();
   PySendResult status = resume(generator, value, result);
   Py_DecRef(value);
   return status;

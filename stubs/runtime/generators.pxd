@@ -6,6 +6,8 @@ cdef extern from *:
     object coroutine_new "pyxc_coroutine_new"(const void* spec, object name, object qualified_name)
     object async_generator_new "pyxc_async_generator_new"(const void* spec, object name, object qualified_name)
 
+    void use_old_generator_stop "pyxc_use_old_generator_stop"()
+
     # Follow each of these two with one yield of None, whose result is the value of the whole expression.
     @status
     int generator_yield_from "pyxc_generator_yield_from"(object generator, object iterable) except -1

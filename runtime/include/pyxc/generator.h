@@ -56,6 +56,10 @@ PYXC_INLINE int pyxc_generator_enter(PyObject* generator) {
   return point;
 }
 
+// At language level 2, StopIteration that leaves a generator's body ends it, and does not become RuntimeError.
+extern PYXC_API int pyxc_stop_iteration_ends_generator;
+#define pyxc_use_old_generator_stop() ((void)(pyxc_stop_iteration_ends_generator = 1))
+
 // Delegation. After one of these succeeds the body yields None, once. The runtime discards that value, runs the
 // delegate to its end, and resumes the body with the result or the exception.
 enum { PYXC_AWAIT_EXPRESSION, PYXC_AWAIT_ENTER, PYXC_AWAIT_EXIT, PYXC_AWAIT_NEXT };
