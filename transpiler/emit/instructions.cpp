@@ -29,7 +29,7 @@ bool is_declared_elsewhere(const ir::Place& place) {
 std::string release_function(const ir::Instruction& instruction, types::TypeRef type, bool may_be_null) {
   const std::string name = type->is_view() ? "pyxc_view_release" : "pyxc_release";
   if (has_flag(instruction, ir::kWithoutGil)) return name + "_nogil";
-  if (type->is_view() || !has_flag(instruction, ir::kInLoop)) return name;
+  if (type->is_view() || !has_flag(instruction, ir::kFrequent)) return name;
   return may_be_null ? "Py_XDECREF" : "Py_DECREF";
 }
 

@@ -153,7 +153,7 @@ enum Flag : uint32_t {
 
   // ---- Flat form only
   kWithoutGil = 1U << 16U,    // the GIL may not be held here
-  kInLoop = 1U << 17U,        // references are counted inline, and not by a call
+  kFrequent = 1U << 17U,      // may run often, so references are counted inline and not by a call
   kOwned = 1U << 18U,         // the result holds a reference, once any Retain that follows has run
   kCheckedLater = 1U << 19U,  // Call: what dies with it whether or not it fails is released before a Check
 };

@@ -56,7 +56,7 @@ inline constexpr auto kFlagNames = std::to_array<std::pair<Flag, std::string_vie
     {kExternCallee, "extern"},
     {kNoOverflow, "no_overflow"},
     {kWithoutGil, "without_gil"},
-    {kInLoop, "in_loop"},
+    {kFrequent, "frequent"},
     {kOwned, "owned"},
     {kCheckedLater, "checked_later"},
 });

@@ -119,10 +119,10 @@ class TextPrinter {
     std::string text(kOpNames[static_cast<size_t>(instruction.op)]);
     if (instruction.op == Op::Unary) text = kUnaryNames[static_cast<size_t>(instruction.unary)];
     if (instruction.op == Op::Binary) text = kBinaryNames[static_cast<size_t>(instruction.binary)];
-    // Being in a loop shows in the nesting, and matters only to what counts references.
+    // Frequency matters only to what counts references.
     const bool counts = instruction.op == Op::Retain || instruction.op == Op::Release;
     for (const auto& [flag, name] : kFlagNames) {
-      if ((instruction.flags & flag) != 0 && (flag != kInLoop || counts)) text.append(".").append(name);
+      if ((instruction.flags & flag) != 0 && (flag != kFrequent || counts)) text.append(".").append(name);
     }
     return text;
   }

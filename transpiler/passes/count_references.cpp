@@ -90,7 +90,7 @@ class ReferenceCounter {
   };
 
   static Site site_of(const ir::Instruction& instruction) {
-    return {instruction.loc, instruction.flags & (ir::kWithoutGil | ir::kInLoop)};
+    return {instruction.loc, instruction.flags & (ir::kWithoutGil | ir::kFrequent)};
   }
 
   ir::Operand operand_of(ir::ValueId value) const { return ir::value(function_.values[value], value); }
@@ -204,7 +204,7 @@ class ReferenceCounter {
     if (instruction.op == ir::Op::Jump) release_dead(held, liveness_.at(instruction.label), once, out);
     if (instruction.op == ir::Op::Return) {
       release_dead(held, {}, once, out);
-      release_slots(once, out);
+      release_slots(site_of(instruction), out);
     }
     out.push_back(std::move(instruction));
   }

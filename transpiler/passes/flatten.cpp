@@ -10,11 +10,22 @@
 namespace pyxc::passes {
 namespace {
 
+// The loop that makes a small function hot is in its caller. A large one is dominated by the calls that it makes.
+bool is_small(const ir::Function& function) {
+  constexpr size_t kMostCalls = 24;
+  size_t calls = 0;
+  ir::for_each_instruction(function.body, [&](const ir::Instruction& each) {
+    calls += each.op == ir::Op::Call && !each.signature->pure ? 1 : 0;
+  });
+  return calls <= kMostCalls;
+}
+
 class Flattener {
  public:
   Flattener(types::Context& types, ir::Function& function)
       : types_(types), function_(function), builder_(types, function) {
     context_.has_gil = !function.signature->nogil && !function.signature->with_gil;
+    context_.is_frequent = !function.runs_once && is_small(function);
   }
 
   void run() {
@@ -44,7 +55,7 @@ class Flattener {
   struct Surroundings {
     ir::Label on_error = ir::kNone;
     bool has_gil = true;
-    bool in_loop = false;
+    bool is_frequent = false;
     bool is_cleaning_up = false;  // after a failure whose line the traceback has yet to gain
   };
 
@@ -88,7 +99,7 @@ class Flattener {
 
   void append(ir::Instruction instruction) {
     if (!context_.has_gil) instruction.flags |= ir::kWithoutGil;
-    if (context_.in_loop) instruction.flags |= ir::kInLoop;
+    if (context_.is_frequent) instruction.flags |= ir::kFrequent;
     if (ir::can_fail(instruction)) {
       instruction.on_error = context_.on_error;
       refer_to(context_.on_error);
@@ -127,7 +138,7 @@ class Flattener {
     bool goes_on = false;
     for (ir::Region& region : instruction.regions) {
       const bool is_cold = (instruction.flags & ir::kUnlikely) != 0 && &region == instruction.regions.data();
-      context_.in_loop = outer.in_loop && !is_cold;
+      context_.is_frequent = outer.is_frequent && !is_cold;
       is_reachable_ = true;
       region = builder_.capture([&] { flatten(region); });
       goes_on = goes_on || is_reachable_;
@@ -150,12 +161,12 @@ class Flattener {
 
   void flatten_loop(ir::Instruction& instruction) {
     const Labelled targets = declare(instruction.label);
-    const bool was_in_loop = std::exchange(context_.in_loop, true);
+    const bool was_frequent = std::exchange(context_.is_frequent, true);
     instruction.regions[0] = builder_.capture([&] {
       flatten(instruction.regions[0]);
       place(targets.again.label);
     });
-    context_.in_loop = was_in_loop;
+    context_.is_frequent = was_frequent;
     is_reachable_ = instruction.op == ir::Op::For;
     append(std::move(instruction));
     place(targets.after.label);
@@ -210,7 +221,7 @@ class Flattener {
       leave_to(detour.destination);
     }
     if (is_referred_to(inside.on_error)) {
-      context_.in_loop = false;
+      context_.is_frequent = false;
       place(inside.on_error);
       handle();
       context_ = outer;

@@ -1,4 +1,4 @@
-// References and the GIL, as the passes of the compiler manage them. Inside loops they use CPython's inline macros.
+// References and the GIL, as the passes of the compiler manage them. Frequent code uses CPython's inline macros.
 #ifndef PYXC_OWNERSHIP_H
 #define PYXC_OWNERSHIP_H
 
