@@ -47,6 +47,8 @@ void resolve_module_body(Context& cx, const syntax::Module& source, const syntax
   cx.state = &state;
   cx.body = &body->body;
   if (bindings.has_annotations && !cx.scope->annotations_declare_types) emit_annotations_dict(cx, loc);
+  if (cx.scope->language_level == 2 && !cx.scope->has_future("generator_stop"))
+    emit_evaluate(cx, primitive(cx, "use_old_generator_stop", {}, loc));
   if (declarations != nullptr) define_python_halves(cx, declarations->body);
   resolve_block(cx, source.body);
   emit_hidden_doctests(cx, source.body);

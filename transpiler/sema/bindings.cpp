@@ -150,7 +150,10 @@ class Scanner {
         if (stmt.get<syntax::Assign>().value->is<syntax::Call>()) result.declarations.push_back(&stmt);
         break;
       case K::AnnAssign:
-        target(*stmt.get<syntax::AnnAssign>().target);
+        if (const auto& annotated = stmt.get<syntax::AnnAssign>();
+            annotated.value != nullptr || !annotated.target->parenthesized) {
+          target(*annotated.target);
+        }
         result.has_annotations = true;
         [[fallthrough]];
       case K::ExprStmt:

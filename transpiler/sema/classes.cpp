@@ -101,7 +101,12 @@ Expr* class_object(Context& cx, const syntax::ClassDef& source, const std::strin
 }  // namespace
 
 void emit_annotations_dict(Context& cx, Loc loc) {
-  assign_name(cx, "__annotations__", primitive(cx, "build_dict", {}, loc), loc);
+  Expr* names = cx.scope->class_namespace != nullptr ? cx.scope->class_namespace
+                                                     : make(cx, ExprKind::Globals, cx.types.dict, loc);
+  Expr* existing = make(cx, ExprKind::NamespaceName, cx.types.object, loc, {names, none(cx, loc)});
+  existing->text = "__annotations__";
+  emit_if(cx, is_identical(cx, existing, none(cx, loc), loc),
+          [&] { assign_name(cx, "__annotations__", primitive(cx, "build_dict", {}, loc), loc); });
 }
 
 Expr* with_type_parameters(Context& cx, const std::vector<syntax::TypeParameter>& parameters, Loc loc,

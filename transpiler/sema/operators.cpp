@@ -205,6 +205,21 @@ Expr* fitting_arithmetic(Context& cx, const Operation& at) {
   return standing_for_python(at, compute(cx, at, plain_operation(at.op, false), type));
 }
 
+// CPython words ZeroDivisionError by operation and by version, so in Python source it is left to raise that itself.
+Expr* with_python_zero_division(Context& cx, const Operation& at, Expr* in_c) {
+  const bool divides = at.op == Op::Div || at.op == Op::FloorDiv || at.op == Op::Mod;
+  const bool is_nonzero =
+      at.right->kind == ExprKind::Float ? at.right->real != 0 : literal_value(at.right).value_or(0) != 0;
+  if (!divides || is_nonzero || cx.scope->module().annotations_declare_types) return in_c;
+  return block(cx, [&] {
+    const Operation ready{at.op, once(cx, at.left), once(cx, at.right), at.loc};
+    emit_if(cx, logical_not(cx, to_condition(cx, ready.right)), [&] {
+      emit_evaluate(cx, on_objects(cx, {at.op, to_object(cx, ready.left), to_object(cx, ready.right), at.loc}, false));
+    });
+    return fitting_arithmetic(cx, ready);
+  });
+}
+
 // The operation for a consumer that wants a C number; null if C has none that would do.
 Expr* c_version_of(Context& cx, const Operation& at) {
   if (!at.left->type->is_numeric() || !at.right->type->is_numeric()) return nullptr;
@@ -316,7 +331,7 @@ Expr* apply_binary(Context& cx, Op op, Expr* left, Expr* right, Loc loc, bool in
       const bool stays_bool = at.is_bitwise() && left->type->is(Kind::Bool) && right->type->is(Kind::Bool);
       return stays_bool ? boolean(cx, *folded != 0, loc) : wide_literal(cx, *folded, loc);
     }
-    if (Expr* fitting = fitting_arithmetic(cx, at)) return fitting;
+    if (Expr* fitting = fitting_arithmetic(cx, at)) return with_python_zero_division(cx, at, fitting);
   }
   Expr* in_c = c_version_of(cx, {at.op, prefer_c(left), prefer_c(right), loc});
   if (!cx.has_gil && in_c != nullptr && !is_error(in_c)) return in_c;

@@ -112,6 +112,28 @@ def floats():
     return isinstance(x**0.5, complex), x // 2, x % 2, huge == 9007199254740992.0, raised
 
 
+def zero_division():
+    """
+    >>> zero_division() == [eval(f"message(lambda: {text})") for text in ("1 / 0", "1 % 0", "1.5 // 0")]
+    True
+    """
+    one, zero, real = 1, 0, 1.5
+    messages = []
+    for choice in range(3):
+        try:
+            one / zero if choice == 0 else one % zero if choice == 1 else real // zero
+        except ZeroDivisionError as error:
+            messages.append(str(error))
+    return messages
+
+
+def message(function):
+    try:
+        function()
+    except ZeroDivisionError as error:
+        return str(error)
+
+
 def characters():
     """
     >>> characters()
