@@ -2,6 +2,7 @@
 #include "pyxc/builtins.h"
 
 #include "operands.h"
+#include "pyxc/conversions.h"
 #include "pyxc/number_boxes.h"
 #include "pyxc/operators.h"
 
@@ -97,6 +98,10 @@ long pyxc_builtin_ord(PyObject* character) {
   long result = PyLong_AsLong(code);
   Py_DECREF(code);
   return result;
+}
+
+long pyxc_cython_ord(PyObject* character) {
+  return PyUnicode_Check(character) ? (int32_t)pyxc_character_from_object(character) : pyxc_builtin_ord(character);
 }
 
 PyObject* pyxc_builtin_chr(PyObject* code) {

@@ -1,10 +1,14 @@
 // Python numbers to C integers, complex numbers and characters, and back, with the exceptions that Cython raises.
+#include <string.h>
+
 #include "pyxc/conversions.h"
 #include "pyxc/internals.h"
 
 __extension__ typedef unsigned __int128 unsigned128;
 
 void pyxc_raise_out_of_range(int is_negative_for_unsigned, const char* type_name) {
+  // Cython's messages call this type by the name of CPython's macro.
+  if (strcmp(type_name, "unsigned long long") == 0) type_name = "unsigned PY_LONG_LONG";
   PyGILState_STATE state = PyGILState_Ensure();
   PyErr_Format(PyExc_OverflowError,
                is_negative_for_unsigned ? "can't convert negative value to %s" : "value too large to convert to %s",

@@ -145,6 +145,16 @@ PyObject* pyxc_add_to_owned(PyObject* left, PyObject* right) {
   return result;
 }
 
+PyObject* pyxc_str_interpolate(PyObject* format, PyObject* values) {
+  if (!PyUnicode_Check(values)) return PyUnicode_Format(format, values);
+  // Only a subclass of str gets to run its `__rmod__` first.
+  PyObject* result = PyNumber_Remainder(format, values);
+  if (!result || PyUnicode_Check(result)) return result;
+  PyErr_Format(PyExc_TypeError, "Expected str, got %.200s", Py_TYPE(result)->tp_name);
+  Py_DECREF(result);
+  return NULL;
+}
+
 PyObject* pyxc_sequence_repeat(PyObject* sequence, Py_ssize_t count) {
   if (sequence != Py_None) return PySequence_Repeat(sequence, count);
   return apply_to_right_box(PyNumber_Multiply, sequence, PyLong_FromSsize_t(count));

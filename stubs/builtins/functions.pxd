@@ -150,6 +150,10 @@ cdef extern from *:
     double complex_magnitude "__builtin_cabs"(double complex value) noexcept nogil
     @pure
     bint chars_truth "pyxc_chars_truth"(const void* chars) noexcept nogil
+    # In Cython code, `ord` of a str whose length is not 1 raises ValueError.
+    @weak
+    @non_negative
+    long cython_ord "pyxc_cython_ord"(object character) except -1
     str intern_string "pyxc_intern_string"(object text)
     object reload_module "PyImport_ReloadModule"(object module)
     # One step of `sum`, and its result. `error`, at first 0, gathers what rounding has lost.

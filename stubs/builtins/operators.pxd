@@ -214,6 +214,9 @@ cdef extern from *:
     @steals("left")
     object add_to_owned "pyxc_add_to_owned"(object left, object right)
 
+    # `"literal" % values` in Cython code, which may store the result in a `str` variable; found by name.
+    str str_interpolate "pyxc_str_interpolate"(str format, object values)
+
     # Sequences whose result type is known.
     @operator("+")
     @operator("+=")

@@ -63,6 +63,7 @@ cdef extern from *:
 
     # None used as an instance. Each does nothing unless `value` is None, and may run without the GIL.
     @status
+    @pure
     int check_none_attribute "pyxc_check_none_attribute"(object value, const char* attribute) except -1 nogil
     @status
     int check_none_subscript "pyxc_check_none_subscript"(object value) except -1 nogil

@@ -112,6 +112,9 @@ Expr* apply_builtin(Context& cx, const std::string& name, const Exprs& arguments
   Expr* result = nullptr;
   if (name == "len" && arguments.size() == 1) result = length_of_c_value(cx, arguments[0], loc);
   if (name == "ord" && arguments.size() == 1) result = code_point(cx, arguments[0], loc);
+  if (result == nullptr && name == "ord" && arguments.size() == 1 && cx.scope->module().is_cython_source) {
+    result = primitive(cx, "cython_ord", arguments, loc);
+  }
   if (result == nullptr) result = apply_number_builtin(cx, name, arguments, loc);
   return result != nullptr ? result : overloaded(cx, "builtin " + name, arguments, loc);
 }
@@ -159,6 +162,35 @@ Expr* decode_chars(Context& cx, Expr* chars, const syntax::Slice* slice, const s
     arguments.push_back(argument != nullptr ? resolve_object(cx, *argument) : none(cx, call.loc));
   }
   return primitive(cx, "chars_decode", arguments, call.loc);
+}
+
+// What Cython accepts on a builtin type and Python 3 does not.
+Expr* call_cython_spelling(Context& cx, Expr* object, const std::string& name, const syntax::Call& call) {
+  TypeRef type = object->type;
+  const syntax::Exprs& given = call.arguments;
+  if (type->is_builtin("bytearray") && name == "append" && given.size() == 1 && given[0]->is<syntax::StringLiteral>()) {
+    return overloaded(cx, "method append", {object, resolve_as(cx, *given[0], cx.types.int_)}, call.loc);
+  }
+  if (type->is_builtin("dict") && name == "has_key" && given.size() == 1) {
+    return block(cx, [&] {
+      Expr* dict = once(cx, checked_not_none(cx, object, name));
+      return primitive(cx, "dict_contains", {resolve_object(cx, *given[0]), dict}, call.loc);
+    });
+  }
+  if (type->is_builtin("dict") && given.empty() && (name.starts_with("iter") || name.starts_with("view"))) {
+    std::string view = name.substr(4);
+    if (view != "keys" && view != "values" && view != "items") return nullptr;
+    return primitive(cx, "dict_" + view, {checked_not_none(cx, object, name)}, call.loc);
+  }
+  bool is_codec = type->is_builtin("str") ? name == "encode" : type->is_builtin("bytes") && name == "decode";
+  if (!is_codec) return nullptr;
+  Exprs arguments{object};
+  for (const syntax::Expr* each : given) {
+    Expr* argument = resolve_object(cx, *each);
+    bool is_bytes_literal = argument->kind == ExprKind::Constant && argument->type->is_builtin("bytes");
+    arguments.push_back(is_bytes_literal ? str_constant(cx, argument->constant->text, each->loc) : argument);
+  }
+  return overloaded(cx, "method " + name, arguments, call.loc);
 }
 
 bool is_name_chain(const syntax::Expr& expr) {
@@ -231,9 +263,8 @@ Expr* call_special_method(Context& cx, Expr* object, const std::string& name, co
   if (name == "conjugate" && object->type->is(Kind::Complex) && call.arguments.empty()) {
     return unary(cx, types::Unary::Conjugate, object->type->unqualified, object, call.loc);
   }
-  if (name == "append" && object->type->is_builtin("bytearray") && call.arguments.size() == 1 &&
-      call.arguments[0]->is<syntax::StringLiteral>() && cx.scope->module().is_cython_source) {
-    return overloaded(cx, "method append", {object, resolve_as(cx, *call.arguments[0], cx.types.int_)}, call.loc);
+  if (cx.scope->module().is_cython_source) {
+    if (Expr* result = call_cython_spelling(cx, object, name, call)) return result;
   }
   // `join` makes a list of its argument before it looks at any item.
   if (name == "join" && object->kind == ExprKind::Constant && call.arguments.size() == 1 &&

@@ -105,6 +105,11 @@ Expr* implicit_super(Context& cx, const syntax::Call& call) {
   }
   Expr* cls =
       owner->extension != nullptr ? type_object(cx, owner->extension, call.loc) : load_name(cx, "__class__", call.loc);
+  if (cls->kind == ExprKind::Variable) {
+    Expr* unavailable = primitive(cx, "super_unavailable", {c_string(cx, "empty __class__ cell", call.loc)}, call.loc);
+    cls = conditional(cx, make(cx, ExprKind::IsNull, cx.types.bint, call.loc, {cls}), unavailable,
+                      cast(cx, cls, cx.types.object), call.loc);
+  }
   return call_object(cx, resolve_object(cx, *call.function), {cls, load_name(cx, self->name, call.loc)}, call.loc);
 }
 

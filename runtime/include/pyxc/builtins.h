@@ -39,6 +39,7 @@ PYXC_API PyObject* pyxc_builtin_min(PyObject* first, PyObject* second);
 PYXC_API PyObject* pyxc_builtin_max(PyObject* first, PyObject* second);
 
 PYXC_API long pyxc_builtin_ord(PyObject* character);
+PYXC_API long pyxc_cython_ord(PyObject* character);
 PYXC_API PyObject* pyxc_builtin_chr(PyObject* code);
 #define pyxc_builtin_bin(number) PyNumber_ToBase(number, 2)
 #define pyxc_builtin_oct(number) PyNumber_ToBase(number, 8)

@@ -54,6 +54,8 @@ PYXC_API PyObject* pyxc_object_classic_divide(PyObject* left, PyObject* right, i
 #define pyxc_both_strings(left, right) (PyUnicode_CheckExact(left) && PyUnicode_CheckExact(right))
 PYXC_API PyObject* pyxc_add_to_owned(PyObject* left, PyObject* right);
 
+PYXC_API PyObject* pyxc_str_interpolate(PyObject* format, PyObject* values);
+
 #define pyxc_str_concatenate pyxc_object_add
 #define pyxc_bytes_concatenate PyNumber_Add
 #define pyxc_tuple_concatenate PyNumber_Add

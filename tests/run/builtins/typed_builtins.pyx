@@ -168,6 +168,20 @@ def old_builtins(text):
     return intern(text), getattr3(text, "missing", 0)
 
 
+def old_methods(dict table, str text):
+    """
+    >>> old_methods({1: 2}, "a")
+    ([(1, 2)], True, b'a', 97)
+    >>> old_methods({}, "ab")
+    Traceback (most recent call last):
+    ValueError: only single character unicode strings can be converted to Py_UCS4, got length 2
+    >>> old_methods(None, "a")
+    Traceback (most recent call last):
+    AttributeError: 'NoneType' object has no attribute 'iteritems'
+    """
+    return list(table.iteritems()), table.has_key(1), text.encode(b"ascii"), ord(text)
+
+
 def magic(int value):
     """
     >>> magic(-7)
