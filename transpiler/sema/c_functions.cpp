@@ -9,7 +9,7 @@
 namespace pyxc::sema {
 namespace {
 
-using Form = syntax::FunctionDef::Form;
+using DefinitionForm = syntax::FunctionDef::Form;
 using Linkage = Callable::Linkage;
 using Role = checked::Function::Role;
 
@@ -81,7 +81,7 @@ void link(Context& cx, Callable& callable) {
 }
 
 void complete(Context& cx, Callable& earlier, const syntax::FunctionDef& source, Decorators decorators) {
-  const bool takes_declared_types = source.form == Form::Def && !is_c_function(source, decorators);
+  const bool takes_declared_types = source.form == DefinitionForm::Def && !is_c_function(source, decorators);
   if (earlier.source->has_body && source.has_body) {
     cx.error(Diag::Redeclared, source.name.loc, "'{}' is already defined", earlier.name);
     return;
@@ -174,7 +174,8 @@ bool is_constant(const Expr* value) {
 }  // namespace
 
 bool is_c_function(const syntax::FunctionDef& source, const Decorators& decorators) {
-  return source.form != Form::Def || decorators.mark("cfunc") != nullptr || decorators.mark("ccall") != nullptr;
+  return source.form != DefinitionForm::Def || decorators.mark("cfunc") != nullptr ||
+         decorators.mark("ccall") != nullptr;
 }
 
 Callable* declare_callable(Context& cx, const syntax::FunctionDef& source, MethodOf method, Callable* earlier) {
@@ -184,18 +185,18 @@ Callable* declare_callable(Context& cx, const syntax::FunctionDef& source, Metho
     return cx.callables[&source] = earlier;
   }
   const std::string owner = method.self_type != nullptr ? method.self_type->name + "." : "";
-  Callable* callable =
-      cx.module.own(Callable{.name = source.name.text,
-                             .qualified_name = owner + source.name.text,
-                             .loc = source.name.loc,
-                             .linkage = linkage_of(cx, source, method),
-                             .source = &source,
-                             .scope = cx.scope,
-                             .decorators = decorators,
-                             .is_overridable = source.form == Form::Cpdef || decorators.mark("ccall") != nullptr,
-                             .is_static = has_decorator(decorators, "staticmethod"),
-                             .self_type = method.self_type,
-                             .method_of = method.extension});
+  Callable* callable = cx.module.own(
+      Callable{.name = source.name.text,
+               .qualified_name = owner + source.name.text,
+               .loc = source.name.loc,
+               .linkage = linkage_of(cx, source, method),
+               .source = &source,
+               .scope = cx.scope,
+               .decorators = decorators,
+               .is_overridable = source.form == DefinitionForm::Cpdef || decorators.mark("ccall") != nullptr,
+               .is_static = has_decorator(decorators, "staticmethod"),
+               .self_type = method.self_type,
+               .method_of = method.extension});
   if (!decorators.python.empty() && method.self_type == nullptr && !cx.scope->module().is_stub) {
     cx.error(Diag::Declaration, decorators.python[0]->loc, "a C function cannot take a Python decorator");
   }
