@@ -14,7 +14,9 @@ cdef extern from *:
     @steals("outer")
     void handler_leave "pyxc_handler_leave"(object outer) noexcept
 
+    @pure
     object handler_exception "pyxc_handler_exception"() noexcept
+
     bint handler_matches "pyxc_handler_matches"(object pattern) except -1
     void handler_reraise "pyxc_handler_reraise"() noexcept
 

@@ -144,8 +144,8 @@ void lower_after_binding(FunctionContext& cx, const Operand& function_object) {
   if (cx.is_terminated()) return;
   if (!is_resumable) return lower_function_body(cx);
 
-  std::vector<Operand> arguments{cx.primitive("function_name", {function_object}),
-                                 cx.primitive("function_qualified_name", {function_object})};
+  // The function object stands for both names: the generator takes them, and its code, from there.
+  std::vector<Operand> arguments{function_object, function_object};
   for (const checked::Variable* variable : parameter_variables(function)) {
     arguments.push_back(load_variable(cx, *variable));
   }
