@@ -1,8 +1,10 @@
 // Builtin functions that the C API has no exact counterpart of.
 #include "pyxc/builtins.h"
 
+#include "lookups.h"
 #include "operands.h"
 #include "pyxc/conversions.h"
+#include "pyxc/module.h"
 #include "pyxc/number_boxes.h"
 #include "pyxc/operators.h"
 
@@ -16,6 +18,19 @@ Py_ssize_t pyxc_length_with_gil(PyObject* container) {
   Py_ssize_t length = PyObject_Size(container);
   PyGILState_Release(state);
   return length;
+}
+
+// `type` would take a missing `__module__` from the nearest Python frame, which is that of some caller.
+PyObject* pyxc_builtin_new_type(PyObject* name, PyObject* bases, PyObject* members) {
+  PyObject* module = PyDict_CheckExact(members) ? PyDict_GetItemString(pyxc_globals, "__name__") : NULL;
+  members = module ? PyDict_Copy(members) : Py_NewRef(members);
+  if (!members) return NULL;
+  PyObject* result = NULL;
+  if (!module || PyDict_SetDefault(members, PYXC_INTERNED("__module__"), module)) {
+    result = PyObject_CallFunctionObjArgs((PyObject*)&PyType_Type, name, bases, members, NULL);
+  }
+  Py_DECREF(members);
+  return result;
 }
 
 PyObject* pyxc_builtin_getattr_default(PyObject* owner, PyObject* name, PyObject* fallback) {
@@ -179,11 +194,15 @@ PyObject* pyxc_sum_add(PyObject* total, PyObject* item, double* error) {
   return pyxc_box_real(after);
 }
 
-PyObject* pyxc_dict_next_key(PyObject* source, Py_ssize_t length, Py_ssize_t* position, void* value) {
+PyObject* pyxc_dict_next_key(PyObject* source, Py_ssize_t length, Py_ssize_t* position, Py_ssize_t* remaining,
+                             void* value) {
   if (PyDict_GET_SIZE(source) != length) {
     PyErr_SetString(PyExc_RuntimeError, "dictionary changed size during iteration");
     return NULL;
   }
   PyObject* key;
-  return PyDict_Next(source, position, &key, value) ? Py_NewRef(key) : NULL;
+  if (!PyDict_Next(source, position, &key, value)) return NULL;
+  if ((*remaining)-- > 0) return Py_NewRef(key);
+  PyErr_SetString(PyExc_RuntimeError, "dictionary keys changed during iteration");
+  return NULL;
 }

@@ -45,6 +45,8 @@ cdef extern from *:
     @builtin("type")
     @pure
     object builtin_type "pyxc_builtin_type"(object value) noexcept
+    @builtin("type")
+    object builtin_new_type "pyxc_builtin_new_type"(object name, object bases, object members)
     @builtin("hash")
     @weak
     Py_hash_t builtin_hash "PyObject_Hash"(object value) except -1
@@ -162,10 +164,11 @@ cdef extern from *:
     @status
     int sort_list "PyList_Sort"(list items) except -1
 
-    # One step of a loop over a dict; NULL at the end. `length` is what the dict had at first, and `position` starts
-    # at 0. The `PyObject*` that `value` points to is set to the value of the key, borrowed.
+    # One step of a loop over a dict; NULL at the end. `length` is what the dict had at first, `position` starts
+    # at 0 and `remaining` at `length`. The `PyObject*` that `value` points to is set to the key's value, borrowed.
     @nullable
-    object dict_next_key "pyxc_dict_next_key"(dict source, Py_ssize_t length, Py_ssize_t* position, void* value)
+    object dict_next_key "pyxc_dict_next_key"(dict source, Py_ssize_t length, Py_ssize_t* position,
+                                              Py_ssize_t* remaining, void* value)
     object object_from_pointer "Py_NewRef"(PyObject* pointer) noexcept
     # Unchecked.
     @pure

@@ -116,10 +116,13 @@ void emit_dict_entries(Context& cx, Expr* dict, const EntryBody& body) {
   Loc loc = dict->loc;
   Expr* length = once(cx, primitive(cx, "dict_length", {dict}, loc));
   Expr* position = new_counter(cx, integer(cx, cx.types.ssize, 0, loc));
+  Expr* remaining = new_counter(cx, length);
   Expr* value = variable(cx, hidden_local(cx, cx.types.raw_object, "entry", loc), loc);
   emit_endless_loop(cx, loc, [&](uint32_t label) {
     Expr* value_address = cast(cx, address_of(cx, value, loc), cx.types.void_pointer);
-    Expr* step = primitive(cx, "dict_next_key", {dict, length, address_of(cx, position, loc), value_address}, loc);
+    Expr* step =
+        primitive(cx, "dict_next_key",
+                  {dict, length, address_of(cx, position, loc), address_of(cx, remaining, loc), value_address}, loc);
     body(next_or_leave(cx, step, label), primitive(cx, "object_from_pointer", {value}, loc), label);
   });
 }
@@ -158,7 +161,7 @@ void emit_pointer_items(Context& cx, Expr* base, Exprs bounds, TypeRef item_type
   });
 }
 
-Expr* array_length(Context& cx, TypeRef type, Loc loc) {
+Expr* iteration_length(Context& cx, TypeRef type, Loc loc) {
   if (!type->is(Kind::Array) || type->length_text.empty()) {
     Diagnostic& error = cx.error(Diag::Operand, loc, "cannot iterate over '{}', whose length is unknown", type->name);
     error.with_hint("give the end in a slice, as in 'items[:count]'");
@@ -210,7 +213,7 @@ bool emit_pointer_slice(Context& cx, const syntax::Expr& iterable, TypeRef item_
   if (step == nullptr) step = integer_literal(cx, 1, loc);
   if (step->kind == ExprKind::Integer && step->integer < 0) {
     if (start == nullptr) {
-      start = apply_binary(cx, syntax::BinaryOperator::Sub, array_length(cx, base->type, loc),
+      start = apply_binary(cx, syntax::BinaryOperator::Sub, iteration_length(cx, base->type, loc),
                            integer_literal(cx, 1, loc), loc);
     }
     if (stop == nullptr) stop = integer_literal(cx, -1, loc);
@@ -223,7 +226,7 @@ bool emit_pointer_slice(Context& cx, const syntax::Expr& iterable, TypeRef item_
     base = once(cx, base);
     stop = primitive(cx, "chars_length", {base}, loc);
   }
-  if (stop == nullptr) stop = array_length(cx, base->type, loc);
+  if (stop == nullptr) stop = iteration_length(cx, base->type, loc);
   emit_pointer_items(cx, base, {start, stop, step}, item_type, backwards, body);
   return true;
 }
@@ -241,7 +244,7 @@ bool emit_display_items(Context& cx, const syntax::Expr& iterable, TypeRef item_
     Expr* place = make(cx, ExprKind::Index, type->element, loc, {array, integer(cx, cx.types.ssize, position++, loc)});
     emit_assign(cx, place, resolve_as(cx, *element, type->element));
   }
-  emit_pointer_items(cx, array, {array_length(cx, type, loc)}, item_type, backwards, body);
+  emit_pointer_items(cx, array, {iteration_length(cx, type, loc)}, item_type, backwards, body);
   return true;
 }
 
@@ -250,7 +253,7 @@ bool emit_indexed_items(Context& cx, Expr* iterable, TypeRef item_type, bool bac
   if (type->is_builtin("str") || type->is_builtin("bytes")) {
     emit_string_items(cx, iterable, item_type, backwards, body);
   } else if (is_pointer_or_array(type)) {
-    emit_pointer_items(cx, iterable, {array_length(cx, type, iterable->loc)}, item_type, backwards, body);
+    emit_pointer_items(cx, iterable, {iteration_length(cx, type, iterable->loc)}, item_type, backwards, body);
   } else {
     return false;
   }

@@ -3,6 +3,8 @@
 
 #include "sema/builtin_forms.h"
 #include "sema/builtins.h"
+#include "sema/definitions.h"
+#include "sema/parts.h"
 
 namespace pyxc::sema {
 namespace {
@@ -48,6 +50,9 @@ Expr* local_names(Context& cx, Loc loc) {
   return block(cx, [&] {
     Expr* names = once(cx, primitive(cx, "empty_dict", {}, loc));
     for (Entity* entity : visible_locals(cx)) {
+      // Only an object can be tested for being unbound, so no local here is inferred to be a C number.
+      if (entity->is_inferring && entity->variable->type->is_numeric() && !cx.directives.on("infer_types"))
+        widen(cx, *entity, none(cx, loc));
       TypeRef type = entity->variable->type;
       if (!has_python_value(type)) continue;
       Expr* value = load_entity(cx, *entity, loc);

@@ -26,6 +26,7 @@ PYXC_INLINE Py_ssize_t pyxc_set_length(PyObject* container) {
 }
 
 #define pyxc_builtin_type(value) Py_NewRef((PyObject*)Py_TYPE(value))
+PYXC_API PyObject* pyxc_builtin_new_type(PyObject* name, PyObject* bases, PyObject* members);
 PYXC_API PyObject* pyxc_builtin_getattr_default(PyObject* owner, PyObject* name, PyObject* fallback);
 PYXC_API int pyxc_builtin_hasattr(PyObject* owner, PyObject* name);
 
@@ -58,7 +59,8 @@ PYXC_INLINE int pyxc_chars_truth(const void* chars) { return chars && *(const ch
 PYXC_API PyObject* pyxc_intern_string(PyObject* text);
 PYXC_API PyObject* pyxc_sum_add(PyObject* total, PyObject* item, double* error);
 PYXC_API PyObject* pyxc_sum_finish(PyObject* total, double error);
-PYXC_API PyObject* pyxc_dict_next_key(PyObject* source, Py_ssize_t length, Py_ssize_t* position, void* value);
+PYXC_API PyObject* pyxc_dict_next_key(PyObject* source, Py_ssize_t length, Py_ssize_t* position, Py_ssize_t* remaining,
+                                      void* value);
 
 #define pyxc_bytes_character(text, index) (PyBytes_AS_STRING(text)[index])
 #define pyxc_super_unavailable(reason) PyErr_Format(PyExc_RuntimeError, "super(): %s", reason)

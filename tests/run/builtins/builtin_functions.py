@@ -153,6 +153,27 @@ def grows_while_iterating():
         table[key + 1] = value
 
 
+def replaces_while_iterating():
+    """
+    >>> replaces_while_iterating()
+    Traceback (most recent call last):
+    RuntimeError: dictionary keys changed during iteration
+    """
+    table = {0: 0}
+    for key in table:
+        del table[key]
+        table[key] = 0
+
+
+def new_class(members):
+    """
+    >>> members = {}
+    >>> new_class(members).__module__, members, new_class({"__module__": "given"}).__module__
+    ('builtin_functions', {}, 'given')
+    """
+    return type("Made", (), members)
+
+
 def scope(a, flag):
     """
     >>> scope(1, False)
@@ -161,7 +182,7 @@ def scope(a, flag):
     ['a', 'b', 'flag']
     """
     if flag:
-        b = "bound"  # noqa: F841
+        b = 0  # noqa: F841
     return dict(locals()), dir(), eval("a + 1"), globals()["Text"] is Text
 
 
