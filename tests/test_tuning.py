@@ -29,6 +29,7 @@ def f(double[::1] a, double[:] b, double[:, ::1] m, int[::1] index, Grid grid, i
 LOOPS = {
     "own extent": ("for i in range(a.shape[0]): a[i] = 0", [PROVED, CLONED], [HOISTED, STAYS]),
     "neighbours": ("for i in range(1, len(a) - 1): total += a[i - 1] * a[i + 1]", [PROVED, "rounding"], [HOISTED, STAYS]),
+    "sum of squares": ("for i in range(len(a)): total += (a[i] - d) * (a[i] - d)", [CLONED], ["rounding"]),
     "shorter of two": ("for i in range(min(len(a), len(b))): a[i] = b[i]", [PROVED], [HOISTED, STAYS]),
     "other extent": ("for i in range(len(a)): a[i] = b[i]", [HOISTED, CLONED, "last axes are contiguous"], [STAYS]),
     "narrow counter": ("for k in range(a.shape[0]): a[k] = b[k + 1]", [HOISTED, CLONED], [STAYS]),
@@ -42,6 +43,7 @@ LOOPS = {
     "field": ("for i in range(n):\n    for j in range(n): grid.cells[i, j] *= 2", [HOISTED, CLONED], [STAYS]),
     "divisor": ("for i in range(len(a)): a[i] /= d", [CLONED], []),
     "parallel": ("for i in prange(n, nogil=True): a[i] += b[i]", [HOISTED, CLONED, "team of threads"], [STAYS]),
+    "parallel field": ("for i in prange(n, nogil=True): grid.cells[0, i] += 1", [HOISTED, CLONED], [STAYS]),
     "gather": ("for i in range(len(index)): a[i] = b[index[i]]", [HOISTED, STAYS], [CLONED]),
     "recurrence": ("for i in range(1, len(a)): a[i] += a[i - 1]", ["another one writes"], [CLONED]),
     "column": ("for i in range(len(m)): m[i, 0] = 1", ["neighbouring elements"], [CLONED]),

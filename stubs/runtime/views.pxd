@@ -17,6 +17,10 @@ cdef extern from *:
     object view_derive "pyxc_view_derive"(ctype type, void* owner, char* data, ...) noexcept nogil
 
     @pure
+    @borrowed
+    object view_borrow "pyxc_view_borrow"(ctype type, void* owner, char* data, ...) noexcept nogil
+
+    @pure
     Py_ssize_t slice_bound "pyxc_slice_bound"(Py_ssize_t bound, Py_ssize_t extent, Py_ssize_t step) nogil
 
     @pure

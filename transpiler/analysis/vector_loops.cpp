@@ -16,6 +16,7 @@ using ir::Instruction;
 using ir::Op;
 
 constexpr int64_t kShortestVectorLoop = 8;
+constexpr size_t kOperationsPerOrderedSum = 3;
 constexpr size_t kLargestInlinedFunction = 100;  // instructions
 
 bool can_be_inlined(const ir::Module& module, const Instruction& call, int depth) {
@@ -54,6 +55,10 @@ class VectorEstimator {
         }
       }
     }
+    // The terms of a floating-point sum can be computed together, though they are added one by one.
+    if (!ordered_.empty() && float_operations_ < kOperationsPerOrderedSum * ordered_.size()) {
+      object(fmt::format("'{}' must be computed in order to keep its rounding", ordered_.front()));
+    }
     if (!walks_) object("it does not walk along an array");
     return std::move(estimate_);
   }
@@ -81,6 +86,7 @@ class VectorEstimator {
     } else if (ir::can_fail(each)) {
       object(each.op == Op::CheckIndex ? "it has an index check" : "it may raise an exception");
     }
+    if (each.op == Op::Binary && each.operands[0].type->is(types::Kind::Float)) ++float_operations_;
     if (each.op == Op::Break && each.label == loop_.label) object("it can end early");
     if (!each.place || (each.op != Op::Load && each.op != Op::Store)) return;
     if (ir::is_whole_slot(*each.place)) return inspect_slot(each);
@@ -104,8 +110,7 @@ class VectorEstimator {
       object(fmt::format("each iteration uses the running value of '{}'", name));
     } else if (footprint_.written.contains(slot) && !assigned_.contains(slot)) {
       carried_.insert(slot);
-      if (!each.place->type()->is_integral())
-        object(fmt::format("'{}' must be computed in order to keep its rounding", name));
+      if (!each.place->type()->is_integral()) ordered_.push_back(name);
     }
   }
 
@@ -144,7 +149,9 @@ class VectorEstimator {
   const TermId counter_;
   const Footprint footprint_;
   std::set<ir::SlotId> assigned_;
-  std::set<ir::SlotId> carried_;  // read before they are assigned
+  std::set<ir::SlotId> carried_;      // read before they are assigned
+  std::vector<std::string> ordered_;  // the names of those that are not integers
+  size_t float_operations_ = 0;
   std::vector<Access> accesses_;
   bool walks_ = false;
   VectorEstimate estimate_;

@@ -97,11 +97,13 @@ class SliceBuilder {
     add_axis(count, cx_.binary(Binary::Multiply, stride(axis), step));
   }
 
-  Operand finish(TypeRef type) {
+  Operand finish(const Expr& expr) {
+    const TypeRef type = expr.type;
     std::vector<Operand> arguments{ir::type_operand(type), view_owner(cx_, view_), data_};
     arguments.insert(arguments.end(), extents_.begin(), extents_.end());
     arguments.insert(arguments.end(), strides_.begin(), strides_.end());
-    Operand slice = cx_.primitive("view_derive", std::move(arguments), type);
+    Operand slice = cx_.primitive(expr.view->is_borrowed ? "view_borrow" : "view_derive", std::move(arguments), type);
+    if (expr.view->is_borrowed) cx_.last().flags |= ir::kStable;
     if (view_.root == Place::Root::Operand && view_.operand.type->is_managed()) cx_.keep_alive(view_.operand);
     return slice;
   }
@@ -144,13 +146,13 @@ Operand lower_slice(FunctionContext& cx, const Expr& expr) {
       slice.keep_range(axis++, start, stop, take(subscript.has_step).value_or(ir::integer(cx.types.ssize, 1)));
     }
   }
-  return slice.finish(expr.type);
+  return slice.finish(expr);
 }
 
 Operand lower_transpose(FunctionContext& cx, const Expr& expr) {
   SliceBuilder slice(cx, lower_view_operands(cx, expr).view);
   for (size_t axis = expr.type->axes.size(); axis > 0; --axis) slice.keep_axis(axis - 1);
-  return slice.finish(expr.type);
+  return slice.finish(expr);
 }
 
 }  // namespace

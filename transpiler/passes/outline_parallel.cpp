@@ -46,7 +46,7 @@ bool may_reach_python(const Region& body) {
 // its chunk.
 bool should_poll(const Region& body) {
   return analysis::footprint_of(body).jumps_out || ir::any_instruction(body, [](const Instruction& each) {
-           return each.op == Op::Gil || (each.op == Op::Call && ir::can_fail(each));
+           return each.op == Op::Gil || (is_impure_call(each) && ir::can_fail(each));
          });
 }
 
@@ -152,11 +152,16 @@ class TeamOutliner {
                        ir::kMaybeNull);
   }
 
+  // Without the GIL an object can only be borrowed.
+  Operand hand_over_object(const Operand& object) {
+    return inner_.cast(object.type, hand_over(outer_.cast(types_.raw_object, object)), ir::kStable | ir::kMaybeNull);
+  }
+
   void pass_value(const Operand& value) {
     Operand& copy = renaming_.values[value.value];
     if (value.type->is_object()) {
       held_objects_.push_back(value);
-      copy = inner_.cast(value.type, hand_over(outer_.cast(types_.raw_object, value)), ir::kStable);
+      copy = hand_over_object(value);
     } else {
       copy = value.type->is_view() ? hand_over_view(value) : hand_over(value);
     }
@@ -179,7 +184,7 @@ class TeamOutliner {
     const bool is_only_inside = !is_parameter && inside_.slots.at(slot) == whole_.slots.at(slot) &&
                                 (original.name.empty() || !is_aggregate || is_private);
     const ir::Reduction* reduction = reduction_of(slot);
-    if (!is_only_inside && !is_private && reduction == nullptr && (is_changed || is_aggregate || type->is_object())) {
+    if (!is_only_inside && !is_private && reduction == nullptr && (is_changed || is_aggregate)) {
       // A parameter that seems never to be stored would only be borrowed.
       if (is_parameter && is_changed && type->is_managed()) outer_.store(slot, outer_.load(slot, ir::kMaybeNull));
       if (is_changed) outer_.function.slots[slot].borrowed = false;
@@ -189,6 +194,9 @@ class TeamOutliner {
     const SlotId copy = copies_[slot] = inner_.new_slot(type, original.name);
     if (reduction != nullptr) {
       start_reduction(*reduction, copy);
+    } else if (type->is_object() && !is_only_inside) {
+      function_.slots[copy].borrowed = true;
+      inner_.store(copy, hand_over_object(outer_.load(slot, ir::kMaybeNull)));
     } else if (type->is_view() && !is_only_inside) {
       inner_.store(copy, hand_over_view(outer_.load(slot, ir::kMaybeNull)));
     } else if (!is_only_inside) {

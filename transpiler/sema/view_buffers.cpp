@@ -164,8 +164,7 @@ TypeRef buffer_type(Context& cx, TypeRef base, const syntax::IndexType& type) {
 
 Expr* buffer_element(Context& cx, Expr* object, const syntax::Subscript& subscript) {
   const BufferOptions* options = buffer_options(cx, object->type);
-  const bool is_variable = object->kind == ExprKind::Variable;
-  if (options == nullptr || (is_variable && object->variable->is_inferred)) return nullptr;
+  if (options == nullptr || object->kind != ExprKind::Variable || object->variable->is_inferred) return nullptr;
   const auto* tuple = subscript.index->as<syntax::Tuple>();
   const syntax::Exprs entries = tuple != nullptr ? tuple->elements : syntax::Exprs{subscript.index};
   if (entries.size() != options->view->axes.size()) return nullptr;
@@ -176,8 +175,7 @@ Expr* buffer_element(Context& cx, Expr* object, const syntax::Subscript& subscri
     if (is_error(indices.back())) return indices.back();
     if (!indices.back()->type->is_integral()) return nullptr;
   }
-  const bool is_kept =
-      is_variable && object->variable->storage == Variable::Storage::Local && !object->variable->is_captured;
+  const bool is_kept = object->variable->storage == Variable::Storage::Local && !object->variable->is_captured;
   if (!is_kept && !require_gil(cx, subscript.loc, "indexing a buffer that is not a local variable")) {
     return cx.failed(subscript.loc);
   }

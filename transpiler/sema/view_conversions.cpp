@@ -35,7 +35,7 @@ Expr* array_over(Context& cx, Expr* pointer, const Exprs& extents, TypeRef eleme
   return is_error(array) ? array : cast(cx, array, view_magic_type(cx, "array"));
 }
 
-Expr* array_length(Context& cx, TypeRef array, Loc loc) {
+Expr* array_extent(Context& cx, TypeRef array, Loc loc) {
   if (array->length >= 0) return integer(cx, cx.types.ssize, array->length, loc);
   if (!array->length_text.empty()) return symbol(cx, cx.types.ssize, "(" + array->length_text + ")", loc);
   return cx.fail(Diag::View, loc, "a memoryview needs the size of the array '{}'", array->name);
@@ -44,7 +44,7 @@ Expr* array_length(Context& cx, TypeRef array, Loc loc) {
 Expr* view_of_c_array(Context& cx, Expr* value, TypeRef type) {
   Exprs extents;
   TypeRef element = value->type;
-  for (; element->is(Kind::Array); element = element->element) extents.push_back(array_length(cx, element, value->loc));
+  for (; element->is(Kind::Array); element = element->element) extents.push_back(array_extent(cx, element, value->loc));
   if (any_error(extents)) return cx.failed(value->loc);
   if (extents.size() != type->axes.size() || !same_elements(element, type->element)) {
     return cx.fail(Diag::View, value->loc, "cannot view the array '{}' as '{}'", value->type->name, type->name);
@@ -161,7 +161,7 @@ Expr* cast_to_view(Context& cx, const syntax::Cast& cast) {
       return cx.fail(Diag::View, axis.loc, "a pointer has no extents, so the cast must give each one");
     }
     extents.push_back(axis.upper != nullptr ? resolve_as(cx, *axis.upper, cx.types.ssize)
-                                            : array_length(cx, level, axis.loc));
+                                            : array_extent(cx, level, axis.loc));
     if (level->is(Kind::Array)) level = level->element;
   }
   TypeRef pointee = operand->type->is(Kind::Null) ? element : operand->type->element;

@@ -1,6 +1,7 @@
 // The work on views that needs whole functions, or the whole module.
 #include "sema/checked_walk.h"
 #include "sema/view_calls.h"
+#include "sema/view_operation.h"
 
 namespace pyxc::sema {
 namespace {
@@ -53,12 +54,32 @@ void zero_missing_axis(Context& cx, Expr& expr) {
   }
 }
 
+// A reference to a view costs an atomic update, for which the threads of a parallel loop would compete. A slice of a
+// local needs none while it is only an argument, unless another argument can rebind that local.
+void borrow_sliced_arguments(Context& cx, Expr& call) {
+  if (call.kind != ExprKind::Call) return;
+  for (Expr* argument : call.operands) {
+    while (argument->kind == ExprKind::Cast) argument = argument->operands[0];
+    if (argument->kind != ExprKind::View || !argument->type->is_view()) continue;
+    const Variable* source =
+        argument->operands[0]->kind == ExprKind::Variable ? argument->operands[0]->variable : nullptr;
+    if (source == nullptr || source->storage != Variable::Storage::Local || source->is_captured) continue;
+    checked::ViewOperation* operation = cx.module.own(*argument->view);
+    operation->is_borrowed = true;
+    checked::Walker{.on_stmt = [&](Stmt& stmt) { operation->is_borrowed &= stmt.target == nullptr; }}.walk(&call);
+    argument->view = operation;
+  }
+}
+
 void finish_function_views(Context& cx, checked::Function& function) {
   FunctionState state{.function = &function};
   const Enter enter(cx);
   cx.state = &state;
   keep_buffers_acquired(cx, function);
-  checked::Walker{.on_expr = [&](Expr& expr) { zero_missing_axis(cx, expr); }}.walk(function.body);
+  checked::Walker{.on_expr = [&](Expr& expr) {
+    zero_missing_axis(cx, expr);
+    borrow_sliced_arguments(cx, expr);
+  }}.walk(function.body);
   if (function.directives.on("initializedcheck")) check_views_initialised(cx, function.body);
 }
 

@@ -28,6 +28,7 @@ struct ViewOperation {
   Kind kind = Kind::Describe;
   // For Slice: these cover every axis, and take the operands after the first in order.
   std::vector<Subscript> subscripts;
+  bool is_borrowed = false;  // the result does not outlive operands[0], so needs no reference of its own
 };
 
 }  // namespace pyxc::checked

@@ -160,16 +160,17 @@ PYXC_API PYXC_COLD int pyxc_view_raise_none(const char* message);
 
 // ---- Slicing. None of this needs the GIL.
 
-// The arguments after `data` are the extents and then the strides.
-#define pyxc_view_derive(type, owner, data, ...)                                         \
+// The arguments after `data` are the extents and then the strides. The first of these takes no reference.
+#define pyxc_view_borrow(type, owner, data, ...)                                         \
   __extension__({                                                                        \
     const Py_ssize_t pyxc_sizes[] = {__VA_ARGS__};                                       \
     type pyxc_out = {(pyxc_owner*)(owner), data, {0}, {0}};                              \
     memcpy(pyxc_out.shape, pyxc_sizes, sizeof pyxc_out.shape);                           \
     memcpy(pyxc_out.strides, pyxc_sizes + PYXC_AXES(pyxc_out), sizeof pyxc_out.strides); \
-    pyxc_view_retain(pyxc_out);                                                          \
     pyxc_out;                                                                            \
   })
+#define pyxc_view_derive(type, owner, data, ...) \
+  (pyxc_owner_retain((pyxc_owner*)(owner)), pyxc_view_borrow(type, owner, data, __VA_ARGS__))
 
 // A bound of a slice, brought into the range that a slice with this step can visit.
 PYXC_INLINE Py_ssize_t pyxc_slice_bound(Py_ssize_t bound, Py_ssize_t extent, Py_ssize_t step) {

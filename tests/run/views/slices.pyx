@@ -187,6 +187,29 @@ def objects(object[:] v, item):
     return result
 
 
+cdef long[:] kept
+
+cdef long[:] keep(long[:] v, int more):
+    global kept
+    kept = v
+    v = v[more:]
+    return v
+
+
+def sliced_arguments():
+    """
+    A slice that is only an argument borrows from its variable, but whatever the callee keeps of it must outlive that.
+
+    >>> sliced_arguments()
+    ([1, 2, 3], [2, 3], [6, 7])
+    """
+    cdef long[:] v = np.arange(4)
+    cdef long[:] returned = keep(v[1:], 1)
+    v = np.arange(5, 8)
+    first = list(kept)
+    return first, list(returned), list(keep(v[1:], (v := None) is not None))
+
+
 cdef int next_index(list log):
     log.append('index')
     return 1
