@@ -4,7 +4,6 @@
 #include "sema/builtin_forms.h"
 #include "sema/builtins.h"
 #include "sema/definitions.h"
-#include "sema/parts.h"
 
 namespace pyxc::sema {
 namespace {

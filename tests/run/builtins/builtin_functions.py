@@ -1,7 +1,5 @@
 """Builtin functions, methods and loops on untyped values, where a shortcut could differ from CPython."""
 
-import collections
-
 
 class Text(str):
     def __str__(self):
@@ -133,7 +131,7 @@ def loops(letters, numbers):
     [(1, 'a'), (2, 'b'), (3, 'c'), ('a', 7), ('b', 8), 'else', 'c', 'b', 'a', 2, 1, 0, 9, 5, 1]
     """
     seen = [(number, letter) for number, letter in enumerate(letters, 1)]
-    for letter, number in zip(letters, numbers):
+    for letter, number in zip(letters, numbers):  # noqa: B905
         seen.append((letter, number))
     else:
         seen.append("else")
@@ -182,7 +180,7 @@ def scope(a, flag):
     ['a', 'b', 'flag']
     """
     if flag:
-        b = 0  # noqa: F841
+        b = 0
     return dict(locals()), dir(), eval("a + 1"), globals()["Text"] is Text
 
 
