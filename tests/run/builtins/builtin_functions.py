@@ -72,6 +72,7 @@ def guessed_methods(stack, table):
     """
     >>> guessed_methods([], {"a": 1})
     (None, 5, 1, None, 0)
+    >>> import collections
     >>> guessed_methods(collections.deque(), collections.ChainMap({"b": 2}))
     (None, 5, None, 2, 0)
     >>> guessed_methods(None, {})
