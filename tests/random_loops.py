@@ -40,7 +40,9 @@ def statement(rng, names):
     def index():
         return expression(rng, names, rng.randrange(3))
 
-    store = rng.choice([f"a[{index()}] += b[{index()}]", f"m[{index()}, {index()}] += 1", f"b[{index()}] = {names[-1]}"])
+    store = rng.choice(
+        [f"a[{index()}] += b[{index()}]", f"m[{index()}, {index()}] += 1", f"b[{index()}] = {names[-1]}"]
+    )
     return rng.choice(
         [
             *[store] * 6,

@@ -28,7 +28,11 @@ def f(double[::1] a, double[:] b, double[:, ::1] m, int[::1] index, Grid grid, i
 # The body of the function, the remarks that it must get, and those that it must not.
 LOOPS = {
     "own extent": ("for i in range(a.shape[0]): a[i] = 0", [PROVED, CLONED], [HOISTED, STAYS]),
-    "neighbours": ("for i in range(1, len(a) - 1): total += a[i - 1] * a[i + 1]", [PROVED, "rounding"], [HOISTED, STAYS]),
+    "neighbours": (
+        "for i in range(1, len(a) - 1): total += a[i - 1] * a[i + 1]",
+        [PROVED, "rounding"],
+        [HOISTED, STAYS],
+    ),
     "sum of squares": ("for i in range(len(a)): total += (a[i] - d) * (a[i] - d)", [CLONED], ["rounding"]),
     "shorter of two": ("for i in range(min(len(a), len(b))): a[i] = b[i]", [PROVED], [HOISTED, STAYS]),
     "other extent": ("for i in range(len(a)): a[i] = b[i]", [HOISTED, CLONED, "last axes are contiguous"], [STAYS]),

@@ -81,8 +81,8 @@ class VectorEstimator {
   }
 
   void inspect(const Instruction& each) {
-    if (each.op == Op::Call) {
-      if (!can_be_inlined(module_, each, 3)) object("it calls a function");
+    if (each.op == Op::Call && !can_be_inlined(module_, each, 3)) {
+      object("it calls a function");
     } else if (ir::can_fail(each)) {
       object(each.op == Op::CheckIndex ? "it has an index check" : "it may raise an exception");
     }

@@ -49,6 +49,14 @@ ViewOperands lower_view_operands(FunctionContext& cx, const Expr& expr) {
   if (may_be_empty && (cx.source == nullptr || cx.source->directives.on("initializedcheck"))) {
     raise_if(cx, cx.is_null(view_owner(cx, operands.view)), "view_raise_uninitialised", {});
   }
+  // By default None needs no test of its own: its extents are zero, so every index is out of range.
+  if (cx.source != nullptr && cx.source->directives.is_set("nonecheck") && cx.source->directives.on("nonecheck")) {
+    const Operand none = ir::symbol(cx.types.void_pointer, "PYXC_NONE_OWNER");
+    raise_if(
+        cx, cx.binary(Binary::Equal, view_owner(cx, operands.view), none), "view_raise_none",
+        {ir::string(cx.types.c_string, expr.kind == ExprKind::ViewElement ? "Cannot index None memoryview slice"
+                                                                          : "Cannot slice None memoryview slice")});
+  }
   return operands;
 }
 

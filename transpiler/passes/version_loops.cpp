@@ -58,8 +58,10 @@ void assume_no_overflow(Instruction& instruction) {
 bool is_failing_branch(const Instruction& instruction) {
   if (instruction.op != Op::If || !instruction.regions[1].empty()) return false;
   const Region& then = instruction.regions[0];
-  return only_raises(then) ||
-         (then.size() == 1 && then[0].op == Op::Call && then[0].signature->pure && ir::can_fail(then[0]));
+  if (then.empty() || only_raises(then)) return !then.empty();
+  const Instruction& last = then.back();
+  return last.op == Op::Call && last.signature->pure && ir::can_fail(last) &&
+         std::all_of(then.begin(), then.end() - 1, ir::is_pure);
 }
 
 // Conditions that matter only if the loop takes certain branches, which it takes every time or never.

@@ -1,4 +1,6 @@
 """Indexing, slicing and assigning to views, with NumPy as the reference."""
+cimport cython
+
 import itertools
 
 import numpy as np
@@ -53,6 +55,19 @@ def element(long[:, :] m, i, int j):
     IndexError: Out of bounds on buffer access (axis 0)
     """
     return m[i, j], m[i][j]
+
+
+@cython.nonecheck(True)
+@cython.boundscheck(False)
+def checked_for_none(long[:] v):
+    """
+    >>> checked_for_none(np.arange(2))
+    1
+    >>> checked_for_none(None)
+    Traceback (most recent call last):
+    TypeError: Cannot index None memoryview slice
+    """
+    return v[1]
 
 
 def unsigned_index(long[:] v, size_t i):
