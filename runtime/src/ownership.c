@@ -5,6 +5,10 @@
 
 void pyxc_release(void* object) { Py_XDECREF((PyObject*)object); }
 
+void pyxc_release_all(void* objects, int count) {
+  for (int index = 0; index < count; ++index) Py_XDECREF(((PyObject**)objects)[index]);
+}
+
 void pyxc_retain_nogil(void* object) {
   if (!object) return;
   const PyGILState_STATE state = PyGILState_Ensure();

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "analysis/borrowing.h"
+#include "analysis/full_slots.h"
 #include "ir/builder.h"
 #include "ir/walk.h"
 
@@ -60,6 +61,7 @@ class ReferenceCounter {
   explicit ReferenceCounter(ir::Function& function)
       : function_(function),
         slots_(analysis::slot_uses(function)),
+        is_full_at_return_(analysis::slots_full_at_return(function, slots_)),
         liveness_(function, managed_values(function), analysis::Liveness::Extent::WholeLoop),
         holdings_(analysis::choose_holdings(function, slots_, liveness_)),
         is_nullable_(function.values.size()) {}
@@ -185,10 +187,8 @@ class ReferenceCounter {
   }
 
   void release_slots(Site site, ir::Region& out) const {
-    const bool was_just_emptied = !out.empty() && out.back().op == ir::Op::Take && ir::is_whole_slot(*out.back().place);
-    const ir::SlotId empty = was_just_emptied ? out.back().place->slot : ir::kNone;
     for (ir::SlotId slot = 0; slot < slots_.size(); ++slot) {
-      if (slots_[slot].owns && slot != empty) count(ir::Op::Release, slot, site, out);
+      if (slots_[slot].owns && is_full_at_return_[slot]) count(ir::Op::Release, slot, site, out);
     }
   }
 
@@ -280,6 +280,7 @@ class ReferenceCounter {
 
   ir::Function& function_;
   std::vector<analysis::SlotUse> slots_;
+  std::vector<bool> is_full_at_return_;
   analysis::Liveness liveness_;
   std::vector<Holding> holdings_;
   std::vector<bool> is_nullable_;

@@ -9,6 +9,7 @@
 #include "passes/drop_error_checks.h"
 #include "passes/flatten.h"
 #include "passes/outline_parallel.h"
+#include "passes/pack_locals.h"
 #include "passes/remove_dead_values.h"
 #include "passes/remove_unused.h"
 #include "passes/tune_loops.h"
@@ -45,6 +46,7 @@ void run_pipeline(ir::Module& module, const Options& options, Remarks& remarks, 
   // ---- The flat form
   on_functions("flatten", flatten);
   on_functions("count_references", count_references);
+  on_functions("pack_locals", pack_locals);
   on_module("build_frames", [&] { build_frames(module); });
   on_module("remove_unused", [&] { remove_unused(module); });
 }

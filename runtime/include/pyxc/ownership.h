@@ -11,6 +11,9 @@ PYXC_API void pyxc_release(void* object);
 PYXC_API void pyxc_retain_nogil(void* object);
 PYXC_API void pyxc_release_nogil(void* object);
 
+// `objects` is a struct of `count` objects, each of which may be NULL.
+PYXC_API void pyxc_release_all(void* objects, int count);
+
 // The old value goes last, because its destructor may look at the place.
 #define PYXC_REPLACE(place, value, release) \
   do {                                      \
