@@ -100,6 +100,5 @@ PyObject* pyxc_module_define(const void* spec) {
   module_spec = spec;
   pyxc_cython_wording = module_spec->is_cython_source;
   definition.m_name = module_spec->name;
-  definition.m_doc = module_spec->doc;
   return PyModuleDef_Init(&definition);
 }

@@ -47,13 +47,6 @@ struct Capture {
   ir::SlotId data = ir::kNone;  // for a C variable, a pointer into its box
 };
 
-// Objects that must outlive the statement being lowered.
-struct KeptObjects {
-  int depth = 0;  // of the statement
-  std::vector<Operand> values;
-  std::vector<ir::SlotId> slots;  // for those made in a nested region
-};
-
 // Builds one IR function. `source` is null for a function that lowering invents.
 struct FunctionContext : ir::Builder {
   FunctionContext(ModuleContext& module, ir::Function& target, const checked::Function* source = nullptr);
@@ -61,7 +54,6 @@ struct FunctionContext : ir::Builder {
   ModuleContext& module;
   const checked::Function* source;
   bool has_gil = true;  // false also where it is not known
-  int depth = 0;        // of nested regions, as far as `lower_body` and conditional expressions have counted them
   int loop_depth = 0;
   std::map<const checked::Variable*, ir::SlotId> slots;
   std::map<const checked::Variable*, Capture> captures;
@@ -70,7 +62,7 @@ struct FunctionContext : ir::Builder {
   std::function<Operand(uint32_t)> argument;         // gives the value of an Argument
   std::set<ir::ValueId> lent;                        // objects that the caller keeps alive
   std::set<const checked::Variable*> assigned_once;  // parameters, which can borrow such an object
-  KeptObjects* kept = nullptr;
+  std::vector<ir::SlotId> kept;                      // they hold objects that must outlive the statement being lowered
 
   // Calls a function of stubs/. `result` overrides the declared type. A void call gives an operand of type void.
   Operand primitive(std::string_view name, std::vector<Operand> arguments, TypeRef result = nullptr);
@@ -81,7 +73,6 @@ struct FunctionContext : ir::Builder {
 Operand lower_expression(FunctionContext& cx, const checked::Expr& expr);
 // An expression that is not a place gives one that can only be read.
 Place lower_place(FunctionContext& cx, const checked::Expr& expr);
-void keep_to_end_of_statement(FunctionContext& cx, const Operand& object);
 
 // calls.cpp
 Operand lower_object_call(FunctionContext& cx, const checked::Expr& expr);

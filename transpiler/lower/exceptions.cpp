@@ -20,9 +20,7 @@ void always_after(FunctionContext& cx, const Action& body, const Action& cleanup
 // In an `on_error` region: runs `body` with the exception caught, and `sys.exc_info()` showing it.
 void while_handling(FunctionContext& cx, const Action& body) {
   const Operand outer = cx.primitive("handler_enter", {});
-  ++cx.depth;
   always_after(cx, body, [&] { cx.primitive("handler_leave", {outer}); });
-  --cx.depth;
 }
 
 void raise_handled_again(FunctionContext& cx) {
@@ -51,9 +49,8 @@ void lower_group_handlers(FunctionContext& cx, const checked::Stmt& stmt, ir::La
     if (handler.loc.known()) cx.loc = handler.loc;
     const Operand part = cx.primitive("group_take", {state, lower_expression(cx, *handler.pattern)});
     cx.temporaries[handler.number] = part;
-    cx.if_(cx.binary(types::Binary::NotEqual, part, cx.module.none()), [&] {
-      cx.try_([&] { lower_body(cx, handler.body); }, [&] { cx.primitive("group_record", {state}); });
-    });
+    cx.if_(cx.binary(types::Binary::NotEqual, part, cx.module.none()),
+           [&] { cx.try_([&] { lower_body(cx, handler.body); }, [&] { cx.primitive("group_record", {state}); }); });
   }
   cx.if_(cx.primitive("group_finish", {state}), [&] { cx.propagate(); });
   cx.break_(done);

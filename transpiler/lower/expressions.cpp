@@ -41,10 +41,14 @@ bool is_held_elsewhere(const Expr& expr) {
   }
 }
 
-// Lowers an operand from which a pointer is about to be made.
+// Lowers an operand from which a pointer is about to be made. A slot holds it, because a later use would not be reached
+// in a statement that ends by jumping.
 Operand lower_pointed_into(FunctionContext& cx, const Expr& expr) {
   Operand operand = lower_expression(cx, expr);
-  if (expr.type->is_managed() && !is_held_elsewhere(expr)) keep_to_end_of_statement(cx, operand);
+  const bool is_new = operand.kind == Operand::Kind::Value && !cx.lent.contains(operand.value);
+  if (expr.type->is_managed() && is_new && cx.has_gil && !is_held_elsewhere(expr)) {
+    cx.store(cx.kept.emplace_back(cx.new_slot(operand.type)), operand);
+  }
   return operand;
 }
 
@@ -86,16 +90,15 @@ Operand lower_cast(FunctionContext& cx, const Expr& expr) {
 Operand lower_conditional(FunctionContext& cx, const Expr& expr) {
   const Operand condition = lower_expression(cx, *expr.operands[0]);
   const bool is_void = expr.type->is(types::Kind::Void);
-  const TypeRef type = expr.type->is(types::Kind::Array) ? cx.types.pointer(expr.type->element) : expr.type->unqualified;
+  const TypeRef type =
+      expr.type->is(types::Kind::Array) ? cx.types.pointer(expr.type->element) : expr.type->unqualified;
   const ir::SlotId result = is_void ? ir::kNone : cx.new_slot(type);
   const auto branch = [&](const Expr& chosen) {
     const Operand value = lower_expression(cx, chosen);
     if (!is_void && !cx.is_terminated()) cx.store(result, value, type->is_managed() ? ir::kInitialise : 0U);
   };
-  ++cx.depth;
   cx.if_(
       condition, [&] { branch(*expr.operands[1]); }, [&] { branch(*expr.operands[2]); });
-  --cx.depth;
   if (is_void) return ir::zero(type);
   return type->is_managed() ? cx.take(cx.slot(result)) : cx.load(result);
 }
@@ -229,7 +232,8 @@ Place lower_place(FunctionContext& cx, const Expr& expr) {
 
   // A pointer or an object is read now, since evaluating an index may change the variable that holds it.
   const Expr& base = *expr.operands[0];
-  const bool is_indirect = base.type->is(types::Kind::Pointer) || base.type->is_object() || expr.kind == ExprKind::Deref;
+  const bool is_indirect =
+      base.type->is(types::Kind::Pointer) || base.type->is_object() || expr.kind == ExprKind::Deref;
   Place place = is_indirect ? ir::operand_place(lower_expression(cx, base)) : lower_place(cx, base);
   switch (expr.kind) {
     case ExprKind::Deref: return ir::deref(std::move(place));
@@ -238,16 +242,6 @@ Place lower_place(FunctionContext& cx, const Expr& expr) {
     case ExprKind::Index: return ir::index(std::move(place), lower_expression(cx, *expr.operands[1]));
     case ExprKind::Real: return ir::real_part(std::move(place));
     default: return ir::imaginary_part(std::move(place));
-  }
-}
-
-void keep_to_end_of_statement(FunctionContext& cx, const Operand& object) {
-  if (cx.kept == nullptr || object.kind != Operand::Kind::Value || cx.lent.contains(object.value)) return;
-  if (cx.kept->depth == cx.depth) {
-    cx.kept->values.push_back(object);
-  } else if (cx.has_gil) {
-    cx.kept->slots.push_back(cx.new_slot(object.type));
-    cx.store(cx.kept->slots.back(), object);
   }
 }
 

@@ -46,6 +46,7 @@ Operand lower_module_body(ModuleContext& module) {
   for (const checked::Variable* variable : module.checked.statics) {
     if (variable->type->is_object()) store_variable(cx, *variable, ir::symbol(variable->type, "Py_None"));
   }
+  if (module.checked.doc) cx.primitive("global_set", {module.string("__doc__"), module.string(*module.checked.doc)});
   lower_extension_setup(cx);
   lower_function_body(cx);
   return symbol;
@@ -68,7 +69,6 @@ void define_module(ModuleContext& module, const Operand& body, const std::string
   const checked::Module& checked = module.checked;
   const ir::Initialiser spec{.items = {
                                  {ir::string(types.c_string, checked.name)},
-                                 {checked.doc ? ir::string(types.c_string, *checked.doc) : ir::zero(types.c_string)},
                                  {ir::string(types.c_string, version)},
                                  {ir::string(types.c_string, module.constants.encoded())},
                                  {ir::symbol(types.pointer(types.raw_object), kConstantTable)},

@@ -110,13 +110,6 @@ void dispatch_statement(FunctionContext& cx, const Stmt& stmt) {
   }
 }
 
-void release_kept(FunctionContext& cx, KeptObjects& kept) {
-  for (const Operand& value : kept.values) cx.keep_alive(value);
-  for (const ir::SlotId slot : kept.slots) cx.clear(cx.slot(slot));
-  kept.values.clear();
-  kept.slots.clear();
-}
-
 }  // namespace
 
 void lower_statement(FunctionContext& cx, const Stmt& stmt) {
@@ -127,16 +120,15 @@ void lower_statement(FunctionContext& cx, const Stmt& stmt) {
 }
 
 void lower_body(FunctionContext& cx, const checked::Body& body) {
-  KeptObjects kept{.depth = ++cx.depth};
-  KeptObjects* const outer = std::exchange(cx.kept, &kept);
+  std::vector<ir::SlotId> outer = std::exchange(cx.kept, {});
   for (const Stmt* stmt : body) {
     lower_statement(cx, *stmt);
     if (cx.is_terminated()) break;
     // A Bind is only the first part of one statement of the source.
-    if (stmt->kind != StmtKind::Bind) release_kept(cx, kept);
+    if (stmt->kind == StmtKind::Bind) continue;
+    for (const ir::SlotId slot : std::exchange(cx.kept, {})) cx.clear(cx.slot(slot));
   }
-  cx.kept = outer;
-  --cx.depth;
+  cx.kept = std::move(outer);
 }
 
 }  // namespace pyxc::lower

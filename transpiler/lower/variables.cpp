@@ -121,11 +121,9 @@ Operand load_name(FunctionContext& cx, const checked::Expr& name) {
   const ir::SlotId result = cx.new_slot(cx.types.object);
   const Operand found =
       cx.primitive("namespace_get", {lower_expression(cx, *name.operands[0]), cx.module.string(name.text)});
-  ++cx.depth;
   cx.if_(
       cx.is_null(found), [&] { cx.store(result, lower_expression(cx, *name.operands[1]), ir::kInitialise); },
       [&] { cx.store(result, found, ir::kInitialise); });
-  --cx.depth;
   return cx.take(cx.slot(result));
 }
 

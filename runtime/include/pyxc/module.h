@@ -8,7 +8,6 @@ PYXC_BEGIN_C
 
 typedef struct {
   const char* name;
-  const char* doc;  // May be NULL.
   const char* version;
   const char* encoded_constants;
   PyObject** constants;

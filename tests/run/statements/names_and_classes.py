@@ -11,6 +11,8 @@ True
 
 import builtins
 import collections
+import functools
+import importlib
 import os.path as paths
 import sys
 import typing
@@ -110,6 +112,20 @@ def imports():
     ImportError: cannot import name 'absent' from 'sys' (unknown location)
     """
     from sys import absent
+
+
+# Only once, since CPython loses a block of memory whenever it is given the same extension module again.
+@functools.cache
+def import_again():
+    """
+    >>> import_again()
+    True
+    """
+    module = sys.modules.pop(__name__)
+    try:
+        return importlib.import_module(__name__).__doc__ == module.__doc__
+    finally:
+        sys.modules[__name__] = module
 
 
 def replaced_import():

@@ -91,14 +91,16 @@ cdef bytes copy_of(const char* text, other):
     return text + other
 
 
-def pointer_into_temporary(int count):
+def pointer_into_temporary(count, bint is_conditional):
     """
-    The bytes behind a `char*` argument live until the statement ends.
+    The bytes behind a `char*` argument live until the statement ends, though the next ones would fit their memory.
 
-    >>> pointer_into_temporary(3)
-    b'aaabbb'
+    >>> pointer_into_temporary(3, False), pointer_into_temporary(3, True)
+    (b'aaabbb', b'aaabbb')
     """
-    return copy_of(b"a" * count, b"b" * count) if count else b""
+    if is_conditional:
+        return copy_of(b"a" * count, b"b" * count) if count else b""
+    return copy_of(b"a" * count, b"b" * count)
 
 
 def unpack_in_cython_words(value):
