@@ -8,8 +8,12 @@
 namespace pyxc::lower {
 namespace {
 
-// A view in a box holds a reference, which the box must release.
+// A box must release a view, and destroy a C++ object.
 Operand box_destructor(ModuleContext& module, TypeRef type, Loc loc) {
+  if (types::holds_cpp_object(type)) {
+    return ir::symbol(module.types.void_pointer,
+                      fmt::format("((void *)&pyxc::destroy<{}>)", types::c_declaration(type->unqualified)));
+  }
   if (!type->is_view()) return ir::zero(module.types.void_pointer);
   const std::string cname = fmt::format("pyxc_release_boxed_view{}", type->axes.size());
   const TypeRef function_type = module.function_type(module.types.void_, {{"data", module.types.void_pointer}});
@@ -72,6 +76,9 @@ void renew_cell(FunctionContext& cx, const checked::Variable& variable) {
   const Operand destructor = cx.cast(cx.types.void_pointer, box_destructor(cx.module, variable.type, cx.loc));
   const Operand box = cx.primitive("box_new", {ir::size_of(cx.types.ssize, variable.type), destructor});
   point_into_box(cx, variable, box);
+  if (types::holds_cpp_object(variable.type)) {
+    cx.call_c("PYXC_CONSTRUCT", cx.types.void_, {cx.load(cx.captures[&variable].data)});
+  }
   cx.store(slot_of(cx, variable), box);
 }
 
