@@ -177,8 +177,15 @@ PYXC_COLD static int set_attribute(PyObject* self, PyObject* value, void* closur
 #if PY_VERSION_HEX >= 0x030E0000
 // `functools.wraps` copies this in place of `__annotations__`.
 PYXC_COLD static PyObject* annotate(PyObject* annotations, PyObject* format) {
+  enum { VALUE = 1, FORWARD_REFERENCE = 3, SOURCE_TEXT = 4 };
   long number = PyLong_AsLong(format);
-  if (number == 1 || number == 2) return PyDict_Copy(annotations);
+  if (number == VALUE || number == FORWARD_REFERENCE) return PyDict_Copy(annotations);
+  if (number == SOURCE_TEXT) {
+    PyObject* library = PyImport_ImportModule("annotationlib");
+    PyObject* texts = library ? PyObject_CallMethod(library, "annotations_to_string", "O", annotations) : NULL;
+    Py_DecRef(library);
+    return texts;
+  }
   if (!PyErr_Occurred()) PyErr_SetNone(PyExc_NotImplementedError);
   return NULL;
 }

@@ -92,7 +92,7 @@ PYXC_INLINE PySendResult run(pyxc_generator* generator, PyObject* value, PyObjec
         break;
       }
       Py_CLEAR(generator->delegate);
-      if (!sent) chain_to_handled(generator);
+
       produced = generator->spec->resume((PyObject*)generator, sent);
       Py_XDECREF(sent);
     }
