@@ -37,11 +37,19 @@ void print_record(types::TypeRef type, std::unordered_set<const types::Record*>&
   while (type->is(Kind::Array)) type = type->element;
   if (!type->is(Kind::Record)) return;
   const types::Record& record = *type->record;
-  if (record.is_extern || !record.is_complete || !printed.insert(&record).second) return;
+  if (!record.is_complete || !printed.insert(&record).second) return;
+  for (const auto* needed : {&record.arguments, &record.bases}) {
+    for (const types::TypeRef each : *needed) print_record(each, printed, out);
+  }
+  if (record.is_extern) return;
   for (const types::Field& field : record.fields) print_record(field.type, printed, out);
-  out.open(record_tag(record));
+  for (const auto& member : record.member_functions) out.line(member.prototype);
+  std::string bases;
+  for (const types::TypeRef base : record.bases) bases += (bases.empty() ? " : " : ", ") + base->cname;
+  out.open(record_tag(record) + bases);
   for (const types::Field& field : record.fields)
     out.line(variable_declaration(field.type, field.cname) + ";", {field.loc});
+  for (const auto& member : record.member_functions) out.line(member.definition);
   // An empty struct has different sizes in C and in C++.
   if (record.fields.empty()) out.line("char placeholder;");
   out.close(record.is_packed ? "} __attribute__((packed));" : "};");

@@ -47,6 +47,8 @@ class FunctionPrinter {
   void print_count(const ir::Instruction& instruction);
   void print_aggregate(const ir::Instruction& instruction);
   void print_call(const ir::Instruction& instruction);
+  Code filled_in(const ir::Instruction& instruction);
+  void print_throwing_call(const ir::Instruction& instruction, const std::string& call);
   std::string argument_list(const ir::Instruction& instruction);
 
   types::TypeRef result_type(const ir::Instruction& instruction) const { return function_.values[instruction.result]; }

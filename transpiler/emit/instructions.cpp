@@ -42,7 +42,8 @@ std::string retain_function(const ir::Instruction& instruction, types::TypeRef t
 std::string failure_condition(const ir::Instruction& call, types::TypeRef type, const std::string& result) {
   const types::Signature& signature = *call.signature;
   std::string occurred = has_flag(call, ir::kWithoutGil) ? "pyxc_error_occurred_nogil()" : "PyErr_Occurred()";
-  if (signature.failure == types::Failure::Throws) throw InternalError("a call may throw a C++ exception");
+  if (signature.failure == types::Failure::Throws)
+    return type != nullptr && type->is_object() ? "!" + result : occurred;
   if (type == nullptr || (signature.failure == types::Failure::Check && !type->is_managed())) return occurred;
   std::string matches;
   if (type->is_managed()) {
@@ -177,7 +178,9 @@ void FunctionPrinter::print_store(const ir::Instruction& instruction) {
     statement(fmt::format("PYXC_REPLACE({}, {}, {})", target, value.text, release_function(instruction, type, true)),
               instruction);
   } else {
-    statement(target + " = " + value.text, instruction);
+    // Sema assigns C++ objects itself; what is stored here is a result on its way out, which nothing else reads.
+    const bool moves = type->is_cpp_class() && stored.kind == ir::Operand::Kind::Value && value.text.starts_with("_t");
+    statement(target + " = " + (moves ? "std::move(" + value.text + ")" : value.text), instruction);
   }
 }
 
@@ -252,25 +255,32 @@ std::string FunctionPrinter::argument_list(const ir::Instruction& instruction) {
 
 void FunctionPrinter::print_call(const ir::Instruction& instruction) {
   const ir::Operand& callee = instruction.operands[0];
-  const std::string name = variables_.operand(callee).as_postfix();
-  Code call{fmt::format("{}({})", name, argument_list(instruction))};
-  instruction.signature->pure ? variables_.before_pure_statement() : variables_.before_effects();
+  const types::Signature& signature = *instruction.signature;
+  Code call;
+  if (callee.kind == ir::Operand::Kind::Symbol && callee.text.starts_with('$')) {
+    call = filled_in(instruction);
+  } else {
+    const std::string name = variables_.operand(callee).as_postfix();
+    call = {fmt::format("{}({})", name, argument_list(instruction))};
+  }
+  signature.pure ? variables_.before_pure_statement() : variables_.before_effects();
 
   const bool can_fail = instruction.on_error != ir::kNone;
   const bool has_result = instruction.result != ir::kNone && (can_fail || variables_.is_used(instruction.result));
-  if (!has_result) {
-    statement(call.text, instruction);
-    if (can_fail) fail_if(failure_condition(instruction, nullptr, {}), instruction);
-    return;
+  const types::TypeRef type = has_result ? result_type(instruction) : nullptr;
+  const std::string result = has_result ? variables_.temporary(instruction.result) : "";
+  if (has_result) {
+    // The true result may differ from the declared one in qualifiers, or be the struct of an instance.
+    const bool is_extern = has_flag(instruction, ir::kExternCallee);
+    if (type->is(Kind::Pointer) || type->is(Kind::Enum) || (type->is_object() && is_extern))
+      call = cast_code(type_name(type), call);
+    call = {result + " = " + call.text};
   }
-  // The true result may differ from the declared one in qualifiers, or be the struct of an instance.
-  const types::TypeRef type = result_type(instruction);
-  const bool is_extern = has_flag(instruction, ir::kExternCallee);
-  if (type->is(Kind::Pointer) || type->is(Kind::Enum) || (type->is_object() && is_extern))
-    call = cast_code(type_name(type), call);
-  const std::string result = variables_.temporary(instruction.result);
-  statement(result + " = " + call.text, instruction);
-  if (can_fail) fail_if(failure_condition(instruction, type, result), instruction);
+  const bool throws = can_fail && signature.failure == types::Failure::Throws;
+  throws ? print_throwing_call(instruction, call.text) : statement(call.text, instruction);
+  // With `except +*` it may also set a Python exception and return.
+  const bool may_return_failed = !throws || !signature.error_value.empty() || (has_result && type->is_object());
+  if (can_fail && may_return_failed) fail_if(failure_condition(instruction, type, result), instruction);
 }
 
 }  // namespace pyxc::emit

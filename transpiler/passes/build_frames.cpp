@@ -58,6 +58,14 @@ class FrameBuilder {
                         builder.call_c("pyxc_generator_frame", types_.void_pointer, {generator}));
   }
 
+  static bool is_cpp_object(const types::Field& field) { return types::holds_cpp_object(field.type); }
+
+  void for_each_cpp_object(ir::Builder& builder, const ir::Operand& frame, const char* macro) {
+    for (const types::Field& field : slot_fields_) {
+      if (is_cpp_object(field)) builder.call_c(macro, types_.void_, {builder.address(in_frame(frame, field))});
+    }
+  }
+
   ir::Function& add_function(const std::string& cname, const types::Signature* signature) {
     ir::Function& function = *module_.functions.emplace_back(std::make_unique<ir::Function>());
     function.cname = cname;
@@ -80,6 +88,7 @@ class FrameBuilder {
     builder.if_(
         builder.is_null(generator), [&] { builder.return_(ir::zero(types_.object)); }, {}, ir::kUnlikely);
     const ir::Operand frame = frame_of(builder, generator);
+    for_each_cpp_object(builder, frame, "PYXC_CONSTRUCT");
     for (size_t position = 0; position < given.size(); ++position) {
       const ir::SlotId slot = resume_.parameters[position];
       const ir::Operand argument = builder.load(given[position]);
@@ -134,6 +143,7 @@ class FrameBuilder {
       if (instruction.op == ir::Op::Yield) {
         expand_yield(builder, instruction);
       } else {
+        if (instruction.op == ir::Op::Return) for_each_cpp_object(builder, frame_, "PYXC_DESTROY");
         result.push_back(std::move(instruction));
       }
     }
@@ -176,11 +186,13 @@ class FrameBuilder {
   ir::Operand add_destructor() {
     const types::TypeRef type =
         types_.function({.result = types_.void_, .parameters = {{"frame", types_.void_pointer}}});
-    if (views_.empty()) return ir::zero(types_.pointer(type));
+    if (views_.empty() && std::none_of(slot_fields_.begin(), slot_fields_.end(), is_cpp_object))
+      return ir::zero(types_.pointer(type));
     ir::Builder builder(types_, add_function(cname_ + "_destroy", type->signature));
     const ir::Operand frame =
         builder.cast(types_.pointer(frame_type_), builder.load(builder.new_parameter(types_.void_pointer, "frame")));
     for (const types::Field& view : views_) builder.clear(in_frame(frame, view));
+    for_each_cpp_object(builder, frame, "PYXC_DESTROY");
     builder.return_();
     return ir::symbol(type, builder.function.cname);
   }

@@ -1,6 +1,7 @@
 // Structs, unions, C tuples and arrays to and from Python objects. Each record type gets one helper each way.
 #include <algorithm>
 
+#include "sema/cpp.h"
 #include "sema/parts.h"
 
 namespace pyxc::sema {
@@ -100,7 +101,8 @@ Expr* call_converter(Context& cx, Expr* value, TypeRef result, const std::functi
 bool has_python_form(TypeRef type) {
   if (type->is_numeric() || type->is_managed() || type->is_c_string()) return true;
   if (type->is(Kind::Array)) return !type->length_text.empty() && has_python_form(type->element);
-  if (!type->is(Kind::Record) || type->is_cpp_class() || !type->record->is_complete) return false;
+  if (type->is_cpp_class()) return has_cpp_python_form(type);
+  if (!type->is(Kind::Record) || !type->record->is_complete) return false;
   const auto& fields = type->record->fields;
   // Which member of a union is live is unknown, so none may be a pointer that the conversion would follow.
   const bool is_union = type->record->form == Record::Form::Union;

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/builtins.h"
+#include "sema/cpp.h"
 #include "sema/definitions.h"
 #include "sema/extension.h"
 #include "sema/modules.h"
@@ -36,6 +37,7 @@ bool points_into_temporary(const Expr* value) {
 
 void store_in_place(Context& cx, Expr* place, Expr* value) {
   if (is_error(place)) return;
+  if (!place->type->is_const && assign_by_operator(cx, place, value)) return;
   const Loc loc = place->loc;
   const bool initialises_static = place->kind == ExprKind::Variable &&
                                   place->variable->storage == Variable::Storage::Static &&
@@ -268,6 +270,7 @@ void resolve_augmented(Context& cx, const syntax::AugAssign& assignment) {
   Expr* operand = resolve(cx, *assignment.value);
   if (assignment.op == syntax::BinaryOperator::Add && emit_string_append(cx, target, current, operand, assignment.loc))
     return;
+  if (update_by_operator(cx, spelling(assignment.op), current, operand)) return;
   target.store(apply_binary(cx, assignment.op, current, operand, assignment.loc, true));
 }
 
@@ -287,8 +290,8 @@ void resolve_annotated(Context& cx, const syntax::AnnAssign& assignment) {
 void resolve_delete(Context& cx, const syntax::Expr& target) {
   if (const syntax::Exprs* elements = display_elements(target)) {
     for (const syntax::Expr* each : *elements) resolve_delete(cx, *each);
-  } else {
-    resolve_target(cx, target).remove();
+  } else if (const Target resolved = resolve_target(cx, target); !delete_cpp_object(cx, resolved)) {
+    resolved.remove();
   }
 }
 

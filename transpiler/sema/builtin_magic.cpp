@@ -1,6 +1,7 @@
 // The functions of the `cython` module, which spell C operations in Python's syntax.
 #include "sema/builtin_forms.h"
 #include "sema/builtins.h"
+#include "sema/cpp.h"
 #include "sema/parallel.h"
 #include "sema/parts.h"
 
@@ -91,7 +92,7 @@ Expr* magic_branch_hint(Context& cx, const syntax::Call& call) { return resolve_
 Expr* magic_dereference(Context& cx, const syntax::Call& call) {
   Expr* pointer = resolve(cx, *call.arguments[0]);
   if (is_error(pointer)) return pointer;
-  if (pointer->type->is_cpp_class()) return cx.unsupported(call.loc, "dereferencing a C++ object");
+  if (pointer->type->is_cpp_class()) return cpp_operator(cx, "*", {pointer}, call.loc);
   if (!pointer->type->is(Kind::Pointer) && !pointer->type->is(Kind::Array)) {
     return cx.fail(Diag::Operand, call.loc, "cannot dereference '{}'", pointer->type->name);
   }
@@ -104,7 +105,8 @@ Expr* magic_step(Context& cx, const syntax::Call& call) {
     Target target = resolve_target(cx, *call.arguments[0], true);
     Expr* before = target.load();
     if (is_error(before)) return before;
-    if (before->type->is_cpp_class()) return cx.unsupported(call.loc, "stepping a C++ object");
+    if (before->type->is_cpp_class())
+      return cpp_step(cx, before, op == syntax::BinaryOperator::Add, gives_new_value, call.loc);
     if (!before->type->is_real() && !before->type->is(Kind::Pointer)) {
       return cx.fail(Diag::Operand, call.loc, "cannot increment or decrement '{}'", before->type->name);
     }

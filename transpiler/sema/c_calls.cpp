@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "sema/cpp.h"
 #include "sema/extension.h"
 #include "sema/modules.h"
 #include "sema/numbers.h"
@@ -81,6 +82,10 @@ Expr* finish_call(Context& cx, Expr* callee, Exprs arguments, bool skip_dispatch
   }
   for (size_t index = 0; index < arguments.size(); ++index) {
     Expr*& each = arguments[index];
+    // A reference must be bound to the variable itself.
+    if (index < signature.parameters.size() - signature.optional_count &&
+        signature.parameters[index].type->is(Kind::Reference))
+      continue;
     each = index < signature.parameters.size() ? coerce(cx, each, signature.parameters[index].type)
                                                : variadic_argument(cx, each);
   }
@@ -89,6 +94,7 @@ Expr* finish_call(Context& cx, Expr* callee, Exprs arguments, bool skip_dispatch
     if (signature.optional_pointer != nullptr) arguments.resize(required);
     if (signature.has_dispatch_flag) arguments.push_back(integer(cx, cx.types.int_, skip_dispatch ? 1 : 0, loc));
     if (signature.optional_pointer != nullptr) arguments.push_back(optional);
+    if (Expr* result = cpp_function_call(cx, callee, arguments, is_extern, loc)) return result;
     Expr* result = raw_call(cx, callee, arguments, loc);
     result->calls_extern = is_extern;
     return result;
@@ -183,6 +189,7 @@ std::optional<int> conversion_cost(const Expr* value, TypeRef type) {
     const int constness = from->element->is_const == type->element->is_const ? 0 : from->element->is_const ? 50 : 1;
     return (types::same(from->element, type->element) ? 1 : 10) + constness;
   }
+  if (const int depth = types::derivation_depth(from, type); depth >= 0) return 2 + depth;
   if (from->is_view() && type->is_view()) return view_converts(from, type) ? std::optional(2) : std::nullopt;
   if (from->is_object() && type->is_object()) {
     if (from->cls->derives_from(type->cls)) return type->cls->form == types::Class::Form::Any ? 5 : 2;

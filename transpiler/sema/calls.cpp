@@ -1,5 +1,6 @@
 // Decides what kind of call a call is, and makes those of Python objects.
 #include "sema/builtins.h"
+#include "sema/cpp.h"
 #include "sema/extension.h"
 #include "sema/modules.h"
 #include "sema/parallel.h"
@@ -37,6 +38,7 @@ Expr* call_value(Context& cx, Expr* callee, const syntax::Call& call) {
   const TypeRef type = callee->type->is(Kind::Pointer) ? callee->type->element : callee->type;
   if (type->is(Kind::Function)) return call_c(cx, {.pointer = callee}, call);
   if (is_error(callee)) return callee;
+  if (Expr* result = call_cpp_object(cx, callee, call)) return result;
   if (!callee->type->is_object() && callee->exactness == Exactness::Declared) {
     return cx.fail(Diag::Operand, call.loc, "'{}' cannot be called", callee->type->name);
   }
@@ -73,6 +75,7 @@ Expr* call_attribute(Context& cx, const syntax::Attribute& attribute, const synt
   if (Expr* special = index == nullptr ? call_special_attribute(cx, attribute, call) : nullptr) return special;
   Expr* object = resolve(cx, *attribute.value);
   if (is_error(object)) return object;
+  if (Expr* result = call_cpp_method(cx, object, name, index, call)) return result;
   if (Callable* method = method_of(object->type)) {
     if (Expr* result = call_c(cx, {.callable = method, .self = object, .owner = object->type}, call)) return result;
   }
@@ -89,7 +92,6 @@ Expr* call_attribute(Context& cx, const syntax::Attribute& attribute, const synt
 // Null if calling the type is Python's business.
 Expr* call_type(Context& cx, TypeRef type, const syntax::Call& call) {
   if (type->is_extension()) return construct_extension(cx, type, call, false);
-  if (type->is_cpp_class()) return cx.unsupported(call.loc, "constructing a C++ class");
   if (type->is(Kind::Record)) return build_record(cx, type->unqualified, call.arguments, call.keywords, call.loc);
   if (type->is_object() || is_python_enumeration(cx, type) || !is_plain(call) || call.arguments.size() != 1)
     return nullptr;
@@ -121,6 +123,7 @@ Expr* general_call(Context& cx, Expr* callee, const syntax::Call& call) {
 }
 
 Expr* resolve_call(Context& cx, const syntax::Call& call) {
+  if (Expr* result = resolve_cpp_call(cx, call)) return result;
   const syntax::Expr& function = *call.function;
   if (const std::string name = builtin_name(cx, function); !name.empty()) return call_builtin(cx, name, call);
   const auto* subscript = function.as<syntax::Subscript>();

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/builtins.h"
+#include "sema/cpp.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
 #include "sema/views.h"
@@ -257,6 +258,9 @@ Expr* apply_comparison(Context& cx, Relation op, Expr* left, Expr* right, Loc lo
   if (any_error({left, right})) return cx.failed(loc);
   if (op == Relation::In || op == Relation::NotIn) return negated_if(cx, op, contains(cx, left, right, loc));
   const bool is_identity = op == Relation::Is || op == Relation::IsNot;
+  if (Expr* result = is_identity ? nullptr : cpp_operator(cx, spelling(op), {left, right}, loc)) return result;
+  if (left->type->is_cpp_class() && !is_identity) left = to_object(cx, left);
+  if (right->type->is_cpp_class() && !is_identity) right = to_object(cx, right);
   left = as_character_beside(cx, left, right);
   right = as_character_beside(cx, right, left);
   if (left->type->is(Kind::Complex)) right = prefer_c(right);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "sema/cpp.h"
 #include "sema/definitions.h"
 #include "sema/modules.h"
 #include "sema/numbers.h"
@@ -52,7 +53,7 @@ bool pointee_converts(TypeRef from, TypeRef to) {
   }
   if (types::same(from, to)) return true;
   if (from->is(Kind::Pointer) && to->is(Kind::Pointer)) return pointee_converts(from->element, to->element);
-  if (from->is(Kind::Record) && to->is(Kind::Record)) return from->record->cname == to->record->cname;
+  if (from->is(Kind::Record) && to->is(Kind::Record)) return types::derivation_depth(from, to) >= 0;
   // Declarations only approximate extern typedefs, and C itself lets the sign of a pointee pass.
   if (from->is(Kind::Integer) && to->is(Kind::Integer)) {
     return from->is_approximate || to->is_approximate ||
@@ -283,6 +284,7 @@ Expr* to_object(Context& cx, Expr* value) {
   if (type->is_object() || is_error(value)) return value;
   if (type->is_numeric()) return number_to_object(cx, value);
   if (type->is_view()) return convert_view(cx, value, cx.types.object);
+  if (Expr* object = cpp_to_object(cx, value, cx.types.object)) return object;
   if (type->is_c_string()) return string_to_object(cx, value, cx.types.object);
   if (type->is(Kind::Function)) return function_to_object(cx, value);
   if ((type->is(Kind::Record) || type->is(Kind::Array)) && has_python_form(type)) return aggregate_to_object(cx, value);
@@ -303,6 +305,7 @@ Expr* coerce(Context& cx, Expr* value, TypeRef type) {
     const bool keeps_imaginary_part = type->is(Kind::Complex) && computed->is(Kind::Float);
     if (wanted && !keeps_imaginary_part) return coerce(cx, value->c_version, type);
   }
+  if (Expr* converted = convert_cpp(cx, value, type)) return converted;
   if (from->is_view() || type->is_view()) return convert_view(cx, value, type);
   if (type->is_object()) {
     if (from->is_c_string() && !type->is_builtin("list") && !type->is_builtin("tuple")) {
@@ -361,6 +364,7 @@ Expr* to_condition(Context& cx, Expr* value) {
   if (type->is_pointer_like() || type->is(Kind::Function)) {
     return logical_not(cx, make(cx, ExprKind::IsNull, cx.types.bint, loc, {decay(cx, value)}));
   }
+  if (Expr* truth = cpp_condition(cx, value)) return truth;
   if (is_none(value)) return boolean(cx, false, loc);
   return overloaded(cx, "operator truth", {to_object(cx, value)}, loc);
 }

@@ -1,5 +1,6 @@
 // C declarations: variables, functions, typedefs, records, fused types and extern blocks.
 #include "sema/compile_time.h"
+#include "sema/cpp.h"
 #include "sema/definitions.h"
 #include "sema/extension.h"
 #include "sema/modules.h"
@@ -53,7 +54,8 @@ void declare_type(Context& cx, const syntax::Identifier& name, TypeRef type) {
   if (earlier != nullptr && earlier->form == Form::Type && earlier->type->is(Kind::Record) &&
       earlier->type->record == type->record)
     return;
-  declare(cx, *cx.scope, {.form = Form::Type, .name = name.text, .loc = name.loc, .type = type});
+  declare(cx, *cx.scope,
+          {.form = Form::Type, .name = name.text, .loc = name.loc, .type = type, .members = cpp_members(cx, type)});
 }
 
 TypeRef predeclare_record(Context& cx, const syntax::CStruct& source) {
@@ -121,6 +123,10 @@ void declare_c_variable(Context& cx, const syntax::CVariable& source) {
     if (earlier != nullptr && earlier->form == Form::Variable && earlier->loc.file != source.loc.file &&
         types::same(earlier->variable->type, type))
       return;
+    check_cpp_variable(cx, type, source.name.loc);
+    if (type->is(Kind::Reference)) {
+      cx.error(Diag::Declaration, source.name.loc, "a variable cannot be a C++ reference").with_hint("use a pointer");
+    }
     Variable* declared = declare_variable(cx, name, type, source.name.loc)->variable;
     if (declared->storage != Variable::Storage::Static) return;
     declared->is_exported = source.modifiers.visibility == Visibility::Public;
@@ -144,6 +150,7 @@ void declare_c_variable(Context& cx, const syntax::CVariable& source) {
 }
 
 void declare_function(Context& cx, const syntax::FunctionDef& source) {
+  if (declare_cpp_function(cx, source)) return;
   Entity* entity = cx.scope->find(source.name.text);
   Callable* earlier = entity != nullptr && entity->form == Form::Callable ? entity->callable : nullptr;
   if (source.form == syntax::FunctionDef::Form::Def) {
@@ -275,7 +282,9 @@ bool is_extension_definition(Context& cx, const syntax::Stmt& stmt) {
       declared->type->cls->module == cx.module.name)
     return true;
   for (const syntax::Expr* each : source->decorators) {
-    if (magic_name(cx, *each) == "cclass") return true;
+    const auto* call = each->as<syntax::Call>();
+    const auto name = magic_name(cx, call != nullptr ? *call->function : *each);
+    if (name == "cclass" || name == "dataclasses.dataclass" || name == "total_ordering") return true;
   }
   return false;
 }
@@ -315,7 +324,7 @@ void declare_statement(Context& cx, const syntax::Stmt& stmt) {
     case K::ExternBlock: return declare_include(cx, stmt.get<syntax::ExternBlock>());
     case K::Assign: return declare_by_assignment(cx, stmt.get<syntax::Assign>());
     case K::AnnAssign: return declare_by_annotation(cx, stmt.get<syntax::AnnAssign>());
-    case K::CppClass: cx.unsupported(stmt.loc, "a C++ class"); return;
+    case K::CppClass: return declare_cpp_class(cx, stmt.get<syntax::CppClass>());
     case K::FusedDef: {
       const auto& source = stmt.get<syntax::FusedDef>();
       std::vector<TypeRef> members;
@@ -345,6 +354,7 @@ void declare_module(Context& cx, const syntax::Block& body) {
       declare_statement(cx, stmt);
     if (const auto* record = stmt.as<syntax::CStruct>()) predeclare_record(cx, *record);
     if (const auto* enumeration = stmt.as<syntax::CEnum>()) predeclare_enumeration(cx, *enumeration);
+    if (const auto* cls = stmt.as<syntax::CppClass>()) predeclare_cpp_class(cx, *cls);
     if (is_extension_definition(cx, stmt)) predeclare_extension(cx, stmt);
   });
   for_each_declaration(cx, body, [&](const syntax::Stmt& stmt) { declare_statement(cx, stmt); });

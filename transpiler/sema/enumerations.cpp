@@ -99,10 +99,11 @@ void declare_enumeration(Context& cx, const syntax::CEnum& source) {
 }
 
 void define_enumeration(Context& cx, const syntax::CEnum& source) {
-  if (!source.modifiers.cpdef || !source.has_body) return;
+  const bool is_public = source.modifiers.visibility == syntax::Visibility::Public;
+  if ((!source.modifiers.cpdef && !is_public) || !source.has_body) return;
   const Loc loc = source.loc;
   const std::vector<Entity*>& members = cx.part<Enumerations>().members[&source];
-  if (source.name.empty()) {
+  if (source.name.empty() || !source.modifiers.cpdef) {
     for (Entity* each : members) assign_global(cx, each->name, as_number(cx, load_entity(cx, *each, loc)));
     return;
   }
@@ -113,7 +114,7 @@ void define_enumeration(Context& cx, const syntax::CEnum& source) {
                       {values, str_constant(cx, each->name, loc), as_number(cx, load_entity(cx, *each, loc))}, loc));
   }
   Expr* module = primitive(cx, "import_leaf", {str_constant(cx, "enum", loc), integer_literal(cx, 0, loc)}, loc);
-  Expr* made = call_object(cx, load_attribute(cx, module, source.scoped ? "IntEnum" : "IntFlag", loc),
+  Expr* made = call_object(cx, load_attribute(cx, module, "IntEnum", loc),
                            {str_constant(cx, source.name.text, loc), values, load_name(cx, "__name__", loc)}, loc);
   made->names.back() = "module";
   made = once(cx, made);
@@ -123,7 +124,8 @@ void define_enumeration(Context& cx, const syntax::CEnum& source) {
                              {made, str_constant(cx, "__doc__", loc), str_constant(cx, source.doc->text, loc)}, loc));
   }
   assign_global(cx, source.name.text, made);
-  if (source.scoped) return;
+  // Code written for older releases of Cython expects the members in the module too.
+  if (source.scoped || is_in_declaration_file(cx, loc)) return;
   for (const Entity* each : members)
     assign_global(cx, each->name, load_item(cx, made, str_constant(cx, each->name, loc), loc));
 }
@@ -135,7 +137,13 @@ bool is_python_enumeration(Context& cx, TypeRef type) {
 Expr* enumerator_to_object(Context& cx, Expr* value) {
   if (!is_python_enumeration(cx, value->type)) return nullptr;
   Entity& entity = *cx.part<Enumerations>().with_python_class[value->type->enumeration];
-  return call_object(cx, load_entity(cx, entity, value->loc), {as_number(cx, value)}, value->loc);
+  // C allows values that are no member's, such as combined flags; they stay plain integers.
+  const Loc loc = value->loc;
+  return block(cx, [&] {
+    Expr* number = once(cx, as_number(cx, value));
+    return call_method(cx, load_attribute(cx, load_entity(cx, entity, loc), "_value2member_map_", loc), "get",
+                       {number, number}, loc);
+  });
 }
 
 }  // namespace pyxc::sema

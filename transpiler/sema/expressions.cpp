@@ -1,5 +1,6 @@
 // Sends each kind of expression to its resolver, and resolves those that only steer control.
 #include "sema/compile_time.h"
+#include "sema/cpp.h"
 #include "sema/parts.h"
 
 namespace pyxc::sema {
@@ -74,6 +75,7 @@ Expr* resolve_suspension(Context& cx, ExprKind kind, const syntax::Expr* operand
 
 Expr* resolve_name(Context& cx, const syntax::Name& name, TypeRef expected) {
   if (const syntax::Expr* value = compile_time_value(cx, name.id, name.loc)) return resolve(cx, *value, expected);
+  if (Expr* member = implicit_member(cx, name.id, name.loc)) return member;
   return load_name(cx, mangle(cx, name.id), name.loc);
 }
 
@@ -140,8 +142,8 @@ Expr* resolve(Context& cx, const syntax::Expr& expr, TypeRef expected) {
     case K::Cast: return resolve_cast(cx, expr.get<syntax::Cast>());
     case K::AddressOf: return resolve_address(cx, *expr.get<syntax::AddressOf>().operand, expr.loc);
     case K::Sizeof: return resolve_sizeof(cx, expr.get<syntax::Sizeof>().operand, expr.loc);
-    case K::Typeid: return cx.unsupported(expr.loc, "'typeid'");
-    case K::New: return cx.unsupported(expr.loc, "'new'");
+    case K::Typeid: return resolve_typeid(cx, expr.get<syntax::Typeid>().operand, expr.loc);
+    case K::New:
     case K::TypeOperand: return cx.fail(Diag::Operand, expr.loc, "a C type is not a value");
     case K::Starred:
     case K::FormattedValue: break;

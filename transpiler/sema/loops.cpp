@@ -1,5 +1,6 @@
 // `while`, `for` and `for ... from`.
 #include "sema/builtins.h"
+#include "sema/cpp.h"
 #include "sema/parallel.h"
 #include "sema/parts.h"
 #include "sema/views.h"
@@ -42,6 +43,7 @@ void leave_unless(Context& cx, Expr* test, uint32_t label) {
 }
 
 void emit_value_items(Context& cx, Expr* iterable, TypeRef item_type, const ItemBody& body) {
+  if (emit_cpp_items(cx, iterable, body)) return;
   if (iterable->type->is_view()) {
     emit_view_items(cx, iterable, body);
   } else if (is_error(iterable) || !emit_typed_items(cx, iterable, item_type, body)) {

@@ -1,4 +1,5 @@
 // Attributes: fields of C values and extension types, members of cimported modules, and Python's own.
+#include "sema/cpp.h"
 #include "sema/extension.h"
 #include "sema/modules.h"
 #include "sema/parts.h"
@@ -16,11 +17,14 @@ Expr* record_member(Context& cx, Expr* record, const std::string& name, Loc loc)
   }
   // The methods of the dict or tuple that it converts to.
   static const std::set<std::string> kPythonMethods = {"keys", "values", "items", "get", "count", "index"};
-  if (kPythonMethods.contains(name) && has_python_form(record->type)) return nullptr;
+  if ((kPythonMethods.contains(name) || record->type->is_cpp_class()) && has_python_form(record->type)) return nullptr;
   std::string names;
   for (const types::Field& each : fields.fields) names += (names.empty() ? "" : ", ") + each.name;
-  cx.error(Diag::Member, loc, "'{}' has no field '{}'", record->type->name, name)
-      .with_hint(names.empty() ? "none of its fields is declared" : "its fields are " + names);
+  cx.error(Diag::Member, loc, "'{}' has no {} '{}'", record->type->name,
+           record->type->is_cpp_class() ? "member" : "field", name)
+      .with_hint(record->type->is_cpp_class() ? "a member must be declared, and a method can only be called"
+                 : names.empty()              ? "none of its fields is declared"
+                                              : "its fields are " + names);
   return cx.failed(loc);
 }
 
@@ -30,6 +34,7 @@ Expr* c_member(Context& cx, Expr* object, const std::string& name, Loc loc) {
   const TypeRef type = object->type;
   if (is_error(object)) return object;
   if (type->is_view()) return view_attribute(cx, object, name, loc);
+  if (Expr* member = view_array_field(cx, object, name, loc)) return member;
   if (type->is_extension()) return extension_field(cx, object, name, loc);
   if (type->is(Kind::Record)) return record_member(cx, object, name, loc);
   if ((type->is(Kind::Pointer) || type->is(Kind::Array)) && type->element->is(Kind::Record)) {
@@ -49,6 +54,7 @@ Expr* load_attribute(Context& cx, Expr* object, const std::string& name, Loc loc
 Expr* resolve_attribute(Context& cx, const syntax::Attribute& attribute) {
   const Loc loc = attribute.loc;
   if (Entity* entity = static_entity(cx, attribute)) return load_entity(cx, *entity, loc);
+  if (Expr* member = cpp_static_member(cx, attribute)) return member;
   const std::string name = mangle(cx, attribute.attribute.text);
   if (const Entity* owner = static_entity(cx, *attribute.value)) {
     if (owner->form == Entity::Form::Module && !owner->is_also_global && attribute.value->is<syntax::Name>()) {
@@ -70,9 +76,9 @@ Expr* resolve_attribute(Context& cx, const syntax::Attribute& attribute) {
   Expr* object = resolve(cx, *attribute.value);
   if (name != attribute.attribute.text && !object->type->is_object())
     return load_attribute(cx, object, attribute.attribute.text, loc);
-  if (const Callable* method = object->type->is_extension() ? find_c_method(cx, object->type, name) : nullptr;
+  if (Callable* method = object->type->is_extension() ? find_c_method(cx, object->type, name) : nullptr;
       method != nullptr && !method->is_overridable) {
-    return cx.unsupported(loc, "a 'cdef' method as a bound value");
+    return bound_c_method(cx, object, *method, loc);
   }
   return load_attribute(cx, object, name, loc);
 }

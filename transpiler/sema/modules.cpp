@@ -52,27 +52,6 @@ std::vector<std::string> split_setting(const std::string& value) {
   return items;
 }
 
-// The scope of a declaration file, read now if it was not before; null if there is no such file.
-Scope* load_declarations(Context& cx, const std::string& name) {
-  if (const auto known = cx.modules.find(name); known != cx.modules.end()) return known->second;
-  const std::optional<FileId> file = cx.loader.find_declarations(name);
-  if (!file) return nullptr;
-  Scope* scope = cx.modules[name] = cx.module.own(Scope{.qualified_name = name});
-  scope->is_package = cx.sources.file(*file).path.find("/__init__.") != std::string::npos;
-  scope->is_stub = cx.loader.is_stub(*file);
-  scope->directives = cx.main_scope->directives;
-  const syntax::Module& source = parse_file(cx, *file, true, true);
-  const Enter inside(cx, scope);
-  cx.state = nullptr;
-  cx.extern_block = nullptr;
-  cx.has_gil = true;
-  cx.muted = 0;
-  read_header_comments(cx, source, *scope);
-  cx.directives = scope->directives;
-  declare_module(cx, source.body);
-  return scope;
-}
-
 // The full name of what a cimport names.
 std::string absolute_name(Context& cx, const std::string& module, int level, Loc loc) {
   const Scope& here = cx.scope->module();
@@ -103,11 +82,7 @@ Entity* cimport_module(Context& cx, const std::string& name) {
 void report_missing(Context& cx, const std::string& name, Loc loc) {
   std::string path = name;
   std::replace(path.begin(), path.end(), '.', '/');
-  if (is_within(name, "libcpp")) {
-    cx.unsupported(loc, "the C++ standard library");
-  } else {
-    cx.error(Diag::MissingFile, loc, "cannot find '{}.pxd'", path).with_hint("add the folder that holds it with -I");
-  }
+  cx.error(Diag::MissingFile, loc, "cannot find '{}.pxd'", path).with_hint("add the folder that holds it with -I");
 }
 
 void bind_name(Context& cx, const std::string& name, Entity entity, Loc loc) {
@@ -149,6 +124,26 @@ void cimport_names(Context& cx, const syntax::ImportFrom& import, const std::str
 }
 
 }  // namespace
+
+Scope* load_declarations(Context& cx, const std::string& name) {
+  if (const auto known = cx.modules.find(name); known != cx.modules.end()) return known->second;
+  const std::optional<FileId> file = cx.loader.find_declarations(name);
+  if (!file) return nullptr;
+  Scope* scope = cx.modules[name] = cx.module.own(Scope{.qualified_name = name});
+  scope->is_package = cx.sources.file(*file).path.find("/__init__.") != std::string::npos;
+  scope->is_stub = cx.loader.is_stub(*file);
+  scope->directives = cx.main_scope->directives;
+  const syntax::Module& source = parse_file(cx, *file, true, true);
+  const Enter inside(cx, scope);
+  cx.state = nullptr;
+  cx.extern_block = nullptr;
+  cx.has_gil = true;
+  cx.muted = 0;
+  read_header_comments(cx, source, *scope);
+  cx.directives = scope->directives;
+  declare_module(cx, source.body);
+  return scope;
+}
 
 const syntax::Module& parse_file(Context& cx, FileId file, bool is_cython_source, bool is_declarations) {
   const syntax::ParseOptions options{

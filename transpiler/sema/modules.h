@@ -10,6 +10,8 @@ inline constexpr std::string_view kLanguageVersion = "3.3.0";
 
 // ---- modules.cpp
 const syntax::Module& parse_file(Context& cx, FileId file, bool is_cython_source, bool is_declarations);
+// The scope of a declaration file, read now if it was not before; null if there is no such file.
+Scope* load_declarations(Context& cx, const std::string& name);
 // Applies the `# cython:` comments of `source` to `scope`, and notes its `# distutils:` ones.
 void read_header_comments(Context& cx, const syntax::Module& source, Scope& scope);
 // Whether this is an import that sema, and not Python, carries out.

@@ -1,6 +1,7 @@
 // Finds what a name means, and reads it.
 #include <algorithm>
 
+#include "sema/cpp.h"
 #include "sema/modules.h"
 #include "sema/parts.h"
 #include "sema/python_names.h"
@@ -75,6 +76,7 @@ Expr* load_variable(Context& cx, const Entity& entity, Loc loc) {
   }
   capture(cx, *entity.variable);
   Expr* result = variable(cx, entity.variable, loc);
+  if (result->type->is(Kind::Reference)) result = deref(cx, address_of(cx, result, loc), loc);
   result->never_none = entity.never_none;
   if (result->type->is_numeric()) {
     result->exactness = entity.exactness;

@@ -1,5 +1,7 @@
 #include "sema/nodes.h"
 
+#include "sema/cpp.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -220,9 +222,14 @@ Stmt* emit(Context& cx, StmtKind kind, Loc loc, Expr* value) {
   return cx.body->emplace_back(cx.module.own(Stmt{.kind = kind, .loc = loc, .value = value}));
 }
 
-void emit_evaluate(Context& cx, Expr* value) { emit(cx, StmtKind::Evaluate, value->loc, value); }
+void emit_evaluate(Context& cx, Expr* value) {
+  // Reading a C++ object would copy it.
+  if (value->type->is_cpp_class() && is_place(value)) value = address_of(cx, value, value->loc);
+  emit(cx, StmtKind::Evaluate, value->loc, value);
+}
 
 void emit_assign(Context& cx, Expr* place, Expr* value) {
+  if (place->type->is_cpp_class()) return emit_cpp_assign(cx, place, value);
   emit(cx, StmtKind::Assign, place->loc, value)->target = place;
 }
 
@@ -246,6 +253,15 @@ Expr* block(Context& cx, const std::function<Expr*()>& fill) {
   Expr* value = nullptr;
   Body body = collect(cx, [&] { value = fill(); });
   if (value != nullptr && (body.empty() || is_error(value))) return value;
+  if (value != nullptr && value->kind == ExprKind::Deref && cx.module.uses_cpp && !value->type->is(Kind::Array)) {
+    // What a C++ reference names stays a place.
+    Expr* place = copy_of(cx, value);
+    place->operands[0] = block(cx, [&] {
+      *cx.body = std::move(body);
+      return value->operands[0];
+    });
+    return place;
+  }
   if (value != nullptr && value->type->is(Kind::Void)) {
     body.push_back(cx.module.own(Stmt{.kind = StmtKind::Evaluate, .loc = value->loc, .value = value}));
     value = nullptr;
@@ -285,6 +301,7 @@ Expr* once(Context& cx, Expr* value) {
     default: break;
   }
   if (is_error(value)) return value;
+  if (value->type->is_cpp_class()) return cpp_once(cx, value);
   // An array is not a value in C: keep its address, and give the array there.
   if (value->type->is(Kind::Array) && is_place(value)) {
     return deref(cx, once(cx, address_of(cx, value, value->loc)), value->loc);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sema/cpp.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
 
@@ -314,6 +315,7 @@ Expr* beside_declared(Expr* value, const Expr* other) {
 
 Expr* apply_binary(Context& cx, Op op, Expr* left, Expr* right, Loc loc, bool in_place) {
   if (any_error({left, right})) return cx.failed(loc);
+  if (Expr* result = cpp_operator(cx, spelling(op), {left, right}, loc)) return result;
   Operation at{op, beside_declared(left, right), beside_declared(right, left), loc};
   if (op == Op::Mod && left->type->is_c_string()) return on_objects(cx, at, in_place);
   if (Expr* folded = fold_strings(cx, at)) return folded;
@@ -342,6 +344,7 @@ Expr* apply_unary(Context& cx, syntax::UnaryOperator op, Expr* operand, Loc loc)
   using Unary = syntax::UnaryOperator;
   if (is_error(operand)) return operand;
   if (op == Unary::Not) return logical_not(cx, to_condition(cx, operand));
+  if (Expr* result = cpp_operator(cx, spelling(op), {operand}, loc)) return result;
   const bool is_declared = operand->exactness == Exactness::Declared;
   if (const auto value = literal_value(operand); value && !is_declared) {
     return wide_literal(cx, op == Unary::Minus ? -*value : op == Unary::Invert ? ~*value : *value, loc);

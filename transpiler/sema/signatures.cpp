@@ -1,4 +1,5 @@
 // The types of parameters and of C functions, and the instances of a generic one.
+#include "sema/cpp.h"
 #include "sema/definitions.h"
 #include "sema/modules.h"
 #include "sema/numbers.h"
@@ -85,7 +86,7 @@ void set_failure(Context& cx, const syntax::ExceptionSpec& clause, const Signatu
     signature.error_value = std::move(value);
   };
   if (clause.kind == Spec::Cpp || clause.kind == Spec::CppStar) {
-    cx.unsupported(clause.loc, "'except +'");
+    set(Failure::Throws, clause.kind == Spec::CppStar ? "*" : "");
   } else if (result->is_managed()) {
     // A stub says `noexcept` of a result that is never null; to Cython the word means nothing here.
     const bool is_infallible = clause.kind == Spec::Noexcept && cx.scope->module().is_stub;
@@ -175,7 +176,8 @@ TypeRef resolve_signature(Context& cx, const syntax::Signature& source, const Si
       const Enter attempt(cx);
       ++cx.muted;
       const TypeRef type = resolve_type(cx, *each.name_as_type);
-      if (!type->is(Kind::Error) && !(has_body && type->is_object())) declared = {.type = type};
+      // A definition has no use for a parameter without a name.
+      if (!type->is(Kind::Error) && !(has_body && (type->is_object() || of.is_overridable))) declared = {.type = type};
     }
     if (declared.type->is(Kind::Void) && source.parameters.size() == 1) break;
     if (declared.type->is(Kind::Array)) declared.type = cx.types.pointer(declared.type->element);
@@ -194,7 +196,13 @@ TypeRef resolve_signature(Context& cx, const syntax::Signature& source, const Si
     cx.error(Diag::Declaration, source.result != nullptr ? source.result->loc : of.function->loc,
              "a function cannot return '{}'", signature.result->name);
   }
-  if (signature.optional_count > 0) signature.optional_pointer = optional_record(cx, signature);
+  if (has_body && signature.result->is(Kind::Reference)) cx.unsupported(of.function->loc, "returning a C++ reference");
+  if (has_body && (source.exception.kind == Spec::Cpp || source.exception.kind == Spec::CppStar)) {
+    cx.error(Diag::Declaration, source.exception.loc, "only an extern function can be declared 'except +'");
+  }
+  // C++ fills in the defaults of its own functions.
+  if (signature.optional_count > 0 && !(of.is_extern && cx.module.uses_cpp))
+    signature.optional_pointer = optional_record(cx, signature);
   set_failure(cx, exception_clause(source, of), of, signature);
   return cx.types.function(std::move(signature));
 }

@@ -1,6 +1,7 @@
 // Sends each kind of statement to its resolver, and resolves the simple ones.
 #include "sema/builtins.h"
 #include "sema/compile_time.h"
+#include "sema/cpp.h"
 #include "sema/definitions.h"
 #include "sema/extension.h"
 #include "sema/match.h"
@@ -45,7 +46,7 @@ void resolve_return(Context& cx, const syntax::Return& source) {
     emit_evaluate(cx, value);
     emit_default_return(cx, source.loc);
   } else {
-    emit(cx, StmtKind::Return, source.loc, resolve_as(cx, *source.value, result));
+    emit(cx, StmtKind::Return, source.loc, cpp_returned(cx, resolve_as(cx, *source.value, result)));
   }
 }
 

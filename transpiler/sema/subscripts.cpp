@@ -1,4 +1,5 @@
 // Items and slices of pointers, C arrays, C tuples and Python objects.
+#include "sema/cpp.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
 #include "sema/views.h"
@@ -142,6 +143,7 @@ Expr* resolve_key(Context& cx, const syntax::Expr& index) {
 Expr* load_item(Context& cx, Expr* container, Expr* index, Loc loc) {
   if (is_error(container)) return container;
   if (Expr* item = c_item(cx, container, index, loc)) return item;
+  if (Expr* item = cpp_item(cx, container, index, loc)) return item;
   if (container->type->is_numeric() && container->exactness == Exactness::Declared &&
       container->type->character != types::Character::Unicode) {
     return cx.fail(Diag::Operand, loc, "cannot index '{}'", container->type->name);
@@ -200,6 +202,7 @@ Target subscript_target(Context& cx, const syntax::Subscript& subscript, bool re
     return object_target(cx, slice_operands(cx, to_object(cx, container), *slice), "slice", reused, loc);
   }
   Expr* index = resolve(cx, *subscript.index);
+  if (container->type->is_cpp_class()) return cpp_item_target(cx, container, index, reused, loc);
   if (Expr* item = c_item(cx, container, index, loc)) return place_target(cx, item, reused);
   if (!container->type->is_object()) {
     return place_target(cx, cx.fail(Diag::Assignment, loc, "cannot assign to an item of '{}'", container->type->name),

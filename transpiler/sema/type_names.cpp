@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "sema/compile_time.h"
+#include "sema/cpp.h"
 #include "sema/definitions.h"
 #include "sema/modules.h"
 #include "sema/numbers.h"
@@ -68,6 +69,11 @@ TypeRef entity_type(Context& cx, const Entity* entity) {
   return type != nullptr ? substituted(cx, type) : nullptr;
 }
 
+TypeRef nested_type(Context& cx, TypeRef outer, const std::string& name) {
+  const Scope* members = outer != nullptr ? cpp_members(cx, outer) : nullptr;
+  return members != nullptr ? entity_type(cx, members->find(name)) : nullptr;
+}
+
 // A variable may have the name of a type, so a search for a type goes on past it.
 const Entity* lookup_type_name(Context& cx, const std::string& name) {
   for (const Scope* scope = cx.scope; scope != nullptr; scope = scope->parent) {
@@ -80,12 +86,27 @@ const Entity* lookup_type_name(Context& cx, const std::string& name) {
   return nullptr;
 }
 
+// `typing.List` or an imported `List`, as the type in a `cdef` statement.
+TypeRef typing_class(Context& cx, const syntax::NamedType& named) {
+  const Entity* imported = named.path.size() == 1 ? lookup(cx, named.path[0]) : nullptr;
+  const std::string name =
+      imported != nullptr && imported->form == Entity::Form::Global ? imported->text : syntax::unparse(named);
+  static const std::map<std::string, const char*> kClasses = {{"typing.List", "list"},
+                                                              {"typing.Dict", "dict"},
+                                                              {"typing.Set", "set"},
+                                                              {"typing.FrozenSet", "frozenset"},
+                                                              {"typing.Tuple", "tuple"}};
+  const auto found = kClasses.find(name);
+  return found != kClasses.end() ? cx.types.builtin(found->second) : nullptr;
+}
+
 TypeRef named_type(Context& cx, const syntax::NamedType& named) {
   const Entity* entity = named.is_basic ? nullptr : lookup_type_name(cx, named.path[0]);
   for (size_t index = 1; entity != nullptr && index < named.path.size(); ++index)
     entity = member_entity(cx, *entity, named.path[index]);
   TypeRef type = entity_type(cx, entity);
   if (type == nullptr && named.path.size() == 1) type = predefined_type(cx, named.path[0]);
+  if (type == nullptr) type = typing_class(cx, named);
   if (type == nullptr && named.is_basic && named.path[0].ends_with(" complex")) {
     cx.unsupported(named.loc, "a complex type with integer parts");
   } else if (type == nullptr) {
@@ -131,6 +152,11 @@ TypeRef pointer_to(Context& cx, TypeRef pointee, Loc loc) {
 TypeRef indexed_type(Context& cx, const syntax::IndexType& indexed) {
   const TypeRef base = resolve_type(cx, *indexed.base);
   if (base->is(Kind::Error)) return base;
+  if (is_cpp_template(cx, base)) {
+    std::vector<syntax::TypeOrExpr> arguments;
+    for (const auto& each : indexed.arguments) arguments.push_back(each.value);
+    return instantiate_cpp_class(cx, base, arguments, indexed.loc);
+  }
   if (base->is_builtin()) return base;  // `list[int]` says nothing that is checked
   if (base->is_object()) {
     const TypeRef buffer = buffer_type(cx, base, indexed);
@@ -173,6 +199,11 @@ TypeRef subscripted_type(Context& cx, const syntax::Subscript& subscript) {
   }
   const TypeRef base = as_type(cx, *subscript.value);
   if (base == nullptr || items.empty()) return base;
+  if (is_cpp_template(cx, base)) {
+    std::vector<syntax::TypeOrExpr> arguments;
+    for (const syntax::Expr* each : items) arguments.push_back({.expr = each});
+    return instantiate_cpp_class(cx, base, arguments, subscript.loc);
+  }
   std::vector<const syntax::Slice*> axes;
   for (const syntax::Expr* each : items) {
     if (const auto* slice = each->as<syntax::Slice>()) axes.push_back(slice);
@@ -211,7 +242,11 @@ const syntax::Expr* parsed(Context& cx, const syntax::StringLiteral& text) {
 std::string typing_name(Context& cx, const syntax::Expr& expr) {
   if (const auto* attribute = expr.as<syntax::Attribute>()) return attribute->attribute.text;
   const auto* name = expr.as<syntax::Name>();
-  return name != nullptr && lookup_type_name(cx, name->id) == nullptr ? name->id : std::string();
+  if (name == nullptr || lookup_type_name(cx, name->id) != nullptr) return {};
+  const Entity* imported = lookup(cx, name->id);
+  const bool is_renamed =
+      imported != nullptr && imported->form == Entity::Form::Global && imported->text.starts_with("typing.");
+  return is_renamed ? imported->text.substr(imported->text.rfind('.') + 1) : name->id;
 }
 
 bool is_none_literal(const syntax::Expr& expr) {
@@ -295,7 +330,7 @@ TypeRef substituted(Context& cx, TypeRef type) {
     if (type->is_view()) return cx.types.view(element, type->axes);
     if (type->is(Kind::Array))
       return type->length >= 0 ? cx.types.array(element, type->length) : cx.types.array(element, type->length_text);
-    return type->is(Kind::Pointer) ? cx.types.pointer(element) : cx.types.reference(element);
+    return type->is(Kind::Pointer) ? cx.types.pointer(element) : cx.types.reference(element, type->is_rvalue);
   }
   if (!type->is(Kind::Fused)) return type;
   for (const Scope* scope = cx.scope; scope != nullptr; scope = scope->parent) {
@@ -339,9 +374,7 @@ TypeRef resolve_type(Context& cx, const syntax::TypeExpr& type) {
     case K::ReferenceType: {
       const TypeRef referent = resolve_type(cx, *type.get<syntax::ReferenceType>().referent);
       if (referent->is(Kind::Error)) return referent;
-      if (cx.extern_block != nullptr) return cx.types.reference(referent);
-      cx.unsupported(type.loc, "a C++ reference");
-      return cx.types.error;
+      return cx.types.reference(referent, type.get<syntax::ReferenceType>().is_rvalue);
     }
     case K::ArrayType: {
       const auto& array = type.get<syntax::ArrayType>();
@@ -370,7 +403,11 @@ TypeRef resolve_type(Context& cx, const syntax::TypeExpr& type) {
     case K::TypeofType: return type_of(cx, *type.get<syntax::TypeofType>().operand);
     case K::NestedType: break;
   }
-  cx.unsupported(type.loc, "a nested C++ type");
+  const auto& nested = type.get<syntax::NestedType>();
+  const TypeRef outer = resolve_type(cx, *nested.base);
+  if (outer->is(Kind::Error) || outer->is(Kind::Fused)) return outer;
+  if (const TypeRef inner = nested_type(cx, outer, nested.name)) return inner;
+  cx.error(Diag::Member, type.loc, "'{}' has no nested type '{}'", outer->name, nested.name);
   return cx.types.error;
 }
 
@@ -381,8 +418,10 @@ TypeRef as_type(Context& cx, const syntax::Expr& expr) {
   if (const auto* name = expr.as<syntax::Name>()) {
     const Entity* entity = lookup(cx, name->id);
     type = entity != nullptr ? entity_type(cx, entity) : predefined_type(cx, name->id);
-  } else if (expr.is<syntax::Attribute>()) {
+  } else if (const auto* attribute = expr.as<syntax::Attribute>()) {
     type = entity_type(cx, static_entity(cx, expr));
+    if (type == nullptr && cx.module.uses_cpp)
+      type = nested_type(cx, as_type(cx, *attribute->value), attribute->attribute.text);
   } else if (const auto* subscript = expr.as<syntax::Subscript>()) {
     type = subscripted_type(cx, *subscript);
   } else if (const auto* call = expr.as<syntax::Call>()) {
@@ -414,6 +453,7 @@ Annotated annotation_type(Context& cx, const syntax::Expr& annotation) {
   const std::string name = builtin_name(cx, annotation);
   if (name == "int" || name == "complex") return {cx.types.builtin(name)};
   if (name == "float") return {cx.types.double_};
+  if (name == "bool") return {cx.types.bint};
   const TypeRef type = as_type(cx, annotation);
   if (type != nullptr && type->is_builtin() && !type->cls->is_exact && type != cx.types.type_object) return {};
   return {type, type == cx.types.object};

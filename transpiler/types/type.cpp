@@ -37,6 +37,9 @@ const Field* Record::field(std::string_view field_name) const {
   for (const Field& each : fields) {
     if (each.name == field_name) return &each;
   }
+  for (const TypeRef base : bases) {
+    if (const Field* inherited = base->record->field(field_name)) return inherited;
+  }
   return nullptr;
 }
 

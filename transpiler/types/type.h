@@ -94,9 +94,11 @@ struct Record {
   std::string template_name;       // such as "std::vector", if this is an instance of a template
   std::vector<TypeRef> arguments;  // those that the source gave
   std::vector<TypeRef> bases;
-  // If this module defines it: its bases as C++ spells them, and the members that follow the fields.
-  std::string base_list;
-  std::vector<std::string> member_functions;
+  struct MemberFunction {
+    std::string definition;
+    std::string prototype;  // of the C function that the definition calls
+  };
+  std::vector<MemberFunction> member_functions;  // if this module defines the class
 
   const Field* field(std::string_view field_name) const;
 };

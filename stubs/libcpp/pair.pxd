@@ -1,0 +1,3 @@
+# std::pair, which <utility> declares.
+
+from libcpp.utility cimport pair
