@@ -1,4 +1,5 @@
 # <math.h>: constants, classification, and each function for double, float and long double.
+# @pure marks those that compile to an instruction, so that a loop which calls them can be vectorised.
 
 cdef extern from "<math.h>" nogil:
     const double M_E, M_LOG2E, M_LOG10E, M_LN2, M_LN10, M_PI, M_PI_2, M_PI_4, M_1_PI, M_2_PI, M_2_SQRTPI, M_SQRT2
@@ -110,7 +111,9 @@ cdef extern from "<math.h>" nogil:
     double cbrt(double x)
     float cbrtf(float x)
     long double cbrtl(long double x)
+    @pure
     double fabs(double x)
+    @pure
     float fabsf(float x)
     long double fabsl(long double x)
     double hypot(double x, double y)
@@ -119,7 +122,9 @@ cdef extern from "<math.h>" nogil:
     double pow(double x, double y)
     float powf(float x, float y)
     long double powl(long double x, long double y)
+    @pure
     double sqrt(double x)
+    @pure
     float sqrtf(float x)
     long double sqrtl(long double x)
     double erf(double)
@@ -135,10 +140,14 @@ cdef extern from "<math.h>" nogil:
     float tgammaf(float)
     long double tgammal(long double)
 
+    @pure
     double ceil(double x)
+    @pure
     float ceilf(float x)
     long double ceill(long double x)
+    @pure
     double floor(double x)
+    @pure
     float floorf(float x)
     long double floorl(long double x)
     double nearbyint(double x)
@@ -162,7 +171,9 @@ cdef extern from "<math.h>" nogil:
     long long llround(double x)
     long long llroundf(float x)
     long long llroundl(long double x)
+    @pure
     double trunc(double x)
+    @pure
     float truncf(float x)
     long double truncl(long double x)
 
@@ -175,7 +186,9 @@ cdef extern from "<math.h>" nogil:
     double remquo(double x, double y, int* quo)
     float remquof(float x, float y, int* quo)
     long double remquol(long double x, long double y, int* quo)
+    @pure
     double copysign(double x, double y)
+    @pure
     float copysignf(float x, float y)
     long double copysignl(long double x, long double y)
     double nan(const char* tagb)
