@@ -3,6 +3,7 @@
 
 #include "lookups.h"
 #include "pyxc/internals.h"
+#include "pyxc/module.h"
 
 // `made` is what calling the exception class `kind` gave.
 static PyObject* checked_instance(PyObject* kind, PyObject* made) {
@@ -98,6 +99,20 @@ int pyxc_handler_matches(PyObject* pattern) {
 }
 
 void pyxc_handler_reraise(void) { (void)pyxc_reraise(); }
+
+int pyxc_exception_dismiss(void* cache, PyObject* name) {
+  PyObject *kind, *value, *traceback;
+  PyErr_Fetch(&kind, &value, &traceback);
+  int is_dismissed = !value || !PyExceptionInstance_Check(value) || Py_REFCNT(value) == 1;
+  if (is_dismissed && name) {
+    PyObject* pattern = pyxc_global_get(cache, name);
+    is_dismissed = pattern && PyExceptionClass_Check(pattern) && PyErr_GivenExceptionMatches(kind, pattern);
+    Py_XDECREF(pattern);
+  }
+  PyErr_Restore(kind, value, traceback);
+  if (is_dismissed) PyErr_Clear();
+  return is_dismissed;
+}
 
 void* pyxc_exception_suspend(void) {
   const PyGILState_STATE gil = PyGILState_Ensure();

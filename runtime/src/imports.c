@@ -1,13 +1,19 @@
 // The import statements, through `builtins.__import__` so that replacing it has its usual effect.
 #include "pyxc/imports.h"
 
+#include <string.h>
+
 #include "lookups.h"
 #include "pyxc/module.h"
 
 static PyObject* call_import(PyObject* name, PyObject* from_list, int level) {
   PyObject* import = Py_XNewRef(PyDict_GetItem(pyxc_builtins, PYXC_INTERNED("__import__")));
   if (!import) return PyErr_Format(PyExc_ImportError, "__import__ not found");
-  PyObject* module = PyObject_CallFunction(import, "OOOOi", name, pyxc_globals, Py_None, from_list, level);
+  const int is_original =
+      PyCFunction_Check(import) && !strcmp(((PyCFunctionObject*)import)->m_ml->ml_name, "__import__");
+  PyObject* module = is_original
+                         ? PyImport_ImportModuleLevelObject(name, pyxc_globals, Py_None, from_list, level)
+                         : PyObject_CallFunction(import, "OOOOi", name, pyxc_globals, Py_None, from_list, level);
   Py_DECREF(import);
   return module;
 }

@@ -3,10 +3,9 @@
 
 #include "pyxc/module.h"
 
-PyObject* pyxc_iterator_next(PyObject* iterator) {
-  PyObject* item = Py_TYPE(iterator)->tp_iternext(iterator);
-  if (PYXC_UNLIKELY(!item) && PyErr_Occurred() && PyErr_ExceptionMatches(PyExc_StopIteration)) PyErr_Clear();
-  return item;
+PyObject* pyxc_iterator_ended(void) {
+  if (PyErr_Occurred() && PyErr_ExceptionMatches(PyExc_StopIteration)) PyErr_Clear();
+  return NULL;
 }
 
 PyObject* pyxc_loop_source(PyObject* iterable) {

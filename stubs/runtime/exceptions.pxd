@@ -20,6 +20,8 @@ cdef extern from *:
     bint handler_matches "pyxc_handler_matches"(object pattern) except -1
     void handler_reraise "pyxc_handler_reraise"() noexcept
 
+    bint exception_dismiss "pyxc_exception_dismiss"(void* cache, object name) noexcept
+
     void* exception_suspend "pyxc_exception_suspend"() noexcept nogil
     void exception_resume "pyxc_exception_resume"(void* suspended) noexcept nogil
     void exception_discard "pyxc_exception_discard"(void* suspended) noexcept nogil

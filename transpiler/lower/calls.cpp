@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "lower/context.h"
+#include "lower/survey.h"
 
 namespace pyxc::lower {
 namespace {
@@ -26,16 +27,6 @@ CallArguments sort_arguments(const checked::Expr& call) {
     sorted.is_unpacked = sorted.is_unpacked || name == "*" || name == "**";
   }
   return sorted;
-}
-
-// Whether nothing can tell if the expression is evaluated before or after a method is looked up.
-bool is_inert(const checked::Expr* expr) {
-  if (expr->kind == checked::ExprKind::Cast) return is_inert(expr->operands[0]);
-  if (expr->kind == checked::ExprKind::Variable) {
-    const checked::Variable& variable = *expr->variable;
-    return variable.storage == checked::Variable::Storage::Local && !variable.is_captured && !variable.is_checked;
-  }
-  return expr->kind == checked::ExprKind::Constant || expr->kind == checked::ExprKind::Temporary;
 }
 
 // Appends the tuple of keywords or a null pointer, then `self` if there is one, then each argument.
@@ -110,6 +101,7 @@ Operand lower_object_call(FunctionContext& cx, const checked::Expr& expr) {
 
   const Operand name = cx.module.string(expr.text);
   if (arguments.is_unpacked) return call_object(cx, cx.primitive("method_bind", {first, name}), arguments);
+  // Nothing can tell if such arguments are evaluated before the method is looked up.
   if (std::all_of(expr.operands.begin() + 1, expr.operands.end(), is_inert)) {
     if (arguments.keywords.empty() && arguments.positional.size() <= 1) {
       return call_with_few(cx, "call_method", {first, name}, arguments);

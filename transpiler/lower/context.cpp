@@ -41,6 +41,11 @@ Operand ModuleContext::none() const { return ir::symbol(types.object, "Py_None")
 
 Operand ModuleContext::globals() const { return ir::symbol(types.dict, "pyxc_globals"); }
 
+Operand ModuleContext::global_cache(const std::string& name) {
+  const size_t index = global_caches.try_emplace(name, global_caches.size()).first->second;
+  return ir::symbol(types.void_pointer, fmt::format("(&{}[{}])", kGlobalCaches, index));
+}
+
 const checked::Primitive& ModuleContext::primitive(std::string_view name) const {
   const auto found = checked.primitives.find(name);
   if (found == checked.primitives.end()) throw InternalError(fmt::format("no stub declares '{}'", name));

@@ -35,6 +35,7 @@ struct ModuleContext {
   Operand string(std::string text) { return constant(string_constant(std::move(text))); }
   Operand none() const;
   Operand globals() const;  // the module's dict
+  Operand global_cache(const std::string& name);
   const checked::Primitive& primitive(std::string_view name) const;
 };
 

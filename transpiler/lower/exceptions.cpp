@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "lower/context.h"
+#include "lower/survey.h"
 
 namespace pyxc::lower {
 namespace {
@@ -56,6 +57,38 @@ void lower_group_handlers(FunctionContext& cx, const checked::Stmt& stmt, ir::La
   cx.break_(done);
 }
 
+// Whether the statement runs no code that could look at `sys.exc_info()`, and does not name the exception.
+bool ignores_exception(const checked::Stmt* stmt) {
+  using checked::StmtKind;
+  if (stmt->kind == StmtKind::Break || stmt->kind == StmtKind::Continue) return true;
+  const bool assigns = stmt->kind == StmtKind::Assign && stmt->target->kind == checked::ExprKind::Variable;
+  if (!assigns && stmt->kind != StmtKind::Return) return false;
+  const checked::Expr* value = stmt->value;
+  while (value != nullptr && value->kind == checked::ExprKind::Cast) value = value->operands[0];
+  return value == nullptr || (value->kind != checked::ExprKind::Temporary && is_inert(value));
+}
+
+// As in `except KeyError: pass`, where no traceback need be built.
+bool can_dismiss(const FunctionContext& cx, const checked::Stmt& stmt) {
+  if (stmt.flag || stmt.handlers.empty() || cx.function.runs_once) return false;
+  const checked::Handler& first = stmt.handlers[0];
+  return (first.pattern == nullptr || first.pattern->kind == checked::ExprKind::Global) &&
+         std::all_of(first.body.begin(), first.body.end(), ignores_exception);
+}
+
+void break_if_dismissed(FunctionContext& cx, const checked::Expr* pattern, ir::Label dismissed) {
+  const Operand cache = pattern == nullptr ? ir::zero(cx.types.void_pointer) : cx.module.global_cache(pattern->text);
+  const Operand name = pattern == nullptr ? ir::zero(cx.types.object) : cx.module.string(pattern->text);
+  cx.if_(cx.primitive("exception_dismiss", {cache, name}), [&] { cx.break_(dismissed); });
+  cx.propagate();
+}
+
+void guard_with_handlers(FunctionContext& cx, const checked::Stmt& stmt, const Action& body, ir::Label done) {
+  const auto handlers = [&] { (stmt.flag ? lower_group_handlers : lower_handlers)(cx, stmt, done); };
+  cx.try_(body, [&] { while_handling(cx, handlers); });
+  lower_body(cx, stmt.otherwise);
+}
+
 // As the end of `except ... as name` does.
 bool only_unbinds_locals(const checked::Body& body) {
   return std::all_of(body.begin(), body.end(), [](const checked::Stmt* stmt) {
@@ -103,10 +136,17 @@ void lower_raise(FunctionContext& cx, const checked::Stmt& stmt) {
 }
 
 void lower_try(FunctionContext& cx, const checked::Stmt& stmt) {
+  const auto body = [&] { lower_body(cx, stmt.body); };
   cx.block([&](ir::Label done) {
-    const auto handlers = [&] { (stmt.flag ? lower_group_handlers : lower_handlers)(cx, stmt, done); };
-    cx.try_([&] { lower_body(cx, stmt.body); }, [&] { while_handling(cx, handlers); });
-    lower_body(cx, stmt.otherwise);
+    if (!can_dismiss(cx, stmt)) return guard_with_handlers(cx, stmt, body, done);
+    const checked::Handler& first = stmt.handlers[0];
+    cx.block([&](ir::Label dismissed) {
+      const auto on_error = [&] { break_if_dismissed(cx, first.pattern, dismissed); };
+      guard_with_handlers(
+          cx, stmt, [&] { cx.try_(body, on_error, {}, ir::kNoTraceback); }, done);
+      if (!cx.is_terminated()) cx.break_(done);
+    });
+    lower_body(cx, first.body);
   });
 }
 

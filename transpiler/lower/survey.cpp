@@ -1,4 +1,4 @@
-// Walks checked trees to find recursion and the variables that change.
+// Walks checked trees to find recursion, the variables that change, and expressions without effects.
 #include "lower/survey.h"
 
 #include <map>
@@ -67,6 +67,21 @@ std::set<const checked::Variable*> find_changed_variables(const checked::Functio
     if (local->is_captured) changed.insert(local);
   }
   return changed;
+}
+
+bool is_inert(const checked::Expr* expr) {
+  switch (expr->kind) {
+    case ExprKind::Integer:
+    case ExprKind::Float:
+    case ExprKind::Constant:
+    case ExprKind::Temporary: return true;
+    case ExprKind::Cast: return is_inert(expr->operands[0]);
+    case ExprKind::Variable: {
+      const checked::Variable& variable = *expr->variable;
+      return variable.storage == checked::Variable::Storage::Local && !variable.is_captured && !variable.is_checked;
+    }
+    default: return false;
+  }
 }
 
 }  // namespace pyxc::lower

@@ -1,4 +1,4 @@
-// Questions about whole checked functions, which lowering asks before it builds them.
+// Questions about checked trees, which lowering asks before it builds their code.
 #pragma once
 
 #include <set>
@@ -13,5 +13,8 @@ std::set<const checked::Function*> find_recursive_functions(const checked::Modul
 
 // The variables that the body of `function` assigns, deletes, captures or takes the address of.
 std::set<const checked::Variable*> find_changed_variables(const checked::Function& function);
+
+// Whether evaluating the expression can neither fail nor run any code, and no other code can change its value.
+bool is_inert(const checked::Expr* expr);
 
 }  // namespace pyxc::lower

@@ -39,10 +39,7 @@ std::vector<Operand> cell_and_name(FunctionContext& cx, const checked::Variable&
 Operand load_global(FunctionContext& cx, const checked::Expr& name) {
   const Operand text = cx.module.string(name.text);
   if (cx.function.runs_once && cx.loop_depth == 0) return cx.primitive("global_find", {text}, name.type);
-  auto& caches = cx.module.global_caches;
-  const size_t index = caches.try_emplace(name.text, caches.size()).first->second;
-  const Operand cache = ir::symbol(cx.types.void_pointer, fmt::format("(&{}[{}])", kGlobalCaches, index));
-  return cx.primitive("global_get", {cache, text}, name.type);
+  return cx.primitive("global_get", {cx.module.global_cache(name.text), text}, name.type);
 }
 
 }  // namespace

@@ -22,6 +22,10 @@ PYXC_API PyObject* pyxc_handler_exception(void);
 PYXC_API int pyxc_handler_matches(PyObject* pattern);
 PYXC_API void pyxc_handler_reraise(void);
 
+// For a handler that cannot see its exception. Clears the raised one and gives 1 if nothing else refers to it, and
+// it is of the class that the global `name` holds; NULL stands for any class.
+PYXC_API int pyxc_exception_dismiss(void* cache, PyObject* name);
+
 // For `finally` where the GIL may not be held: sets the raised exception aside, then raises or forgets it.
 PYXC_API void* pyxc_exception_suspend(void);
 PYXC_API void pyxc_exception_resume(void* suspended);

@@ -6,8 +6,14 @@
 
 PYXC_BEGIN_C
 
+// Forgets a StopIteration, and gives NULL.
+PYXC_API PyObject* pyxc_iterator_ended(void);
+
 // The next item; at the end, NULL without an exception.
-PYXC_API PyObject* pyxc_iterator_next(PyObject* iterator);
+PYXC_INLINE PyObject* pyxc_iterator_next(PyObject* iterator) {
+  PyObject* item = Py_TYPE(iterator)->tp_iternext(iterator);
+  return PYXC_LIKELY(item) ? item : pyxc_iterator_ended();
+}
 
 // A loop holds either an exact list or tuple and a position in it, or an iterator and a negative position.
 PYXC_API PyObject* pyxc_loop_source(PyObject* iterable);

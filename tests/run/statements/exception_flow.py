@@ -47,6 +47,41 @@ def clauses(error):
     return log
 
 
+def ignored(error):
+    """
+    A handler that cannot see its exception builds no traceback, unless something else holds the exception.
+
+    >>> ignored(None), ignored(KeyError), ignored(ValueError), handled()
+    ('else', 'ignored', 'ValueError()', 'None')
+    >>> kept = KeyError()
+    >>> ignored(kept), [entry.name for entry in traceback.extract_tb(kept.__traceback__)]
+    ('ignored', ['ignored', 'throw'])
+    >>> [entry.name for entry in traceback.extract_tb(caught(ignored, OSError).__traceback__)]
+    ['caught', 'ignored', 'throw']
+    """
+    try:
+        throw(error)
+    except LookupError:
+        outcome = "ignored"
+    except ValueError:
+        outcome = handled()
+    else:
+        outcome = "else"
+    return outcome
+
+
+def undefined_pattern():
+    """
+    >>> error = caught(undefined_pattern)
+    >>> type(error), error.__context__
+    (<class 'NameError'>, KeyError())
+    """
+    try:
+        raise KeyError
+    except Undefined:
+        pass
+
+
 def nested_state():
     """
     >>> nested_state()
