@@ -7,10 +7,12 @@ import array
 import contextlib
 import doctest
 import faulthandler
+import functools
 import gc
 import importlib
 import io
 import itertools
+import operator
 import os
 import re
 import sys
@@ -18,6 +20,7 @@ from pathlib import Path
 
 WARMING_ROUNDS = 2
 COUNTED_ROUNDS = 3
+HANG_SECONDS = 300
 IMMORTAL = 1 << 31
 
 
@@ -26,6 +29,8 @@ def reachable(layer):
     objects = dict(zip(map(id, layer), layer, strict=True))
     references = []
     while layer:
+        # In CPython 3.12 this module refers to objects that it has freed, and touching those corrupts its free list.
+        layer = list(filter(functools.partial(operator.is_not, sys.modules.get("_asyncio")), layer))
         referents = gc.get_referents(*layer)
         for each in layer:
             # The collector passes over the keys of a dict that has only strings for keys.
@@ -82,6 +87,7 @@ def find_leak(module):
 
 def main(mode, source):
     faulthandler.enable()
+    faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
     sys.path[:1] = [os.getcwd(), str(source.parent)]
     module = importlib.import_module(source.stem)
     assert hasattr(module, "__pyxc_version__") == (mode == "compiled"), f"the wrong module was imported: {module}"

@@ -43,8 +43,9 @@ Step plan_compile(Language language, const Words& own_flags, const Recipe& recip
   const std::string& own_folder = recipe.include_folders.front();
   append(step.folder_flags, {hides_system_header(own_folder) ? "-iquote" : "-I", own_folder});
   append(step.folder_flags, Words(recipe.include_folders.begin() + 1, recipe.include_folders.end()), "-I");
-  if (const std::optional<Path> numpy = find_numpy_headers(session.python))
-    step.folder_flags.push_back("-I" + numpy->string());
+  for (const auto& folder : {find_numpy_headers(session.python), find_pybind11_headers(session.python)}) {
+    if (folder) step.folder_flags.push_back("-I" + folder->string());
+  }
   append(flags, recipe.macros, "-D");
   append(flags, recipe.undefined_macros, "-U");
   for (const std::string& flag : recipe.compile_arguments) {

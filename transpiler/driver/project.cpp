@@ -20,7 +20,7 @@ constexpr const char* kSetupScript =
 import glob
 import sysconfig
 
-{numpy_import}from setuptools import Extension, setup
+{imports}from setuptools import Extension, setup
 
 if sysconfig.get_config_var("Py_GIL_DISABLED"):
     raise SystemExit("{name} does not support free-threaded Python")
@@ -119,7 +119,7 @@ std::string extension_call(const std::string& name, const std::string& code_path
   Words folders = recipe.include_folders;
   if (!holds_any(folders.front(), own_files)) folders.erase(folders.begin());
   folders = placed(folders);
-  if (recipe.uses_numpy_headers) folders.emplace_back("numpy.get_include()");
+  for (const std::string& package : recipe.header_packages) folders.push_back(package + ".get_include()");
   argument("include_dirs", {"*INCLUDES"}, folders);
   Words macros;
   for (const std::string& macro : recipe.macros) {
@@ -217,13 +217,13 @@ void Project::write(const Path& folder) const {
     }
   }
   CopiedTree tree;
-  bool uses_numpy = false;
+  std::set<std::string> packages;
   for (const auto& [name, extension] : extensions_) {
     for (const std::string& file : extension.own_files) tree.add(Path(file).parent_path());
     for (const std::string& includes : extension.recipe.include_folders) {
       if (holds_any(includes, extension.own_files)) tree.add(includes);
     }
-    uses_numpy |= extension.recipe.uses_numpy_headers;
+    packages.insert(extension.recipe.header_packages.begin(), extension.recipe.header_packages.end());
   }
   std::string calls;
   for (const auto& [name, extension] : extensions_) {
@@ -234,14 +234,18 @@ void Project::write(const Path& folder) const {
   const std::string name = distribution_name(extensions_.begin()->first);
   Words flags = code_flags();
   append(flags, {"-DNDEBUG", "-g0"});
+  std::string imports;
+  Words requirements{"setuptools>=64"};
+  for (const std::string& package : packages) {
+    imports += "import " + package + "\n";
+    requirements.push_back(package);
+  }
   files["setup.py"] = fmt::format(kSetupScript, fmt::arg("version", version()), fmt::arg("name", name),
-                                  fmt::arg("numpy_import", uses_numpy ? "import numpy\n" : ""),
-                                  fmt::arg("flags", python_list(python_strings(flags))),
+                                  fmt::arg("imports", imports), fmt::arg("flags", python_list(python_strings(flags))),
                                   fmt::arg("link_flags", python_list(python_strings(module_link_flags()))),
                                   fmt::arg("extensions", calls));
-  files["pyproject.toml"] =
-      fmt::format(kPyproject, fmt::arg("version", version()), fmt::arg("name", name),
-                  fmt::arg("requirements", uses_numpy ? R"(["setuptools>=64", "numpy"])" : R"(["setuptools>=64"])"));
+  files["pyproject.toml"] = fmt::format(kPyproject, fmt::arg("version", version()), fmt::arg("name", name),
+                                        fmt::arg("requirements", python_list(python_strings(requirements))));
   files["MANIFEST.in"] = "graft runtime\ngraft native\n";
   write_project_files(folder, std::move(files));
 }

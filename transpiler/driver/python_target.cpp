@@ -155,6 +155,13 @@ std::optional<Path> find_numpy_headers(const PythonTarget& python) {
   return std::nullopt;
 }
 
+std::optional<Path> find_pybind11_headers(const PythonTarget& python) {
+  for (const Path& folder : python.search_path) {
+    if (is_file(folder / "pybind11/include/pybind11/pybind11.h")) return folder / "pybind11/include";
+  }
+  return std::nullopt;
+}
+
 std::optional<std::string> find_named_character(const std::string& name, const PythonTarget& python,
                                                 const Cache& cache) {
   // A name may also stand for a sequence of characters, which a literal does not accept.

@@ -24,8 +24,9 @@ PythonTarget find_python(const std::string& requested, const Installation& insta
 // Throws Failure, with the cure, if Python.h is not installed.
 void require_python_headers(const PythonTarget& python);
 
-// Found on the search path, without importing NumPy.
+// Found on the search path, without importing the packages.
 std::optional<Path> find_numpy_headers(const PythonTarget& python);
+std::optional<Path> find_pybind11_headers(const PythonTarget& python);
 
 // From that Python's Unicode database, in UTF-8: the character of `\N{name}`, and the NFKC form of a valid identifier.
 std::optional<std::string> find_named_character(const std::string& name, const PythonTarget& python,

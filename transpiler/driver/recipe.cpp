@@ -92,7 +92,11 @@ Recipe make_recipe(Translation& translation, const Options& options) {
   for (const ir::Include& include : translation.ir->includes) {
     const std::string name = include.header.empty() ? "" : include.header.substr(1, include.header.size() - 2);
     recipe.uses_openmp |= name == "omp.h";
-    recipe.uses_numpy_headers |= name.starts_with("numpy/") || include.verbatim.find("numpy/") != std::string::npos;
+    for (const std::string package : {"numpy", "pybind11"}) {
+      const bool is_used = name.starts_with(package + "/") || name == "pyxc/" + package + ".h" ||
+                           include.verbatim.find(package + "/") != std::string::npos;
+      if (is_used && !contains(recipe.header_packages, package)) recipe.header_packages.push_back(package);
+    }
     // A header that a cimported or included file names may lie beside that file.
     if (name.empty() || !include.loc.known()) continue;
     const Path folder = full_path(translation.sources.file(include.loc.file).path).parent_path();
@@ -113,6 +117,7 @@ Recipe make_recipe(Translation& translation, const Options& options) {
 
 Words language_flags(const Recipe& recipe) {
   if (recipe.language == Language::C) return {"-Werror=implicit-function-declaration"};
+  if (contains(recipe.header_packages, "pybind11")) return {"-fvisibility-inlines-hidden", "-std=gnu++17"};
   if (recipe.needs_cpp_library) return {"-fvisibility-inlines-hidden"};
   return {"-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"};
 }

@@ -33,7 +33,9 @@ std::string missing_header(const std::string& output) {
 }
 
 std::string header_cure(const std::string& header, const Session& session) {
-  if (header.starts_with("numpy/")) return fmt::format("{} -m pip install numpy", session.python.executable.string());
+  if (const std::string package = header.substr(0, header.find('/')); contains({"numpy", "pybind11"}, package)) {
+    return fmt::format("{} -m pip install {}", session.python.executable.string(), package);
+  }
   if (header == "omp.h") return "install the compiler's OpenMP library; for Clang: sudo apt-get install libomp-dev";
   return "name its folder with -I or `# distutils: include_dirs = FOLDER`, or install the library's -dev package";
 }
