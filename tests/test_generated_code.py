@@ -1,5 +1,6 @@
 """Holds the passes and the emitter to CPython on random control flow, and to each C compiler's warnings."""
 
+import itertools
 import os
 import shutil
 
@@ -34,3 +35,14 @@ def test_output_is_clean_c_and_cpp(pyxc, source, compiler, language, standard):
     headers = pyxc.evaluate("import sysconfig; print(sysconfig.get_path('include'))")
     flags = ["-Wall", "-Wextra", "-Werror", "-fsyntax-only", f"-std={standard}", "-x", language]
     pyxc.run(compiler, *flags, "-I", TESTS.parent / "runtime/include", "-isystem", headers, code)
+
+
+def test_a_long_elif_chain_stays_within_the_nesting_limit_of_clang(pyxc):
+    branches = "".join(f"    elif x == {number}: y = {number * number}\n" for number in range(1, 300))
+    source = pyxc.write(
+        "chain.pyx", f"def square(int x):\n    cdef int y = -1\n    if x == 0: y = 0\n{branches}    return y\n"
+    )
+    code = pyxc("dump", "--stage", "code", source).stdout
+    assert max(itertools.accumulate({"{": 1, "}": -1}.get(each, 0) for each in code)) < 256
+    pyxc("build", source)
+    assert pyxc.evaluate("import chain; print(*map(chain.square, (0, 5, 299, 300)))") == "0 25 89401 -1"
