@@ -195,8 +195,12 @@ PYXC_COLD int pyxc_type_install(PyObject* object, int index, PyObject* function,
     PyType_Modified(type);
     return status;
   }
-  PyObject* doc = PyTuple_GET_ITEM(((pyxc_function*)function)->names, PYXC_NAMES_DOC);
-  if (doc == Py_None) return 0;
+  return pyxc_type_document_slot(object, name, PyTuple_GET_ITEM(((pyxc_function*)function)->names, PYXC_NAMES_DOC));
+}
+
+PYXC_COLD int pyxc_type_document_slot(PyObject* type, PyObject* name, PyObject* doc) {
+  PyObject* wrapper = PyDict_GetItem(pyxc_type_dict(type), name);
+  if (doc == Py_None || !wrapper || !Py_IS_TYPE(wrapper, &PyWrapperDescr_Type)) return 0;
   const char* text = PyUnicode_AsUTF8(doc);
   return text ? pyxc_slot_wrapper_set_doc(wrapper, text) : -1;
 }

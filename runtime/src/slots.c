@@ -28,21 +28,25 @@ PYXC_INLINE PyObject* call_operator(void* type, int index, PyObject* self, PyObj
   return modulus ? pyxc_slot_ternary(type, index, self, other, modulus) : pyxc_slot_binary(type, index, self, other);
 }
 
+PyObject* pyxc_slot_operator_declined(void* type, int reflected, size_t slot, PyObject* left, PyObject* right,
+                                      PyObject* modulus) {
+  if (!PyObject_TypeCheck(right, pyxc_type_object(type))) return Py_NotImplemented;
+  Py_DECREF(Py_NotImplemented);
+  if (reflected < 0) return inherited_operator(type, slot, left, right, modulus);
+  return call_operator(type, reflected, right, left, modulus);
+}
+
 PyObject* pyxc_slot_operator_general(void* type, int forward, int reflected, size_t slot, PyObject* left,
                                      PyObject* right, PyObject* modulus) {
-  if (forward >= 0 && PyObject_TypeCheck(left, pyxc_type_object(type))) {
-    PyObject* result = call_operator(type, forward, left, right, modulus);
-    if (result != Py_NotImplemented) return result;
-    Py_DECREF(result);
-  }
-  int on_right = PyObject_TypeCheck(right, pyxc_type_object(type));
   if (forward >= 0) {
-    if (!on_right) Py_RETURN_NOTIMPLEMENTED;
-    if (reflected < 0) return inherited_operator(type, slot, left, right, modulus);
-    return call_operator(type, reflected, right, left, modulus);
+    PyObject* result = PyObject_TypeCheck(left, pyxc_type_object(type))
+                           ? call_operator(type, forward, left, right, modulus)
+                           : Py_NewRef(Py_NotImplemented);
+    return result != Py_NotImplemented ? result
+                                       : pyxc_slot_operator_declined(type, reflected, slot, left, right, modulus);
   }
   // A subclass that only has the reflection is asked before its base's forward method.
-  if (on_right) {
+  if (PyObject_TypeCheck(right, pyxc_type_object(type))) {
     PyObject* result = call_operator(type, reflected, right, left, modulus);
     if (result != Py_NotImplemented) return result;
     Py_DECREF(result);
@@ -74,11 +78,13 @@ static int as_status(PyObject* result) {
   return result ? 0 : -1;
 }
 
-Py_ssize_t pyxc_slot_length(void* type, int index, PyObject* self) {
-  Py_ssize_t length = as_size(pyxc_slot_unary(type, index, self));
-  if (length >= 0) return length;
+int pyxc_raise_negative_length(void) {
   if (!PyErr_Occurred()) PyErr_SetString(PyExc_ValueError, "__len__() should return >= 0");
   return -1;
+}
+
+Py_ssize_t pyxc_slot_length(void* type, int index, PyObject* self) {
+  return pyxc_slot_checked_length(as_size(pyxc_slot_unary(type, index, self)));
 }
 
 Py_hash_t pyxc_slot_hash(void* type, int index, PyObject* self) {
@@ -188,7 +194,7 @@ static PyObject* negated(PyObject* result) {
 
 // Derives an ordering from another, as `functools.total_ordering` does.
 static PyObject* derive_ordering(pyxc_type* type, int known, PyObject* self, PyObject* other, int wanted) {
-  PyObject* result = pyxc_slot_compare(type, self, other, known);
+  PyObject* result = pyxc_slot_compare_general(type, self, other, known);
   if (result == Py_NotImplemented) return result;
   int holds = as_truth(result);
   if (holds < 0) return NULL;
@@ -200,13 +206,13 @@ static PyObject* derive_ordering(pyxc_type* type, int known, PyObject* self, PyO
   // What is left is to add or exclude equality.
   if (known_is_strict == wanted_is_strict || holds != wanted_is_strict) return PyBool_FromLong(holds);
   int by_equal = comparer(type, Py_EQ) || !comparer(type, Py_NE);
-  result = pyxc_slot_compare(type, self, other, by_equal ? Py_EQ : Py_NE);
+  result = pyxc_slot_compare_general(type, self, other, by_equal ? Py_EQ : Py_NE);
   if (result == Py_NotImplemented) return result;
   int truth = as_truth(result);
   return truth < 0 ? NULL : PyBool_FromLong((truth == by_equal) != wanted_is_strict);
 }
 
-PyObject* pyxc_slot_compare(void* storage, PyObject* self, PyObject* other, int operation) {
+PyObject* pyxc_slot_compare_general(void* storage, PyObject* self, PyObject* other, int operation) {
   static const int preferred[] = {Py_LT, Py_LE, Py_GT, Py_GE};
   pyxc_type* type = storage;
   pyxc_type* owner = comparer(type, operation);
@@ -216,7 +222,8 @@ PyObject* pyxc_slot_compare(void* storage, PyObject* self, PyObject* other, int 
     return negated(pyxc_slot_binary(owner, PYXC_SPECIAL_COMPARE + Py_EQ, self, other));
   }
   if (type->spec->flags & PYXC_TYPE_TOTAL_ORDERING) {
-    if (operation == Py_EQ && comparer(type, Py_NE)) return negated(pyxc_slot_compare(type, self, other, Py_NE));
+    if (operation == Py_EQ && comparer(type, Py_NE))
+      return negated(pyxc_slot_compare_general(type, self, other, Py_NE));
     for (int index = 0; index < 4 && operation != Py_EQ && operation != Py_NE; ++index) {
       if (comparer(type, preferred[index])) return derive_ordering(type, preferred[index], self, other, operation);
     }

@@ -16,6 +16,14 @@ cdef extern from *:
     int type_install "pyxc_type_install"(object type, int index, object function, object name, bint replaces) except -1
 
     @status
+    int type_document_slot "pyxc_type_document_slot"(object type, object name, object doc) except -1
+
+    Py_ssize_t slot_checked_length "pyxc_slot_checked_length"(Py_ssize_t length) except -1
+
+    @pure
+    Py_hash_t slot_checked_hash "pyxc_slot_checked_hash"(Py_hash_t hash) nogil
+
+    @status
     int type_add_property "pyxc_type_add_property"(object type, object name, object doc, object get, object set,
                                                    object remove) except -1
 

@@ -6,20 +6,6 @@ cdef extern from *:
     object function_new "pyxc_function_new"(const void* spec, object names, object globals, object defaults,
                                             object keyword_defaults, object annotations, object closure)
 
-    @pure
-    @borrowed
-    object function_closure "pyxc_function_closure"(object function) noexcept
-
-    @pure
-    @borrowed
-    object function_captured "pyxc_function_captured"(object function, Py_ssize_t index) noexcept
-
-    @borrowed
-    object function_name "pyxc_function_name"(object function) noexcept
-
-    @borrowed
-    object function_qualified_name "pyxc_function_qualified_name"(object function) noexcept
-
     # The four arguments after `spec` are those of the vectorcall entry. `scratch` has room for every positional and
     # keyword-only parameter, and for one at least. Read the result with `argument`.
     PyObject** bind "pyxc_bind"(const void* spec, object function, PyObject** arguments, size_t count,
@@ -36,7 +22,6 @@ cdef extern from *:
     @status
     int stack_check "pyxc_stack_check"() except -1 nogil
 
-    object cell_new "PyCell_New"(object value)
     object cell_new_empty "pyxc_cell_new_empty"()
 
     # `is_free` says that the variable belongs to an enclosing function, which changes the exception.

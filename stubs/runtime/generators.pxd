@@ -1,11 +1,6 @@
 # Generators, coroutines and asynchronous generators; see pyxc/generator.h.
 
 cdef extern from *:
-    # `spec` is a static pyxc_generator_spec: {resume, frame_size, object_count, destroy}.
-    object generator_new "pyxc_generator_new"(const void* spec, object name, object qualified_name)
-    object coroutine_new "pyxc_coroutine_new"(const void* spec, object name, object qualified_name)
-    object async_generator_new "pyxc_async_generator_new"(const void* spec, object name, object qualified_name)
-
     void use_old_generator_stop "pyxc_use_old_generator_stop"()
 
     # Follow each of these two with one yield of None, whose result is the value of the whole expression.

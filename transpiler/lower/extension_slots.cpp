@@ -71,6 +71,7 @@ class SlotMaker {
 
   std::vector<TypeSlot> make_all() {
     add_life_cycle();
+    for (const auto& [member, function] : type_.c_slots) slots_.push_back({member, function->cname});
     for (const SlotRow& row : kSlotRows) add_row(row);
     for (const auto& [method, slot] : kOperatorRows) add_operator(method, slot);
     if (defines_any({"__getattribute__", "__getattr__"})) {

@@ -414,18 +414,25 @@ class ClassBody {
       return;
     }
     if (name == "__getbuffer__" || name == "__releasebuffer__") {
-      (name == "__getbuffer__" ? type_.get_buffer : type_.release_buffer) = buffer_function(source);
+      (name == "__getbuffer__" ? type_.get_buffer : type_.release_buffer) = define_buffer_slot(cx_, cls_, source);
       return;
     }
 
-    const bool has_self = !type_.has_c_api_operators || !is_forward_operator(name);
-    const bool is_wrapper = cls_.initialiser != nullptr && cls_.initialiser->source == &source;
-    Expr* function = is_wrapper ? python_wrapper(cx_, *cls_.initialiser)
-                                : slot_function(source, decorators, has_self ? as_method() : MethodOf{});
     if (type_.is_sequence && name.ends_with("item__") && source.signature.parameters.size() > 1 &&
         declared_parameter(cx_, source.signature.parameters[1], decorators, nullptr).type->is_integral()) {
       type_.indexed_by_position.insert(name);
     }
+    if (define_c_slot(cx_, cls_, source, name)) {
+      const std::optional<std::string> doc = documentation(cx_, source.body);
+      if (!doc) return;
+      emit_evaluate(cx_, primitive(cx_, "type_document_slot",
+                                   {self_type(), str_constant(cx_, name, loc), str_constant(cx_, *doc, loc)}, loc));
+      return;
+    }
+    const bool has_self = !type_.has_c_api_operators || !is_forward_operator(name);
+    const bool is_wrapper = cls_.initialiser != nullptr && cls_.initialiser->source == &source;
+    Expr* function = is_wrapper ? python_wrapper(cx_, *cls_.initialiser)
+                                : slot_function(source, decorators, has_self ? as_method() : MethodOf{});
     const bool is_hidden = name == "__cinit__" || name == "__dealloc__" || name == "__richcmp__";
     if (is_hidden) offer_examples(name, documentation(cx_, source.body), loc);
     // Python's wrapper of a slot lets a Python subclass inherit the slot itself. But it has no signature to show, and
@@ -440,30 +447,6 @@ class ClassBody {
                   {self_type(), integer(cx_, cx_.types.int_, special_index(name), loc), function,
                    is_hidden ? none(cx_, loc) : str_constant(cx_, name, loc), boolean(cx_, replaces_wrapper, loc)},
                   loc));
-  }
-
-  // These take a pointer, which no function object can, so they are compiled as C functions.
-  checked::Function* buffer_function(const syntax::FunctionDef& source) {
-    const auto& model = synthesise(cx_, "cdef f(self, Py_buffer* buffer, int flags): pass\n", source.loc)[0]
-                            ->get<syntax::FunctionDef>();
-    auto* copy = cx_.tree.make<syntax::FunctionDef>(source.loc);
-    *copy = source;
-    copy->form = syntax::FunctionDef::Form::Cdef;
-    copy->returns = nullptr;
-    std::vector<syntax::Parameter>& parameters = copy->signature.parameters;
-    parameters.resize(std::min(parameters.size(), model.signature.parameters.size()));
-    for (size_t index = 1; index < parameters.size(); ++index) {
-      if (parameters[index].type != nullptr) continue;
-      parameters[index].type = model.signature.parameters[index].type;
-      parameters[index].annotation = nullptr;
-    }
-    Callable* callable = declare_callable(cx_, *copy, as_method(), nullptr);
-    // The source may give the parameters other types than the slot has.
-    types::Signature slot = *declare_callable(cx_, model, as_method(), nullptr)->type->signature;
-    slot.parameters.resize(parameters.size());
-    return make_helper(cx_, source.name.text, slot, source.loc, [&](const Exprs& arguments) {
-      emit(cx_, StmtKind::Return, source.loc, call_callable(cx_, *callable, arguments, source.loc, true));
-    });
   }
 
   void check_comparisons() {

@@ -86,7 +86,17 @@ Callable* find_c_property(Context& cx, TypeRef type, const std::string& name);
 // Makes the accessors of public fields, and emits what makes instances picklable or says why they are not.
 void expose_fields(Context& cx, ExtensionClass& cls, const std::set<std::string>& defined_names);
 
+// ---- extension_c_slots.cpp
+// A `def` method as a C function, whose result is an object or of the type that `result` spells.
+Callable* declare_in_c(Context& cx, ExtensionClass& cls, const syntax::FunctionDef& source, const std::string& result);
+// False if the special method needs a function object.
+bool define_c_slot(Context& cx, ExtensionClass& cls, const syntax::FunctionDef& source, const std::string& name);
+checked::Function* define_buffer_slot(Context& cx, ExtensionClass& cls, const syntax::FunctionDef& source);
+
 // ---- extension_construction.cpp
+// Whether a C function can stand for the `def`: its parameters are positional objects and numbers, with no default
+// that takes evaluating.
+bool fits_c_function(Context& cx, const syntax::FunctionDef& source);
 // Notes what a call of the class has to run, given the functions of its body.
 void plan_construction(Context& cx, ExtensionClass& cls, const syntax::Block& statements);
 

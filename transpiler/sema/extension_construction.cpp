@@ -12,24 +12,6 @@ bool is_positional(const syntax::Parameter& parameter) {
   return parameter.kind == syntax::Parameter::Kind::Normal || parameter.kind == syntax::Parameter::Kind::PositionalOnly;
 }
 
-// Whether a C function can stand for the `def`: its parameters are positional objects and numbers, with no default
-// that takes evaluating.
-bool fits_c_function(Context& cx, const syntax::FunctionDef& source) {
-  const auto is_simple = [&cx](const syntax::Parameter& parameter) {
-    const syntax::Expr* value = parameter.default_value;
-    const Enter quietly(cx);
-    ++cx.muted;
-    const TypeRef type = declared_parameter(cx, parameter, {.directives = cx.directives}, nullptr).type;
-    return is_positional(parameter) && (type->is_object() || type->is_numeric()) &&
-           (value == nullptr || value->is<syntax::Constant>() || value->is<syntax::IntLiteral>() ||
-            value->is<syntax::FloatLiteral>());
-  };
-  const std::vector<syntax::Parameter>& parameters = source.signature.parameters;
-  return source.form == syntax::FunctionDef::Form::Def && source.decorators.empty() && !source.is_async &&
-         source.type_parameters.empty() && !parameters.empty() &&
-         std::all_of(parameters.begin(), parameters.end(), is_simple) && !scan_bindings(cx, source.body).yields;
-}
-
 // The `__init__` that a call of the type runs, if nothing else sees the arguments; otherwise null.
 Callable* direct_initialiser(Context& cx, TypeRef type) {
   const ExtensionClass* owner = nullptr;
@@ -89,6 +71,22 @@ Expr* construct_directly(Context& cx, TypeRef type, Callable& initialiser, const
 
 }  // namespace
 
+bool fits_c_function(Context& cx, const syntax::FunctionDef& source) {
+  const auto is_simple = [&cx](const syntax::Parameter& parameter) {
+    const syntax::Expr* value = parameter.default_value;
+    const Enter quietly(cx);
+    ++cx.muted;
+    const TypeRef type = declared_parameter(cx, parameter, {.directives = cx.directives}, nullptr).type;
+    return is_positional(parameter) && (type->is_object() || type->is_numeric()) &&
+           (value == nullptr || value->is<syntax::Constant>() || value->is<syntax::IntLiteral>() ||
+            value->is<syntax::FloatLiteral>());
+  };
+  const std::vector<syntax::Parameter>& parameters = source.signature.parameters;
+  return source.form == syntax::FunctionDef::Form::Def && source.decorators.empty() && !source.is_async &&
+         source.type_parameters.empty() && !parameters.empty() &&
+         std::all_of(parameters.begin(), parameters.end(), is_simple) && !scan_bindings(cx, source.body).yields;
+}
+
 void plan_construction(Context& cx, ExtensionClass& cls, const syntax::Block& statements) {
   cls.defines_init = cls.is_dataclass;
   const syntax::FunctionDef* initialiser = nullptr;
@@ -102,13 +100,7 @@ void plan_construction(Context& cx, ExtensionClass& cls, const syntax::Block& st
   }
   if (initialiser == nullptr) return;
   cls.defines_init = true;
-  if (!fits_c_function(cx, *initialiser)) return;
-  auto* in_c = cx.tree.make<syntax::FunctionDef>(initialiser->loc);
-  *in_c = *initialiser;
-  in_c->form = syntax::FunctionDef::Form::Cdef;
-  in_c->returns = nullptr;
-  cls.initialiser = declare_callable(cx, *in_c, {.self_type = cls.type, .extension = cls.checked}, nullptr);
-  cls.initialiser->source = initialiser;
+  if (fits_c_function(cx, *initialiser)) cls.initialiser = declare_in_c(cx, cls, *initialiser, {});
 }
 
 Expr* construct_extension(Context& cx, TypeRef type, const syntax::Call& call, bool is_new) {

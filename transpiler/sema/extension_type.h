@@ -50,6 +50,7 @@ struct ExtensionType {
   std::optional<std::string> doc;
   std::map<size_t, Function*> vtable_entries;        // those that differ from the base's
   std::map<std::string, int, std::less<>> specials;  // for each special method, its index in the pyxc_type
+  std::map<std::string, Function*> c_slots;  // by member of PyHeapTypeObject; their methods are not among `specials`
   Function* get_buffer = nullptr;
   Function* release_buffer = nullptr;
   std::vector<ExposedField> exposed;  // the pickled ones in the order of their names

@@ -103,6 +103,8 @@ PYXC_API int pyxc_type_ready(PyObject* type, PyObject* other_bases);
 // Gives a special method to the slots. `name` is None for one that Python code must not see. With `replaces` it takes
 // the place of the slot's wrapper in the type's dict; otherwise it only lends that its docstring.
 PYXC_API int pyxc_type_install(PyObject* type, int index, PyObject* function, PyObject* name, int replaces);
+// `doc` is None or a constant of the module.
+PYXC_API int pyxc_type_document_slot(PyObject* type, PyObject* name, PyObject* doc);
 // Each of the last four may be None.
 PYXC_API int pyxc_type_add_property(PyObject* type, PyObject* name, PyObject* doc, PyObject* get, PyObject* set,
                                     PyObject* remove);

@@ -61,8 +61,7 @@ PYXC_API PyObject* pyxc_function_new(const void* spec, PyObject* names, PyObject
                                      PyObject* keyword_defaults, PyObject* annotations, PyObject* closure);
 PYXC_API int pyxc_function_check(PyObject* object);
 
-#define pyxc_function_closure(function) (((pyxc_function*)(function))->closure)
-#define pyxc_function_captured(function, index) PyTuple_GET_ITEM(pyxc_function_closure(function), index)
+#define pyxc_function_captured(function, index) PyTuple_GET_ITEM(((pyxc_function*)(function))->closure, index)
 #define pyxc_function_name(function) (((pyxc_function*)(function))->name)
 #define pyxc_function_qualified_name(function) (((pyxc_function*)(function))->qualified_name)
 

@@ -28,8 +28,24 @@ PYXC_API PyObject* pyxc_slot_ternary(void* type, int index, PyObject* self, PyOb
 // An operator and its reflection. `slot` is the offset in PyNumberMethods; `modulus` is NULL but for powers.
 PYXC_API PyObject* pyxc_slot_operator_general(void* type, int forward, int reflected, size_t slot, PyObject* left,
                                               PyObject* right, PyObject* modulus);
-#define pyxc_slot_operator(type, forward, reflected, slot, left, right) \
-  pyxc_slot_operator_general(type, forward, reflected, slot, left, right, NULL)
+// What is left to try after the forward method has returned NotImplemented, whose reference this takes over.
+PYXC_API PyObject* pyxc_slot_operator_declined(void* type, int reflected, size_t slot, PyObject* left, PyObject* right,
+                                               PyObject* modulus);
+
+PYXC_INLINE PyObject* pyxc_slot_operator(void* type, int forward, int reflected, size_t slot, PyObject* left,
+                                         PyObject* right) {
+  if (forward < 0 || !Py_IS_TYPE(left, (PyTypeObject*)type)) {
+    return pyxc_slot_operator_general(type, forward, reflected, slot, left, right, NULL);
+  }
+  PyObject* result = pyxc_slot_binary(type, forward, left, right);
+  return result != Py_NotImplemented ? result : pyxc_slot_operator_declined(type, reflected, slot, left, right, NULL);
+}
+
+PYXC_API PYXC_COLD int pyxc_raise_negative_length(void);
+PYXC_INLINE Py_ssize_t pyxc_slot_checked_length(Py_ssize_t length) {
+  return PYXC_LIKELY(length >= 0) ? length : pyxc_raise_negative_length();
+}
+PYXC_INLINE Py_hash_t pyxc_slot_checked_hash(Py_hash_t hash) { return hash == -1 ? -2 : hash; }
 
 PYXC_API Py_ssize_t pyxc_slot_length(void* type, int index, PyObject* self);
 PYXC_API Py_hash_t pyxc_slot_hash(void* type, int index, PyObject* self);
@@ -48,7 +64,13 @@ PYXC_API int pyxc_slot_descriptor_set(void* type, int set, int remove, PyObject*
 PYXC_API PyObject* pyxc_slot_call(void* type, int index, PyObject* self, PyObject* arguments, PyObject* keywords);
 // `__richcmp__`, and the six separate methods.
 PYXC_API PyObject* pyxc_slot_rich_compare(void* type, int index, PyObject* self, PyObject* other, int operation);
-PYXC_API PyObject* pyxc_slot_compare(void* type, PyObject* self, PyObject* other, int operation);
+PYXC_API PyObject* pyxc_slot_compare_general(void* type, PyObject* self, PyObject* other, int operation);
+
+PYXC_INLINE PyObject* pyxc_slot_compare(void* type, PyObject* self, PyObject* other, int operation) {
+  int index = PYXC_SPECIAL_COMPARE + operation;
+  if (((pyxc_type*)type)->special[index]) return pyxc_slot_binary(type, index, self, other);
+  return pyxc_slot_compare_general(type, self, other, operation);
+}
 
 // `function` is the C function that the method became, which returns an object.
 PYXC_API void pyxc_slot_release_buffer(void* function, PyObject* self, void* buffer);

@@ -124,6 +124,33 @@ cdef class Row:
         return sum(values) * scale
 
 
+cdef class Odd:
+    """
+    >>> len(Odd())
+    Traceback (most recent call last):
+    ValueError: __len__() should return >= 0
+    >>> Odd()[0]
+    Traceback (most recent call last):
+    RecursionError: maximum recursion depth exceeded
+    >>> 1 in Odd(), bool(Odd())
+    (True, False)
+    >>> "text" in Odd()  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    TypeError: ...
+    """
+    def __len__(self):
+        return -1
+
+    def __getitem__(self, key):
+        return (<object>self)[key]
+
+    def __contains__(self, int value):
+        return -value
+
+    def __bool__(self):
+        return
+
+
 cdef class Countdown:
     """
     >>> list(Countdown(3))
