@@ -120,7 +120,12 @@ static PYXC_COLD int array_set(PyObject* self, PyObject* key, PyObject* value) {
 
 static Py_ssize_t array_length(pyxc_array* self) { return self->slice.axes ? self->slice.shape[0] : 0; }
 
-static PyGetSetDef array_attributes[] = {{"memview", array_view, NULL, NULL, NULL}, {NULL, NULL, NULL, NULL, NULL}};
+static PyObject* array_mode(PyObject* self, void* Py_UNUSED(closure)) {
+  return PyUnicode_FromString(((pyxc_array*)self)->order == PYXC_VIEW_C_ORDER ? "c" : "fortran");
+}
+
+static PyGetSetDef array_attributes[] = {
+    {"memview", array_view, NULL, NULL, NULL}, {"mode", array_mode, NULL, NULL, NULL}, {NULL, NULL, NULL, NULL, NULL}};
 static PySequenceMethods array_sequence = {.sq_length = (lenfunc)array_length, .sq_item = array_item};
 static PyMappingMethods array_mapping = {(lenfunc)array_length, array_get, array_set};
 static PyBufferProcs array_buffer = {(getbufferproc)array_export, NULL};

@@ -45,10 +45,16 @@ int pyxc_slice_is_contiguous(const pyxc_slice* slice, Py_ssize_t item_size, int 
   return 1;
 }
 
+int pyxc_slice_is_packed(const pyxc_slice* slice, Py_ssize_t item_size, int order) {
+  pyxc_slice packed = *slice;
+  pyxc_slice_pack(&packed, item_size, order);
+  return memcmp(packed.strides, slice->strides, (size_t)slice->axes * sizeof(Py_ssize_t)) == 0;
+}
+
 int pyxc_view_is_contiguous_at(const void* view, int axes, Py_ssize_t item_size, int order) {
   pyxc_slice slice;
   pyxc_slice_from_view(&slice, view, axes);
-  return pyxc_slice_is_contiguous(&slice, item_size, order);
+  return pyxc_slice_is_packed(&slice, item_size, order);
 }
 
 // One loop of a copy.

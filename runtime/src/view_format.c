@@ -96,7 +96,8 @@ static int kinds_agree(int expected, int got) {
 }
 
 static int is_pair_of_floats(const pyxc_element* type, Py_ssize_t size) {
-  return type && type->count == 2 && type->size == 2 * size && type->members[0].type->size == size;
+  return type && type->count == 2 && type->size == 2 * size && type->members[0].type->size == size &&
+         type->members[1].type->size == size;
 }
 
 // A complex number on either side is matched one part at a time, so it also agrees with a struct of two floats.

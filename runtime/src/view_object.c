@@ -274,7 +274,7 @@ static PyObject* view_object_copy_fortran(PyObject* self, PyObject* Py_UNUSED(no
 }
 
 static PyObject* is_in_order(view_object* self, int order) {
-  return PyBool_FromLong(pyxc_slice_is_contiguous(&self->slice, self->item_size, order));
+  return PyBool_FromLong(pyxc_slice_is_packed(&self->slice, self->item_size, order));
 }
 
 static PyObject* view_object_is_c(PyObject* self, PyObject* Py_UNUSED(none)) {

@@ -39,6 +39,8 @@ PYXC_API void pyxc_slice_from_view(pyxc_slice* slice, const void* view, int axes
 // Gives `slice` the strides of a contiguous block; returns its size in bytes, or -1 if that overflows.
 PYXC_API Py_ssize_t pyxc_slice_pack(pyxc_slice* slice, Py_ssize_t item_size, int order);
 PYXC_API int pyxc_slice_is_contiguous(const pyxc_slice* slice, Py_ssize_t item_size, int order);
+// Stricter, as `is_c_contig()` is in Cython: an axis of one element must have its contiguous stride too.
+PYXC_API int pyxc_slice_is_packed(const pyxc_slice* slice, Py_ssize_t item_size, int order);
 PYXC_API int pyxc_slice_assign(const pyxc_slice* target, const pyxc_slice* source, Py_ssize_t item_size,
                                int holds_objects);
 PYXC_API void pyxc_slice_fill(const pyxc_slice* target, const void* item, Py_ssize_t item_size, int holds_objects);

@@ -62,6 +62,10 @@ ValueError: Buffer dtype mismatch; next field is at offset 1 but 8 expected
 ValueError: Buffer dtype mismatch, expected 'short' but got end in 'Inner.count'
 >>> refusal(fill_record, np.zeros(2, np.dtype(fields + [('more', 'f8')], align=True)))
 ValueError: Buffer dtype mismatch, expected end but got 'double'
+>>> pair_sum(np.array([1 + 2j]))
+3.0
+>>> refusal(unequal_pair, np.array([1 + 2j]))
+ValueError: Buffer dtype mismatch, expected 'double' but got 'complex double' in 'Unequal.first'
 >>> packed_value(np.array([(1, 9)], [('tag', 'i1'), ('value', 'i4')]))
 9
 
@@ -125,6 +129,13 @@ cdef packed struct Packed:
     char tag
     int value
 
+cdef struct Pair:
+    double first, second
+
+cdef struct Unequal:
+    double first
+    float second
+
 cdef double[:] kept
 
 
@@ -139,6 +150,8 @@ def first_char(char[:] v): return v[0]
 def first_wide(long long[:] v): return v[0]
 def first_complex(double complex[:] v): return v[0]
 def packed_value(Packed[:] v): return v[0].value
+def pair_sum(Pair[:] v): return v[0].first + v[0].second
+def unequal_pair(Unequal[:] v): pass
 def c_corner(double[:, ::1] m): return m[-1, -1]
 def fortran_corner(double[::1, :] m): return m[-1, -1]
 def rows_corner(double[:, ::view.contiguous] m): return m[-1, -1]

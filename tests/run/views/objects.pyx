@@ -11,6 +11,8 @@ The Python object of a view, `cython.view.array`, views of C memory, and the old
 ("<MemoryView of 'ndarray' object>", True, None, True)
 >>> m[1, -1], list(m[0]), list(m[::-1, 1]), m[..., None].shape, list(m.T.copy()[2]), m[0].index(2), m[0].count(9)
 (5, [0, 1, 2], [4, 1], (2, 3, 1), [2, 5], 2, 0)
+>>> m.is_c_contig(), m.T.is_f_contig(), m[:, :2].is_c_contig(), m[:1].is_c_contig(), m[None].is_c_contig()
+(True, True, False, True, False)
 >>> m[0, 0] = -7; m[1] = 9; m[:, 1:] = m[:, :2]; a.tolist()
 [[-7, -7, 1], [9, 9, 9]]
 >>> m[2]
@@ -56,8 +58,8 @@ def new_array(shape, itemsize, format, mode='c'):
     >>> import numpy as np
     >>> a = new_array((2, 3), 8, 'd', 'fortran')
     >>> a[...] = 1.5; a[1, 2] = 4
-    >>> a.shape, a.strides, len(a), a[1, 2], np.asarray(a).tolist()
-    ((2, 3), (8, 16), 2, 4.0, [[1.5, 1.5, 1.5], [1.5, 1.5, 4.0]])
+    >>> a.mode, a.shape, a.strides, len(a), a[1, 2], np.asarray(a).tolist()
+    ('fortran', (2, 3), (8, 16), 2, 4.0, [[1.5, 1.5, 1.5], [1.5, 1.5, 4.0]])
     >>> pairs = new_array((1,), 8, b'ii'); pairs[0] = 1, 2; pairs[0]
     (1, 2)
     >>> things = new_array((2,), 8, 'O'); things[0] = 'x'; list(things)
