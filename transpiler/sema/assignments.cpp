@@ -137,6 +137,12 @@ void unpack(Context& cx, const syntax::Exprs& targets, Expr* value, Loc loc) {
           temporary(cx, each->is<syntax::Starred>() ? cx.types.list : cx.types.object, cx.next_number++, loc));
     }
   }
+  // No C variable is assigned unless every item converts.
+  for (size_t index = 0; index < targets.size(); ++index) {
+    const TypeRef declared = targets[index]->is<syntax::Name>() ? resolve_target(cx, *targets[index]).type : nullptr;
+    if (declared != nullptr && (declared->is_numeric() || declared->is_object()))
+      items[index] = once(cx, coerce(cx, items[index], declared));
+  }
   for (size_t index = 0; index < targets.size(); ++index) {
     const auto* starred = targets[index]->as<syntax::Starred>();
     assign(cx, starred != nullptr ? *starred->value : *targets[index], items[index]);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "sema/bound_classes.h"
 #include "sema/cpp.h"
 #include "sema/definitions.h"
 #include "sema/modules.h"
@@ -285,6 +286,7 @@ Expr* to_object(Context& cx, Expr* value) {
   if (type->is_numeric()) return number_to_object(cx, value);
   if (type->is_view()) return convert_view(cx, value, cx.types.object);
   if (Expr* object = cpp_to_object(cx, value, cx.types.object)) return object;
+  if (Expr* object = bound_to_object(cx, value)) return object;
   if (type->is_c_string()) return string_to_object(cx, value, cx.types.object);
   if (type->is(Kind::Function)) return function_to_object(cx, value);
   if ((type->is(Kind::Record) || type->is(Kind::Array)) && has_python_form(type)) return aggregate_to_object(cx, value);
@@ -305,6 +307,7 @@ Expr* coerce(Context& cx, Expr* value, TypeRef type) {
     const bool keeps_imaginary_part = type->is(Kind::Complex) && computed->is(Kind::Float);
     if (wanted && !keeps_imaginary_part) return coerce(cx, value->c_version, type);
   }
+  if (Expr* bound = bound_from_object(cx, value, type)) return bound;
   if (Expr* converted = convert_cpp(cx, value, type)) return converted;
   if (from->is_view() || type->is_view()) return convert_view(cx, value, type);
   if (type->is_object()) {

@@ -64,6 +64,7 @@ constexpr DirectiveRow kDirectives[] = {
     {"preliminary_late_includes_cy28", "False"},
     {"profile", "False"},
     {"py2_import", "False"},
+    {"pybind11", "False"},
     {"remove_unreachable", "True"},
     {"set_initial_path", "", ""},
     {"show_performance_hints", "True"},

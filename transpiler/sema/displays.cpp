@@ -106,7 +106,8 @@ Expr* resolve_sequence(Context& cx, const syntax::Expr& display, TypeRef expecte
     const auto* starred = each->as<syntax::Starred>();
     items.push_back(resolve(cx, starred != nullptr ? *starred->value : *each));
   }
-  const auto is_c_only = [](const Expr* item) {
+  const auto is_c_only = [&cx](const Expr* item) {
+    if (item->type->is_cpp_class() && cx.directives.on("pybind11")) return false;
     return !is_error(item) && !has_python_form(item->type) && !item->type->is(Kind::Function);
   };
   const auto is_managed = [](const Expr* item) { return item->type->is_managed() || is_error(item); };

@@ -91,6 +91,10 @@ Binary plain_operation(Op op, bool checked) {
 }
 
 Expr* on_objects(Context& cx, const Operation& at, bool in_place) {
+  if (at.op == Op::Mod && at.left->kind == ExprKind::Constant && at.left->type == cx.types.str &&
+      cx.scope->module().is_cython_source) {
+    return primitive(cx, "str_interpolate", {at.left, at.right}, at.loc);
+  }
   const std::string key = fmt::format("operator {}{}", spelling(at.op), in_place ? "=" : "");
   Expr* result = overloaded(cx, key, {at.left, at.right}, at.loc);
   return result != nullptr ? result : invalid_operands(cx, at);
@@ -319,7 +323,7 @@ Expr* apply_binary(Context& cx, Op op, Expr* left, Expr* right, Loc loc, bool in
   Operation at{op, beside_declared(left, right), beside_declared(right, left), loc};
   if (op == Op::Mod && left->type->is_c_string()) return on_objects(cx, at, in_place);
   if (Expr* folded = fold_strings(cx, at)) return folded;
-  if (is_pointer_operation(at)) return pointer_arithmetic(cx, at);
+  if (is_pointer_operation(at) || (in_place && left->type->is(Kind::Pointer))) return pointer_arithmetic(cx, at);
   if (is_text_operation(cx, at)) return on_objects(cx, {op, to_object(cx, left), to_object(cx, right), loc}, in_place);
   if (at.left->type->is_numeric() && at.right->type->is_numeric()) {
     if (at.either(Exactness::Declared) && !(at.on_integers() && at.either(Exactness::Exact))) {
@@ -362,6 +366,10 @@ Expr* apply_unary(Context& cx, syntax::UnaryOperator op, Expr* operand, Loc loc)
   const TypeRef type = operand->type;
   const bool is_number =
       type->is_numeric() && !stands_for_character(operand) && (type->is_integral() || op != Unary::Invert);
+  // The negation of a narrow unsigned number has its true value, as in Cython.
+  if (is_number && is_declared && op == Unary::Minus && !type->is_signed && type->bits < 64 && !type->is_approximate) {
+    return in_c(operand, cx.types.long_, false);
+  }
   if (is_number && is_declared) return in_c(operand, cx.types.promote(type, type), cx.directives.on("overflowcheck"));
   if (is_number && (!type->is_integral() || magnitude_bits(operand) < kFittingBits || !cx.has_gil)) {
     Expr* result = in_c(operand, type->is_integral() ? cx.types.long_ : type->unqualified, false);
