@@ -110,6 +110,18 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       ->check(CLI::IsMember({"html", "json"}))
       ->option_text("html|json");
 
+  CLI::App& bind = *app.add_subcommand("bind", "Write a .pxd file with what a C or C++ header declares");
+  bind.add_option("HEADER", arguments.sources, "A header's path, or its name as #include spells it")
+      ->required()
+      ->expected(1)
+      ->option_text(" ");
+  bind.add_option("-o,--output", output, "The .pxd file (default: standard output)")->option_text("FILE");
+  add_repeatable(bind, "-I", arguments.options.include_folders, "DIR", "Look here for headers");
+  add_repeatable(bind, "-D", arguments.options.macros, "NAME[=VALUE]", "Define a C macro");
+  bind.add_flag("--cplus", arguments.options.cplus, "Read the header as C++ (the default for .hpp, .hh and .hxx)");
+  bind.add_flag("--force", arguments.options.force, "Read the header again even if it is in the cache");
+  add_python(bind, arguments);
+
   add_python(*app.add_subcommand("doctor", "Show what was found on this machine, and how to get what was not"),
              arguments);
 
@@ -140,9 +152,9 @@ std::optional<ExitCode> parse_arguments(int count, char** words, const char* ver
       std::cerr << "pyxc: error: " << error.what() << "\n  hint: run `pyxc " << app.get_subcommands()[0]->get_name()
                 << " --help`\n";
     } else {
-      std::cerr
-          << "pyxc: error: '" << words[1] << "' is not a command\n"
-          << "  hint: the commands are build, generate, check, annotate and doctor, as in `pyxc build module.pyx`\n";
+      std::cerr << "pyxc: error: '" << words[1] << "' is not a command\n"
+                << "  hint: the commands are build, generate, check, annotate, bind and doctor, as in `pyxc build "
+                   "module.pyx`\n";
     }
     return kWrongUsage;
   }

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "arguments.h"
+#include "driver/bind.h"
 #include "driver/commands.h"
 #include "driver/installation.h"
 #include "driver/text.h"
@@ -63,6 +64,8 @@ ExitCode run_command(Arguments& arguments) {
     outcomes = driver::generate(arguments.sources, options, observer);
     const std::string folder = driver::quote_command({driver::full_path(options.output).string()});
     if (exit_code_of(outcomes) == kDone) terminal.say("wrote a project; install it with: pip install " + folder);
+  } else if (arguments.command == "bind") {
+    outcomes = driver::bind(arguments.sources.front(), options, observer, text);
   } else if (arguments.command == "check") {
     outcomes = driver::check(arguments.sources, options, observer);
     if (as_json) text = driver::messages_as_json(outcomes);

@@ -7,6 +7,7 @@
 #include "driver/failure.h"
 #include "driver/native_build.h"
 #include "driver/project.h"
+#include "driver/public_headers.h"
 #include "driver/workers.h"
 #include "report/json_text.h"
 #include "report/report.h"
@@ -184,7 +185,10 @@ Outcomes build(const Sources& sources, const Options& options, const Observer& o
     refuse_foreign_file(path, kModuleMark);
     if (options.annotate)
       write_report(translation, ReportFormat::Html, output_path(translation.input, options, ".html"));
-    const NativeModule module = build_native(translation, make_recipe(translation, options), command.session());
+    Recipe recipe = make_recipe(translation, options);
+    if (write_public_headers(translation, output_path(translation.input, options, "")))
+      recipe.include_folders.push_back(full_path(path).parent_path().string());
+    const NativeModule module = build_native(translation, recipe, command.session());
     if (options.force || try_read_file(path) != module.image) write_file(path, module.image, Permissions::Executable);
     outcome.output = path;
     outcome.from_cache = module.from_cache;

@@ -1,6 +1,7 @@
 #include "driver/doctor.h"
 
 #include "driver/failure.h"
+#include "driver/header_cache.h"
 #include "driver/process.h"
 #include "driver/python_target.h"
 #include "driver/toolchain.h"
@@ -76,7 +77,13 @@ std::vector<Finding> examine_machine(const Options& options) {
       return "prange runs in parallel";
     });
   }
-  findings.push_back({"libclang", State::Found, "not needed: this version reads no headers itself"});
+  examine("libclang", State::Absent, [&] {
+    try {
+      return load_libclang(python);
+    } catch (const headers::Unreadable& failure) {
+      throw Failure(Diag::Toolchain, failure.what(), failure.hint);
+    }
+  });
   findings.push_back({"devices", State::Found, "the CPU; this version builds for no other"});
   return findings;
 }

@@ -8,7 +8,8 @@ namespace pyxc::driver {
 
 FileLoader::FileLoader(const Path& source_folder, std::vector<Path> user_folders, const Session& session,
                        SourceManager& sources, Diagnostics& diagnostics)
-    : session_(session),
+    : CachedHeaders(source_folder, user_folders, session, sources),
+      session_(session),
       stubs_(session.installation.stubs),
       search_path_(std::move(user_folders)),
       sources_(sources),

@@ -3,13 +3,14 @@
 
 #include <map>
 
+#include "driver/header_cache.h"
 #include "driver/session.h"
 #include "sema/analyse.h"
 #include "syntax/parser.h"
 
 namespace pyxc::driver {
 
-class FileLoader final : public sema::Loader {
+class FileLoader final : public sema::Loader, public CachedHeaders {
  public:
   // Files are sought in `source_folder` and `user_folders`, then among the stubs, then on Python's sys.path.
   FileLoader(const Path& source_folder, std::vector<Path> user_folders, const Session& session, SourceManager& sources,

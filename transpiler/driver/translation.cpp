@@ -49,6 +49,7 @@ void analyse_module(Translation& translation, FileLoader& loader, const Session&
   }
   translation.checked = sema::analyse(translation.file, options, translation.sources, loader, translation.diagnostics,
                                       translation.remarks);
+  translation.public_names = loader.public_names;
   for (FileId file = 0; file < translation.sources.size(); ++file) {
     if (!loader.is_stub(file)) translation.user_files.push_back(file);
   }

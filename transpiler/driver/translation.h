@@ -6,6 +6,7 @@
 #include "base/diagnostics.h"
 #include "driver/inputs.h"
 #include "driver/session.h"
+#include "sema/public_name.h"
 
 namespace pyxc::checked {
 struct Module;
@@ -27,6 +28,7 @@ struct Translation {
   std::vector<FileId> user_files;  // all that were read, but for the stubs
   std::string syntax_tree;         // only if the translation stops at Stage::Parsed
   std::shared_ptr<checked::Module> checked;
+  std::vector<sema::PublicName> public_names;
   std::shared_ptr<ir::Module> ir;
   std::vector<std::vector<std::string>> python_calls;  // for each line of `file`; see interaction.h
   std::string code;

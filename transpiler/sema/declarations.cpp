@@ -3,6 +3,7 @@
 #include "sema/cpp.h"
 #include "sema/definitions.h"
 #include "sema/extension.h"
+#include "sema/header_imports.h"
 #include "sema/modules.h"
 #include "sema/parts.h"
 #include "syntax/walk.h"
@@ -187,6 +188,7 @@ void declare_typedef(Context& cx, const syntax::CTypedef& source) {
 
 void declare_include(Context& cx, const syntax::ExternBlock& block) {
   if (!cx.scope->module().is_stub && (block.header || !block.verbatim.empty())) cx.module.has_extern_blocks = true;
+  check_extern_block_later(cx, block);
   std::string header = block.header.value_or("");
   if (!header.empty() && !header.starts_with('<')) header = '"' + header + '"';
   for (const checked::Include& earlier : cx.module.includes) {
@@ -357,7 +359,10 @@ void declare_module(Context& cx, const syntax::Block& body) {
     if (const auto* cls = stmt.as<syntax::CppClass>()) predeclare_cpp_class(cx, *cls);
     if (is_extension_definition(cx, stmt)) predeclare_extension(cx, stmt);
   });
-  for_each_declaration(cx, body, [&](const syntax::Stmt& stmt) { declare_statement(cx, stmt); });
+  for_each_declaration(cx, body, [&](const syntax::Stmt& stmt) {
+    declare_statement(cx, stmt);
+    note_public_name(cx, stmt);
+  });
 }
 
 }  // namespace pyxc::sema

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "sema/definitions.h"
+#include "sema/header_imports.h"
 #include "syntax/parser.h"
 
 namespace pyxc::sema {
@@ -204,6 +205,10 @@ Entity* cimported_submodule(Context& cx, const Entity& package, const std::strin
 void declare_import(Context& cx, const syntax::Import& import) {
   for (const syntax::Alias& alias : import.names) {
     if (!is_compile_time(import, alias)) continue;
+    if (names_header(alias.name)) {
+      cimport_header(cx, alias);
+      continue;
+    }
     const bool is_magic = is_within(alias.name, "cython");
     if (is_magic) {
       cx.scope->module().annotations_declare_types = true;
@@ -229,6 +234,7 @@ void declare_import(Context& cx, const syntax::Import& import) {
 
 void declare_import_from(Context& cx, const syntax::ImportFrom& import) {
   if (!is_compile_time(import)) return;
+  if (names_header(import.module)) return cimport_from_header(cx, import);
   if (import.level > 0 || !is_within(import.module, "cython")) {
     cimport_names(cx, import, absolute_name(cx, import.module, import.level, import.loc));
     return;

@@ -1,0 +1,2 @@
+// Valid only as C++, under a name that suggests C.
+class Widget {};
