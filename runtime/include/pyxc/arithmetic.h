@@ -7,8 +7,8 @@
 
 PYXC_BEGIN_C
 
-// A struct or a view, all zero.
-#define PYXC_ZERO(type) (__extension__(type){})
+// A struct or a view, all zero. The name of a C++ class may contain commas.
+#define PYXC_ZERO(...) (__extension__(__VA_ARGS__){})
 
 // Evaluates `result` with the operands in `pyxc_a` and `pyxc_b`. An operand may itself use this macro.
 #define PYXC_WITH_OPERANDS(type, a, b, result) \
