@@ -13,6 +13,7 @@ CLONED = "with clones for AVX2 and AVX-512"
 PRELUDE = """
 cimport cython
 from cython.parallel import prange
+from libc.math cimport exp, sqrt
 from libc.stdint cimport int32_t
 
 cdef class Grid:
@@ -45,6 +46,8 @@ LOOPS = {
     "clamped": ("for i in range(len(index)): a[min(max(index[i], 0), n - 1)] += 1", [HOISTED], [STAYS]),
     "optional view": ("for i in range(len(a)):\n    if b is not None: a[i] = b[i]", [HOISTED], [STAYS]),
     "field": ("for i in range(n):\n    for j in range(n): grid.cells[i, j] *= 2", [HOISTED, CLONED], [STAYS]),
+    "square root": ("for i in range(len(a)): a[i] = sqrt(a[i])", [CLONED], []),
+    "library call": ("for i in range(len(a)): a[i] = exp(a[i])", ["calls a function"], [CLONED]),
     "divisor": ("for i in range(len(a)): a[i] /= d", [CLONED], []),
     "parallel": ("for i in prange(n, nogil=True): a[i] += b[i]", [HOISTED, CLONED, "team of threads"], [STAYS]),
     "parallel field": ("for i in prange(n, nogil=True): grid.cells[0, i] += 1", [HOISTED, CLONED], [STAYS]),

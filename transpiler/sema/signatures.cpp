@@ -166,6 +166,11 @@ TypeRef resolve_signature(Context& cx, const syntax::Signature& source, const Si
   signature.has_dispatch_flag = of.is_overridable && !of.is_extern;
   signature.with_gil = source.with_gil || is_marked(of.decorators, "with_gil");
   signature.nogil = source.nogil || signature.with_gil || is_marked(of.decorators, "nogil");
+  if (of.function != nullptr && cx.scope->module().is_stub) {
+    for (const syntax::Expr* each : of.function->decorators) {
+      signature.pure |= each->is<syntax::Name>() && each->get<syntax::Name>().id == "pure";
+    }
+  }
   signature.is_const_method = source.is_const;
   const bool has_body = of.function != nullptr && of.function->has_body;
   for (const syntax::Parameter& each : source.parameters) {
