@@ -255,10 +255,12 @@ PYXC_NOINLINE static void release_postponed(void) {
   }
 }
 
-PYXC_INLINE void release_fields(PyObject* self, const unsigned int* offset) {
+// With `leaves_none` the fields stay valid, for a `__dealloc__` that is still to run.
+static inline void release_fields(PyObject* self, const unsigned int* offset, int leaves_none) {
   for (; *offset; ++offset) {
     PyObject* value = FIELD(self, *offset);
     if (PYXC_UNLIKELY(!value)) continue;
+    if (leaves_none) FIELD(self, *offset) = Py_NewRef(Py_None);
     if (Py_REFCNT(value) != 1) {
       Py_DECREF(value);
     } else if (PYXC_UNLIKELY(release_depth >= DEEPEST_RELEASE)) {
@@ -300,8 +302,9 @@ PYXC_NOINLINE static void dealloc_with_cleanup(pyxc_type* type, PyObject* self) 
       Py_SET_REFCNT(self, Py_REFCNT(self) - 1);
     }
     if (level->spec->destroy) ((destructor)level->spec->destroy)(self);
+    release_fields(self, level->spec->objects, level->parent != NULL);
   }
-  release_fields(self, type->objects);
+  for (pyxc_type* level = type; level->parent; level = level->parent) release_fields(self, level->spec->objects, 0);
   if (type->root == &PyBaseObject_Type) {
     free_memory(type, self);
     return;
@@ -314,13 +317,22 @@ PYXC_NOINLINE static void dealloc_with_cleanup(pyxc_type* type, PyObject* self) 
   type->root->tp_dealloc(self);
 }
 
+// A container such as `list` guards against deep nesting only when its own deallocator is the type's.
+PYXC_NOINLINE static void dealloc_container(pyxc_type* type, PyObject* self) {
+  PyObject_GC_UnTrack(self);
+  Py_TRASHCAN_BEGIN(self, pyxc_type_object(type)->tp_dealloc);
+  PyObject_GC_Track(self);
+  dealloc_with_cleanup(type, self);
+  Py_TRASHCAN_END;
+}
+
 void pyxc_instance_dealloc(void* storage, PyObject* self) {
   pyxc_type* type = storage;
   if (type->has_cleanup) {
-    dealloc_with_cleanup(type, self);
+    (PyType_IS_GC(type->root) ? dealloc_container : dealloc_with_cleanup)(type, self);
     return;
   }
   if (PyType_IS_GC(pyxc_type_object(type))) PyObject_GC_UnTrack(self);
-  release_fields(self, type->objects);
+  release_fields(self, type->objects, 0);
   free_memory(type, self);
 }

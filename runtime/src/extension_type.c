@@ -152,8 +152,7 @@ PYXC_COLD int pyxc_type_ready(PyObject* object, PyObject* other_bases) {
   type->tp_as_mapping = &self->heap.as_mapping;
   type->tp_as_buffer = &self->heap.as_buffer;
   store_entries(type, spec->slots);
-  if ((spec->flags & PYXC_TYPE_COLLECTED) || (PyType_IS_GC(type->tp_base) && !(spec->flags & PYXC_TYPE_NO_GC)) ||
-      PyType_IS_GC(self->root)) {
+  if ((spec->flags & PYXC_TYPE_COLLECTED) || PyType_IS_GC(type->tp_base)) {
     type->tp_flags |= Py_TPFLAGS_HAVE_GC;
     if (!type->tp_traverse) type->tp_traverse = type->tp_base->tp_traverse;
     if (!type->tp_clear && !(spec->flags & PYXC_TYPE_NO_CLEAR)) type->tp_clear = type->tp_base->tp_clear;

@@ -6,7 +6,6 @@
 // The types are filled in at first use, which takes less room in a module than initialisers with relocations.
 static PyTypeObject function_type;
 static PyTypeObject unbound_function_type;
-static PyObject* module_name_key;
 
 #define FIELD(function, offset) (*(PyObject**)((char*)(function) + (offset)))
 #define FIRST_FIELD offsetof(pyxc_function, names)
@@ -145,6 +144,10 @@ PYXC_COLD static PyObject* get_attribute(PyObject* self, void* closure) {
         break;
       case offsetof(pyxc_function, type_parameters): *field = PyTuple_New(0); break;
       case offsetof(pyxc_function, code): *field = make_code(function); break;
+      case offsetof(pyxc_function, module):
+        *field = Py_XNewRef(PyDict_GetItemString(function->globals, "__name__"));
+        if (!*field) Py_RETURN_NONE;
+        break;
       default: Py_RETURN_NONE;
     }
   }
@@ -157,7 +160,9 @@ PYXC_COLD static int set_attribute(PyObject* self, PyObject* value, void* closur
   int accepts = attribute->accepts;
   if (accepts >= TUPLE_OR_NONE && (!value || value == Py_None)) {
     value = NULL;
-  } else if (accepts != ANYTHING) {
+  } else if (accepts == ANYTHING) {
+    if (!value) value = Py_None;
+  } else {
     int is_tuple = accepts == TUPLE || accepts == TUPLE_OR_NONE;
     PyTypeObject* type = accepts == STRING ? &PyUnicode_Type : is_tuple ? &PyTuple_Type : &PyDict_Type;
     if (!value || !PyType_IsSubtype(Py_TYPE(value), type)) {
@@ -215,7 +220,7 @@ PYXC_COLD static int set_annotate(PyObject* self, PyObject* value, void* unused)
 PYXC_COLD static int prepare_type(PyTypeObject* type) {
   static PyGetSetDef accessors[ATTRIBUTE_COUNT + 2];
   static PyMethodDef methods[] = {{"__reduce__", function_reduce, METH_NOARGS, NULL}, {NULL, NULL, 0, NULL}};
-  if (!module_name_key && !(module_name_key = PyUnicode_InternFromString("__name__"))) return -1;
+
   for (int index = 0; index < ATTRIBUTE_COUNT; ++index) {
     const struct attribute* attribute = &attributes[index];
     accessors[index].name = attribute->name;
@@ -263,8 +268,8 @@ PyObject* pyxc_function_new(const void* descriptor, PyObject* names, PyObject* g
   function->name = Py_NewRef(PyTuple_GET_ITEM(names, PYXC_NAMES_NAME));
   function->qualified_name = Py_NewRef(PyTuple_GET_ITEM(names, PYXC_NAMES_QUALIFIED));
   function->doc = unless_none(PyTuple_GET_ITEM(names, PYXC_NAMES_DOC));
-  function->module = unless_none(PyDict_GetItem(globals, module_name_key));
-  function->weak_references = function->dict = function->code = NULL;
+
+  function->weak_references = function->module = function->dict = function->code = NULL;
   function->annotate = function->type_parameters = function->lent_defaults = NULL;
   PyObject_GC_Track(function);
   return (PyObject*)function;

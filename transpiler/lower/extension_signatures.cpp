@@ -53,7 +53,8 @@ std::string shared_declaration(TypeRef type, const std::string& declarator, cons
     const std::string qualifiers = type->is_const ? (type->is_volatile ? "const volatile" : "const") : "volatile";
     return shared_declaration(type->unqualified, qualifiers + " " + declarator);
   }
-  if (!type->module.empty()) {
+  // Cython drops its own typedefs of complex types.
+  if (!type->module.empty() && !type->is(Kind::Complex)) {
     const char* keyword = "";
     if (!type->is_typedef) {
       keyword = type->is(Kind::Enum)                               ? "enum "

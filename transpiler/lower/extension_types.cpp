@@ -177,7 +177,7 @@ class TypeTables {
     const std::pair<bool, const char*> rows[] = {
         {type_.type->cls->is_final, "FINAL"},
         {type_.is_collected, "COLLECTED"},
-        {type_.no_gc, "NO_GC"},
+
         {type_.no_gc_clear, "NO_CLEAR"},
         {type_.is_sequence, "SEQUENCE"},
         {type_.is_mapping, "MAPPING"},

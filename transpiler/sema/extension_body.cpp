@@ -150,11 +150,11 @@ class ClassBody {
     const auto is_on = [this](const char* name) { return class_option(cx_, cls_.decorators, name) == true; };
     type_.doc = documentation(cx_, source_.body);
     type_.is_internal = is_on("internal");
-    type_.no_gc = is_on("no_gc");
+
     type_.no_gc_clear = is_on("no_gc_clear");
     type_.total_ordering = is_on("total_ordering");
     type_.has_c_api_operators = is_on("c_api_binop_methods");
-    type_.is_collected = !type_.no_gc && std::any_of(cls_.fields.begin(), cls_.fields.end(), [](const auto& field) {
+    type_.is_collected = !is_on("no_gc") && std::any_of(cls_.fields.begin(), cls_.fields.end(), [](const auto& field) {
       return field.is_stored && field.name != "__weakref__" && can_join_cycle(field.type);
     });
     if (const syntax::Expr* size = only_argument("freelist")) {

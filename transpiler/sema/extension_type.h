@@ -57,7 +57,7 @@ struct ExtensionType {
   bool is_ready_late = false;         // its class statement makes it ready, because Python classes are among its bases
   bool is_internal = false;
   bool is_collected = false;  // the fields that it adds can be part of a cycle
-  bool no_gc = false;
+
   bool no_gc_clear = false;
   bool total_ordering = false;
   bool is_sequence = false;

@@ -15,7 +15,7 @@ enum {
   PYXC_TYPE_MAPPING = 1 << 4,
   PYXC_TYPE_TOTAL_ORDERING = 1 << 5,
   PYXC_TYPE_CINIT_IGNORES_ARGUMENTS = 1 << 6,
-  PYXC_TYPE_NO_GC = 1 << 7,
+
 };
 
 // The places of the special methods that the helpers look for themselves. The comparisons follow in the order of Py_LT

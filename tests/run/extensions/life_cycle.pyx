@@ -65,6 +65,20 @@ def blank():
     return Derived.__new__(Derived)
 
 
+cdef class Owning(Base):
+    """
+    What a subclass holds is released before the base's `__dealloc__` runs.
+
+    >>> _ = Owning() and None
+    >>> drain()[-4:]
+    ['del', 'derived dealloc', 'base dealloc', 'base dealloc']
+    """
+    cdef object part
+
+    def __cinit__(self):
+        self.part = Derived(1, 2)
+
+
 cdef class Vector:
     cdef readonly double x
     cdef readonly short count
@@ -134,13 +148,22 @@ cdef class Untracked:
     cdef public object next
 
 
+@cython.no_gc
+cdef class StillTracked(Link):
+    """
+    >>> gc.is_tracked(StillTracked(None))
+    True
+    """
+
+
 def free_long_chains(int length):
     """
     >>> free_long_chains(200_000)
     """
-    head = other = None
+    head = other = nested = None
     for _ in range(length):
         head = Link(head)
+        nested = Table(inner=nested)
         node = Untracked()
         node.next = other
         other = node
