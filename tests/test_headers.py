@@ -82,7 +82,9 @@ def test_a_header_is_read_again_only_when_its_contents_change(pyxc):
 
 def test_distutils_settings_reach_the_header(pyxc):
     pyxc.write("deep/chosen.h", "#if LEVEL > 1\nint advanced(void);\n#endif\n")
-    source = '# distutils: include_dirs = deep\n# distutils: define_macros = LEVEL={}\nfrom "chosen.h" cimport advanced\n'
+    source = (
+        '# distutils: include_dirs = deep\n# distutils: define_macros = LEVEL={}\nfrom "chosen.h" cimport advanced\n'
+    )
     pyxc("check", pyxc.write("user.pyx", source.format(2)))
     assert "declares no 'advanced'" in pyxc("check", pyxc.write("user.pyx", source.format(1)), expect=1).stderr
 

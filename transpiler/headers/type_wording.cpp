@@ -30,6 +30,8 @@ struct StubTemplate {
 
 constexpr StubTemplate kStubTemplates[] = {
     {"vector", "libcpp.vector", 1},
+    {"array", "libcpp.array", 2},
+    {"function", "libcpp.functional", 1},
     {"list", "libcpp.list", 1},
     {"deque", "libcpp.deque", 1},
     {"set", "libcpp.set", 1},
@@ -154,6 +156,8 @@ std::string word_instance(Translator& translator, Type instance, Cursor generic)
     const bool is_narrow = spelling(clang().Type_getTemplateArgumentAsType(instance, 0)) == "char";
     if (name == "basic_string" && is_narrow && has_standard_defaults(instance, 1, count))
       return from_stub(translator, "libcpp.string", "string", true);
+    if (name == "basic_string_view" && is_narrow && has_standard_defaults(instance, 1, count))
+      return from_stub(translator, "libcpp.string_view", "string_view", true);
     for (const StubTemplate& stub : kStubTemplates) {
       if (stub.name != name || !has_standard_defaults(instance, stub.arguments, count)) continue;
       const std::string arguments = word_template_arguments(translator, instance, stub.arguments);
@@ -289,7 +293,6 @@ std::string word_function_type(Translator& translator, Type type, const std::str
   for (int index = 0; index < clang().getNumArgTypes(type); ++index)
     parameters += (index > 0 ? ", " : "") + word_parameter(translator, clang().getArgType(type, index), "");
   if (!parameters.empty() && clang().isFunctionTypeVariadic(type) != 0) parameters += ", ...";
-  if (declarator.empty()) refuse_type(type);
   return word_type(translator, clang().getResultType(type),
                    fmt::format("{}({}) noexcept", bracketed(declarator), parameters));
 }

@@ -161,7 +161,11 @@ void cimport_from_header(Context& cx, const syntax::ImportFrom& import) {
   }
   if (is_star) {
     if (header == nullptr) return;
-    for (const auto& [name, entity] : header->scope->names) bind_from_header(cx, name, *entity);
+    for (const auto& [name, entity] : header->scope->names) {
+      // A header has many names that its user does not know of, so the module's own win.
+      const Entity* own = cx.scope->find(name);
+      if (own == nullptr || own->loc.file != import.loc.file || !own->loc.known()) bind_from_header(cx, name, *entity);
+    }
     return;
   }
   for (const syntax::Alias& alias : import.names) {

@@ -80,3 +80,16 @@ def system_headers():
     with nogil:
         length = hypot(3, 4)
     return result, code, errors.ENOENT, length, cos(M_PI)
+
+
+def remainder(a, b):
+    """The module's own name wins over that of a star import.
+
+    >>> remainder(7, 4), call_remainder()
+    (3, 3)
+    """
+    return a % b
+
+
+def call_remainder():
+    return remainder(7, 4)

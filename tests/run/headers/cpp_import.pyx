@@ -49,3 +49,17 @@ def constants():
     """
     cdef Point point = Point(1, 2)
     return geometry.kTurn, <int>Unit.Foot, point
+
+
+cdef int successor(int value) noexcept:
+    return value + 1
+
+
+def standard_types():
+    """
+    >>> standard_types()
+    (4, 1)
+    """
+    cdef string text = b"abc"
+    results = geometry.applied(successor, text)
+    return results[0], results[1]

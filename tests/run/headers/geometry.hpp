@@ -1,7 +1,10 @@
 // A C++ library with one of each thing that a header import must word.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <functional>
+#include <string_view>
 #include <map>
 #include <memory>
 #include <ostream>
@@ -61,6 +64,10 @@ inline std::map<std::string, int> lengths(const std::vector<std::string>& words)
   std::map<std::string, int> result;
   for (const std::string& word : words) result[word] = static_cast<int>(word.size());
   return result;
+}
+
+inline std::array<int, 2> applied(const std::function<int(int)>& function, std::string_view text) {
+  return {function(static_cast<int>(text.size())), function(0)};
 }
 
 template <typename T>
