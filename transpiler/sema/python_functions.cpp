@@ -55,6 +55,8 @@ std::vector<DeclaredParameter> parameters_of(Context& cx, const PythonSource& so
     cx.directives = source.decorators->directives;
     DeclaredParameter& declared = result.emplace_back(declared_parameter(
         cx, (*source.parameters)[index], *source.decorators, index == 0 ? source.method.self_type : nullptr));
+    if (declared.type->is(Kind::Array) && declared.type->length_text.empty())
+      declared.type = cx.types.pointer(declared.type->element);
     if (source.wrapped == nullptr) continue;
     const types::Parameter& in_c = source.wrapped->type->signature->parameters[index];
     declared.type = in_c.type->is(Kind::Reference) ? in_c.type->element : in_c.type;
