@@ -98,7 +98,9 @@ def test_objects_cross_by_value_pointer_reference_and_holder(pyxc):
 
 
 def test_only_a_module_that_converts_includes_pybind11(pyxc):
-    pyxc.write("plain.pyx", "    # cython: pybind11=True" + DECLARATIONS + "\n    def f():\n        return Point(1, 2).x\n")
+    pyxc.write(
+        "plain.pyx", "    # cython: pybind11=True" + DECLARATIONS + "\n    def f():\n        return Point(1, 2).x\n"
+    )
     assert "pybind11" not in pyxc("dump", "--stage", "code", "plain.pyx").stdout
 
 

@@ -88,8 +88,8 @@ static int describe_class(PyObject* names, PyObject* qualified_name, PyObject* d
   return doc == Py_None ? 0 : PyObject_SetItem(names, PYXC_INTERNED("__doc__"), doc);
 }
 
-PyObject* pyxc_class_begin(PyObject* name, PyObject* qualified_name, PyObject* bases, PyObject* keywords,
-                           PyObject* doc, int line) {
+PyObject* pyxc_class_begin(PyObject* name, PyObject* qualified_name, PyObject* bases, PyObject* keywords, PyObject* doc,
+                           int line) {
   PyObject* key = PYXC_INTERNED("metaclass");
   PyObject* named = keywords == Py_None ? NULL : Py_XNewRef(PyDict_GetItem(keywords, key));
   PyObject* resolved = named && PyDict_DelItem(keywords, key) < 0 ? NULL : resolve_bases(bases);

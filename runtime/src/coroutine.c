@@ -6,8 +6,7 @@ static PyTypeObject wrapper_type;
 
 // A coroutine must not be iterable itself, yet `__await__` has to give an iterator.
 typedef struct {
-  PyObject_HEAD
-  PyObject* coroutine;
+  PyObject_HEAD PyObject* coroutine;
 } wrapper;
 
 #define WRAPPED(self) (((wrapper*)(self))->coroutine)
@@ -149,7 +148,8 @@ PyObject* pyxc_async_iterator(PyObject* iterable) {
   if (!iterator) return NULL;
   slots = Py_TYPE(iterator)->tp_as_async;
   if (slots && slots->am_anext) return iterator;
-  PyErr_Format(PyExc_TypeError, "'async for' received an object from __aiter__ that does not implement __anext__: %.100s",
+  PyErr_Format(PyExc_TypeError,
+               "'async for' received an object from __aiter__ that does not implement __anext__: %.100s",
                Py_TYPE(iterator)->tp_name);
   Py_DECREF(iterator);
   return NULL;

@@ -7,9 +7,9 @@
 PYXC_API PyObject* pyxc_intern_forever(const char* text);
 
 // A borrowed, interned str for a literal, made at its first use.
-#define PYXC_INTERNED(text)                                                 \
-  ({                                                                        \
-    static PyObject* interned;                                              \
+#define PYXC_INTERNED(text)                                                    \
+  ({                                                                           \
+    static PyObject* interned;                                                 \
     PYXC_LIKELY(interned) ? interned : (interned = pyxc_intern_forever(text)); \
   })
 

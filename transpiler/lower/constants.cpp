@@ -27,7 +27,8 @@ std::string little_endian(double value) {
 
 bool looks_like_name(const std::string& text) {
   return std::all_of(text.begin(), text.end(), [](unsigned char byte) {
-    return byte == '_' || byte >= 0x80 || (byte >= '0' && byte <= '9') || ((byte | 0x20U) >= 'a' && (byte | 0x20U) <= 'z');
+    return byte == '_' || byte >= 0x80 || (byte >= '0' && byte <= '9') ||
+           ((byte | 0x20U) >= 'a' && (byte | 0x20U) <= 'z');
   });
 }
 

@@ -25,7 +25,9 @@ std::vector<uint32_t> code_points(const std::string& utf8) {
 }
 
 void append_delta(std::string& text, uint32_t delta, uint32_t bias) {
-  const auto append_digit = [&](uint32_t digit) { text += static_cast<char>(digit < 26 ? 'a' + digit : '0' + digit - 26); };
+  const auto append_digit = [&](uint32_t digit) {
+    text += static_cast<char>(digit < 26 ? 'a' + digit : '0' + digit - 26);
+  };
   for (uint32_t weight = kBase;; weight += kBase) {
     const uint32_t threshold = weight <= bias ? 1 : std::min(weight - bias, kLongestThreshold);
     if (delta < threshold) return append_digit(delta);

@@ -10,12 +10,14 @@
 #if defined(__clang__)
 #define PYXC_HOT
 #define PYXC_INDEPENDENT PYXC_PRAGMA(clang loop vectorize(assume_safety))
-#define PYXC_COMPILER_SETTINGS                                                                \
-  PYXC_PRAGMA(STDC FP_CONTRACT OFF)                                                           \
-  PYXC_IGNORE_WARNING("-Wunknown-warning-option")                                             \
-  PYXC_IGNORE_WARNING("-Wpass-failed")                                                        \
-  PYXC_IGNORE_WARNING("-Wtautological-compare") PYXC_IGNORE_WARNING("-Wparentheses-equality") \
-      PYXC_IGNORE_WARNING("-Wself-assign") PYXC_IGNORE_WARNING("-Wunneeded-internal-declaration")
+#define PYXC_COMPILER_SETTINGS                    \
+  PYXC_PRAGMA(STDC FP_CONTRACT OFF)               \
+  PYXC_IGNORE_WARNING("-Wunknown-warning-option") \
+  PYXC_IGNORE_WARNING("-Wpass-failed")            \
+  PYXC_IGNORE_WARNING("-Wtautological-compare")   \
+  PYXC_IGNORE_WARNING("-Wparentheses-equality")   \
+  PYXC_IGNORE_WARNING("-Wself-assign")            \
+  PYXC_IGNORE_WARNING("-Wunneeded-internal-declaration")
 #else
 #ifdef __OPTIMIZE__
 // Inlined, a hot function would be built with the options of its caller.
@@ -30,9 +32,10 @@
 #else
 #define PYXC_STRICT_FLOATS
 #endif
-#define PYXC_COMPILER_SETTINGS                                                                         \
-  PYXC_STRICT_FLOATS PYXC_IGNORE_WARNING("-Wmaybe-uninitialized") PYXC_IGNORE_WARNING("-Wtype-limits") \
-      PYXC_IGNORE_WARNING("-Wtautological-compare")
+#define PYXC_COMPILER_SETTINGS                                    \
+  PYXC_STRICT_FLOATS PYXC_IGNORE_WARNING("-Wmaybe-uninitialized") \
+  PYXC_IGNORE_WARNING("-Wtype-limits")                            \
+  PYXC_IGNORE_WARNING("-Wtautological-compare")
 #endif
 
 #define PYXC_RUNS_ONCE PYXC_COLD
@@ -44,12 +47,16 @@
 #endif
 
 // Follows the user's own C. These warnings are about the source, where the compiler judges them, or about nothing.
-#define PYXC_BEGIN_GENERATED                                                                                        \
-  PYXC_COMPILER_SETTINGS                                                                                            \
-  PYXC_IGNORE_WARNING("-Wunused-parameter")                                                                         \
-  PYXC_IGNORE_WARNING("-Wunused-but-set-parameter")                                                                 \
-  PYXC_IGNORE_WARNING("-Wunused-but-set-variable") PYXC_IGNORE_WARNING("-Wunused-value")                            \
-      PYXC_IGNORE_WARNING("-Wunused-result") PYXC_IGNORE_WARNING("-Wsign-compare") PYXC_IGNORE_WARNING("-Waddress") \
-          PYXC_IGNORE_WARNING("-Wmissing-field-initializers") PYXC_IGNORE_WARNING("-Wcast-function-type")
+#define PYXC_BEGIN_GENERATED                          \
+  PYXC_COMPILER_SETTINGS                              \
+  PYXC_IGNORE_WARNING("-Wunused-parameter")           \
+  PYXC_IGNORE_WARNING("-Wunused-but-set-parameter")   \
+  PYXC_IGNORE_WARNING("-Wunused-but-set-variable")    \
+  PYXC_IGNORE_WARNING("-Wunused-value")               \
+  PYXC_IGNORE_WARNING("-Wunused-result")              \
+  PYXC_IGNORE_WARNING("-Wsign-compare")               \
+  PYXC_IGNORE_WARNING("-Waddress")                    \
+  PYXC_IGNORE_WARNING("-Wmissing-field-initializers") \
+  PYXC_IGNORE_WARNING("-Wcast-function-type")
 
 #endif
