@@ -157,6 +157,7 @@ cdef extern from "<algorithm>" namespace "std" nogil:
     Iter max_element[Policy, Iter](const Policy& policy, Iter first, Iter last) except +
     Iter max_element[Iter, Compare](Iter first, Iter last, Compare compare) except +
     pair[Iter, Iter] minmax_element[Iter](Iter first, Iter last) except +
+    pair[Iter, Iter] minmax_element[Policy, Iter](const Policy& policy, Iter first, Iter last) except +
     pair[Iter, Iter] minmax_element[Iter, Compare](Iter first, Iter last, Compare compare) except +
     void make_heap[Iter](Iter first, Iter last) except +
     void make_heap[Iter, Compare](Iter first, Iter last, Compare compare) except +

@@ -10,6 +10,7 @@ cdef extern from "<functional>" namespace "std" nogil:
         function(const function& other) except +
         function(void* target) except +
 
+        function& operator=[Target](Target target) except +
         void swap(function& other)
         bool operator bool()
 

@@ -12,6 +12,8 @@ cdef extern from "<span>" namespace "std" nogil:
         cppclass reverse_iterator(_RandomAccess[reverse_iterator, T]):
             pass
 
+        const size_t extent
+
         span()
         span[Range](Range& items)
         span[Iterator](Iterator first, size_t count)

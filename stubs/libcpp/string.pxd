@@ -9,12 +9,13 @@ cdef extern from "<string>" namespace "std" nogil:
         ctypedef char value_type
 
         cppclass iterator(_RandomAccess[iterator, char]):
-            pass
+            ptrdiff_t operator-(const const_iterator& other)
         cppclass const_iterator(_RandomAccess[const_iterator, const char]):
             const_iterator()
             const_iterator(iterator other)
         cppclass reverse_iterator(_RandomAccess[reverse_iterator, char]):
             iterator base()
+            ptrdiff_t operator-(const const_reverse_iterator& other)
         cppclass const_reverse_iterator(_RandomAccess[const_reverse_iterator, const char]):
             const_reverse_iterator()
             const_reverse_iterator(reverse_iterator other)
@@ -66,6 +67,9 @@ cdef extern from "<string>" namespace "std" nogil:
         string& append[Iterator](Iterator first, Iterator last) except +
         string& assign[Iterator](Iterator first, Iterator last) except +
         string& replace(const_iterator first, const_iterator last, const string& text) except +
+        string& replace(const_iterator first, const_iterator last, const char* text, size_t text_count) except +
+        string& replace(const_iterator first, const_iterator last, size_t repeats, char character) except +
+        string& replace[Iterator](const_iterator first, const_iterator last, Iterator begin, Iterator end) except +
         iterator insert(const_iterator position, char character) except +
         iterator insert(const_iterator position, size_t repeats, char character) except +
         iterator insert[Iterator](const_iterator position, Iterator first, Iterator last) except +

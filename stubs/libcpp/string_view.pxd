@@ -10,12 +10,13 @@ cdef extern from "<string_view>" namespace "std" nogil:
         ctypedef char value_type
 
         cppclass iterator(_RandomAccess[iterator, const char]):
-            pass
+            ptrdiff_t operator-(const const_iterator& other)
         cppclass const_iterator(_RandomAccess[const_iterator, const char]):
             const_iterator()
             const_iterator(iterator other)
         cppclass reverse_iterator(_RandomAccess[reverse_iterator, const char]):
             iterator base()
+            ptrdiff_t operator-(const const_reverse_iterator& other)
         cppclass const_reverse_iterator(_RandomAccess[const_reverse_iterator, const char]):
             const_reverse_iterator()
             const_reverse_iterator(reverse_iterator other)

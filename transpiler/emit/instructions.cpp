@@ -107,6 +107,10 @@ Code FunctionPrinter::pure_code(const ir::Instruction& instruction) {
   if (instruction.result == ir::kNone) throw InternalError("an instruction of the structured form reached the emitter");
   const types::TypeRef type = result_type(instruction);
   if (instruction.op == ir::Op::Address) {
+    // A C++ class may give `&` another meaning.
+    if (instruction.place->type()->is_cpp_class()) {
+      return cast_code(type_name(type), {"__builtin_addressof(" + variables_.place(*instruction.place).text + ")"});
+    }
     const Code address{"&" + variables_.place(*instruction.place).as_operand(), Code::Binding::Loose};
     return is_declared_elsewhere(*instruction.place) ? cast_code(type_name(type), address) : address;
   }

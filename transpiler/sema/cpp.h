@@ -38,6 +38,8 @@ bool delete_cpp_object(Context& cx, const Target& target);
 // ---- cpp_operators.cpp
 Expr* cpp_operator(Context& cx, std::string_view op, const Exprs& operands, Loc loc);   // prefix or infix
 bool update_by_operator(Context& cx, std::string_view op, Expr* place, Expr* operand);  // as a declared `operator+=`
+// `op operand` if the operand's class declares that operator, for those that mean something without one: ! & ,
+Expr* overridden_operator(Context& cx, std::string_view op, const syntax::Exprs& operands, Loc loc);
 Expr* cpp_step(Context& cx, Expr* object, bool increments, bool is_prefix, Loc loc);
 Expr* cpp_item(Context& cx, Expr* container, Expr* index, Loc loc);
 Target cpp_item_target(Context& cx, Expr* container, Expr* index, bool reused, Loc loc);

@@ -67,11 +67,16 @@ CppCall prepare_call(Context& cx, const std::string& name, std::vector<Callable*
   const std::vector<TypeRef> given_types = explicit_types(cx, index);
   for (const TypeRef each : given_types) {
     if (each->is(Kind::Error)) return {.failure = cx.failed(call.loc)};
-    result.type_arguments += (result.type_arguments.empty() ? "<" : ", ") + types::c_declaration(each);
   }
-  if (!given_types.empty()) result.type_arguments += ">";
   if (any_error(result.arguments)) return {.failure = cx.failed(call.loc)};
   result.choice = choose_overload(cx, candidates, object, result.arguments, given_types);
+  // C++ is left to deduce what the source does not give, but it would not deduce a `const` for every argument alike.
+  const std::vector<TypeRef>& deduced = result.choice.template_arguments;
+  const bool has_const = deduced.size() == 1 && deduced[0]->is_const;
+  for (const TypeRef each : has_const ? deduced : given_types) {
+    result.type_arguments += (result.type_arguments.empty() ? "<" : ", ") + types::c_declaration(each);
+  }
+  if (!result.type_arguments.empty()) result.type_arguments += ">";
   // With one candidate, the conversion that fails says more than the list of arguments would.
   const types::Signature* only = candidates.size() == 1 ? cpp_signature(cx, *candidates[0]) : nullptr;
   if (result.choice.callable == nullptr && only != nullptr && only->parameters.size() == written.size()) {
@@ -159,6 +164,9 @@ Expr* resolve_cpp_call(Context& cx, const syntax::Call& call) {
   if (magic_name(cx, function) == "operator.typeid" && call.arguments.size() == 1) {
     return resolve_typeid(cx, {.expr = call.arguments[0]}, call.loc);
   }
+  if (magic_name(cx, function) == "operator.comma" && call.arguments.size() == 2) {
+    return overridden_operator(cx, ",", call.arguments, call.loc);
+  }
   if (!function.is<syntax::Call>() && !function.is<syntax::StringLiteral>()) {
     const TypeRef type = as_type(cx, function);
     if (type != nullptr && type->is_cpp_class()) return construct(cx, type, call, false);
@@ -236,7 +244,6 @@ Expr* resolve_typeid(Context& cx, const syntax::TypeOrExpr& operand, Loc loc) {
   Expr* value = type == nullptr ? resolve(cx, *operand.expr) : nullptr;
   if (value != nullptr) type = value->type;
   if (type->is(Kind::Error)) return cx.failed(loc);
-  if (type->is_managed()) return cx.fail(Diag::Operand, loc, "'typeid' cannot take the Python type '{}'", type->name);
   CppCode code{cx, loc};
   const bool is_dynamic = value != nullptr && type->is_cpp_class();
   return code.finish(fmt::format("typeid({})", is_dynamic ? code.object(value) : types::c_declaration(type)), result,

@@ -70,17 +70,28 @@ CppClass& named_cpp_class(Context& cx, const syntax::CppClass& source) {
   return cls;
 }
 
+TypeRef instance_of(Context& cx, CppClass& generic, const std::vector<TypeRef>& arguments, Loc loc);
+
 void inherit(Context& cx, CppClass& cls) {
   for (const syntax::TypeExpr* written : cls.source->bases) {
-    const TypeRef base = resolve_type(cx, *written);
+    TypeRef base = resolve_type(cx, *written);
+    // A template that is named bare takes the arguments of the class that derives from it.
+    if (CppClass* generic = cpp_class_of(cx, base);
+        generic != nullptr && generic->is_template && cls.generic != nullptr) {
+      base = instance_of(cx, *generic, cls.type->record->arguments, written->loc);
+    }
     if (base->is(Kind::Error)) continue;
     if (!base->is(Kind::Record) || types::derivation_depth(base, cls.type) >= 0) {
       cx.error(Diag::Declaration, written->loc, "a C++ class cannot derive from '{}'", base->name);
       continue;
     }
     cls.type->record->bases.push_back(base);
-    if (const Scope* inherited = cpp_members(cx, base))
-      cls.members->names.insert(inherited->names.begin(), inherited->names.end());
+    const CppClass* parent = cpp_class_of(cx, base);
+    if (parent == nullptr) continue;
+    // The base's name for itself would hide its template.
+    for (const auto& named : parent->members->names) {
+      if (named.first != parent->source->name.text) cls.members->names.insert(named);
+    }
   }
 }
 
@@ -200,7 +211,9 @@ TypeRef instance_of(Context& cx, CppClass& generic, const std::vector<TypeRef>& 
   for (size_t index = 0; index < parameters.size(); ++index) {
     const syntax::Identifier& name = parameters[index].name;
     bind_cpp_type(cx, *cls.members, name,
-                  index < arguments.size() ? arguments[index] : undeclared_cpp_class(cx, cname + "::" + name.text));
+                  index < arguments.size()
+                      ? arguments[index]
+                      : undeclared_cpp_class(cx, fmt::format("pyxc::Argument<{}, {}>", index, cname)));
   }
   ++depth;
   complete_cpp_class(cx, cls);
@@ -245,6 +258,7 @@ Scope* cpp_members(Context& cx, TypeRef type) {
 std::vector<Callable*> cpp_methods(Context& cx, TypeRef type, const std::string& name) {
   const CppClass* cls = cpp_class_of(cx, type);
   if (cls == nullptr) return {};
+  if (name == "__init__") return cls->initialisers;
   const auto own = cls->methods.find(name);
   std::vector<Callable*> all = own != cls->methods.end() ? own->second : std::vector<Callable*>();
   if (name.empty()) return all;

@@ -201,9 +201,10 @@ Expr* complex_from_number(Context& cx, Expr* value, TypeRef type) {
   return expiring_object(cx, block(cx, [&] {
                            Expr* number = once(cx, coerce(cx, value, cx.types.double_complex));
                            if (is_error(number)) return number;
-                           return built_from(
-                               cx, type,
-                               {load_attribute(cx, number, "real", loc), load_attribute(cx, number, "imag", loc)}, loc);
+                           const auto part = [&](const char* name) {
+                             return cast(cx, load_attribute(cx, number, name, loc), type->record->arguments[0]);
+                           };
+                           return built_from(cx, type, {part("real"), part("imag")}, loc);
                          }));
 }
 

@@ -35,7 +35,7 @@ const syntax::FunctionDef& as_free_function(Context& cx, const CppClass& cls, co
   return *function;
 }
 
-void define_cpp_method(Context& cx, const CppClass& cls, const std::string& key, Callable& method) {
+void define_cpp_method(Context& cx, CppClass& cls, const std::string& key, Callable& method) {
   const bool is_destructor = key == "__dealloc__";
   const bool is_special = key.empty() || is_destructor;
   Callable* body = declare_callable(cx, as_free_function(cx, cls, method, is_special), {}, nullptr);
@@ -70,6 +70,15 @@ void define_cpp_method(Context& cx, const CppClass& cls, const std::string& key,
   cls.type->record->member_functions.push_back(
       {fmt::format("{} {{ {}{}{}({}); }}", heading, gil, is_special ? "" : "return ", body->cname, passed),
        "static " + types::c_declaration(body->type, body->cname) + ";"});
+  if (key.empty()) {
+    // A constructor may run the body of another, as `Base.__init__(...)`.
+    Callable* initialiser = cx.module.own(method);
+    initialiser->cname = "pyxc_init";
+    initialiser->type = cx.types.function(signature);
+    cls.initialisers.push_back(initialiser);
+    cls.type->record->member_functions.push_back(
+        {fmt::format("void pyxc_init({}) {{ {}({}); }}", declared, body->cname, passed)});
+  }
   signature.nogil = signature.nogil || is_special;
   method.type = cx.types.function(std::move(signature));
 }

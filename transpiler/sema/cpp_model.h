@@ -20,6 +20,7 @@ struct CppClass {
   std::map<std::string, TypeRef> instances;
   // By name; "" for constructors. The signature of an extern one is resolved when it is first a candidate.
   std::map<std::string, std::vector<Callable*>> methods;
+  std::vector<Callable*> initialisers;  // the bodies of its constructors, if the module defines it
 };
 
 CppClass* cpp_class_of(Context& cx, TypeRef type);  // null if it is none that a declaration describes
@@ -43,6 +44,7 @@ struct CppChoice {
   const types::Signature* signature = nullptr;
   int cost = 0;
   bool is_ambiguous = false;
+  std::vector<TypeRef> template_arguments;
 };
 // Null for a template, whose signature depends on the call.
 const types::Signature* cpp_signature(Context& cx, Callable& callable);

@@ -112,6 +112,24 @@ bool update_by_operator(Context& cx, std::string_view op, Expr* place, Expr* ope
   return true;
 }
 
+Expr* overridden_operator(Context& cx, std::string_view op, const syntax::Exprs& operands, Loc loc) {
+  const auto is_simple = [](const syntax::Expr* each) {
+    return !each->is<syntax::UnaryOp>() && !each->is<syntax::BoolOp>() && !each->is<syntax::Compare>();
+  };
+  if (!cx.module.uses_cpp || !std::all_of(operands.begin(), operands.end(), is_simple)) return nullptr;
+  Exprs values;
+  {
+    const Enter quietly(cx);
+    ++cx.muted;
+    for (const syntax::Expr* each : operands) values.push_back(zero(cx, type_of(cx, *each), loc));
+  }
+  const bool has_class =
+      std::any_of(values.begin(), values.end(), [](auto* each) { return each->type->is_cpp_class(); });
+  if (!has_class || any_error(values) || choose_operator(cx, op, values).choice.callable == nullptr) return nullptr;
+  for (size_t index = 0; index < operands.size(); ++index) values[index] = resolve(cx, *operands[index]);
+  return cpp_operator(cx, op, values, loc);
+}
+
 Expr* cpp_step(Context& cx, Expr* object, bool increments, bool is_prefix, Loc loc) {
   const std::string op = increments ? "++" : "--";
   const Exprs operands = is_prefix ? Exprs{object} : Exprs{object, integer(cx, cx.types.int_, 0, loc)};
@@ -158,6 +176,10 @@ Expr* cpp_condition(Context& cx, Expr* object) {
   CppCode code{cx, loc};
   const CppChoice choice = choose_overload(cx, cpp_methods(cx, object->type, "operator bool"), object, {});
   if (choice.callable != nullptr) return code.finish("static_cast<bool>" + code.object(object), choice, cx.types.bint);
+  if (const OperatorChoice negation = choose_operator(cx, "!", {object}); negation.choice.callable != nullptr) {
+    Expr* negated = apply_operator(cx, "!", negation, {object}, loc);
+    if (!negated->type->is_cpp_class()) return logical_not(cx, to_condition(cx, negated));
+  }
   if (!has_python_form(object->type)) {
     return cx.fail(Diag::Conversion, loc, "'{}' has no truth value, as it declares no 'operator bool'",
                    object->type->name);
@@ -169,6 +191,9 @@ Expr* cpp_condition(Context& cx, Expr* object) {
 bool assign_by_operator(Context& cx, Expr* place, Expr* value) {
   if (!place->type->is_cpp_class() || is_error(value)) return false;
   if (value->type->is_object() && has_python_form(place->type)) return false;
+  // To C++ a small literal is an `int`, which matters where the type is remembered, as by `std::any`.
+  if (value->kind == ExprKind::Integer && value->exactness == Exactness::Weak && value->type->is(Kind::Integer))
+    value = coerce(cx, value, cx.types.int_);
   const CppChoice choice = choose_overload(cx, cpp_methods(cx, place->type, "operator="), place, {value});
   if (choice.callable == nullptr) return false;
   CppCode code{cx, place->loc};

@@ -72,7 +72,7 @@ const types::Signature* resolve_cpp_signature(Context& cx, const Callable& calla
 
 // Null if the arguments do not say what the parameters of the template are.
 const types::Signature* instance_signature(Context& cx, const Callable& callable, const Exprs& arguments,
-                                           const std::vector<TypeRef>& type_arguments) {
+                                           const std::vector<TypeRef>& type_arguments, std::vector<TypeRef>& found) {
   const syntax::FunctionDef& source = *callable.source;
   if (type_arguments.size() > source.template_parameters.size()) return nullptr;
   const EnterCppDeclaration inside(cx, cx.module.own(Scope{.form = Scope::Form::Members, .parent = callable.scope}),
@@ -97,6 +97,7 @@ const types::Signature* instance_signature(Context& cx, const Callable& callable
     const TypeRef type = deduced[each.name.text];
     if (type == nullptr && !each.optional) return nullptr;
     if (type == nullptr) continue;
+    found.push_back(type);
     cx.scope->names[each.name.text] = cx.module.own(
         Entity{.form = Entity::Form::Type, .name = each.name.text, .type = type, .members = cpp_members(cx, type)});
   }
@@ -126,6 +127,9 @@ std::optional<int> class_cost(Context& cx, const Expr* value, TypeRef type, bool
 
 std::optional<int> argument_cost(Context& cx, const Expr* value, TypeRef type, bool may_construct) {
   if (type->is(Kind::Error)) return std::nullopt;
+  if (type->cname.ends_with("nullptr_t")) {
+    return value->type->is(Kind::Null) || value->type->cname == type->cname ? std::optional(0) : std::nullopt;
+  }
   if (type->is_cpp_class()) return class_cost(cx, value, type, may_construct);
   if (is_bytes_constant(value)) {
     // A pointer would lose what follows a null byte.
@@ -171,15 +175,17 @@ CppChoice cheapest(Context& cx, const std::vector<Callable*>& candidates, const 
     if (arguments.size() > written.parameters.size() && !written.has_varargs) continue;
     const bool is_template = !candidate->source->template_parameters.empty();
     if (!is_template && !type_arguments.empty()) continue;
-    const types::Signature* signature =
-        is_template ? instance_signature(cx, *candidate, arguments, type_arguments) : cpp_signature(cx, *candidate);
+    std::vector<TypeRef> deduced;
+    const types::Signature* signature = is_template
+                                            ? instance_signature(cx, *candidate, arguments, type_arguments, deduced)
+                                            : cpp_signature(cx, *candidate);
     std::optional<int> cost =
         signature != nullptr ? call_cost(cx, *signature, arguments, is_template, may_construct) : std::nullopt;
     if (!cost) continue;
     // Declarations often leave `const` out, so a constant object may call any method.
     if (object != nullptr && object->type->is_const != signature->is_const_method) ++*cost;
     if (best.callable == nullptr || *cost < best.cost) {
-      best = {candidate, signature, *cost};
+      best = {candidate, signature, *cost, false, std::move(deduced)};
     } else if (*cost == best.cost && *cost >= kAtRunTime &&
                !convert_alike(*best.signature, *signature, arguments.size())) {
       best.is_ambiguous = true;

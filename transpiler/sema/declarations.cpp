@@ -1,6 +1,6 @@
 // C declarations: variables, functions, typedefs, records, fused types and extern blocks.
 #include "sema/compile_time.h"
-#include "sema/cpp.h"
+#include "sema/cpp_model.h"
 #include "sema/definitions.h"
 #include "sema/extension.h"
 #include "sema/header_imports.h"
@@ -129,6 +129,12 @@ void declare_c_variable(Context& cx, const syntax::CVariable& source) {
       cx.error(Diag::Declaration, source.name.loc, "a variable cannot be a C++ reference").with_hint("use a pointer");
     }
     Variable* declared = declare_variable(cx, name, type, source.name.loc)->variable;
+    if (declared->storage == Variable::Storage::Local && types::holds_cpp_object(type)) {
+      // Its constructor and destructor run even if nothing else uses it.
+      CppCode use{cx, source.loc};
+      emit_evaluate(
+          cx, use.finish("(void)" + use.pointer_to(variable(cx, declared, source.loc), true), cx.types.void_, false));
+    }
     if (declared->storage != Variable::Storage::Static) return;
     declared->is_exported = source.modifiers.visibility == Visibility::Public;
     if (declared->is_exported || source.c_name) declared->cname = source.c_name.value_or(name);
@@ -176,6 +182,17 @@ void declare_function(Context& cx, const syntax::FunctionDef& source) {
   if (earlier == nullptr)
     declare(cx, *cx.scope,
             {.form = Form::Callable, .name = callable->name, .loc = source.name.loc, .callable = callable});
+}
+
+// A member such as `vector[floating]` stands for one type for each member of the fused types in it.
+void add_fused_members(Context& cx, const syntax::TypeExpr& written, std::vector<TypeRef>& members) {
+  TypeRef type = nullptr;
+  const std::vector<TypeRef> open = fused_types_in(cx, [&] { type = resolve_type(cx, written); });
+  if (open.empty()) return members.push_back(type);
+  for (const TypeRef actual : open[0]->members) {
+    const Enter instance(cx, instance_scope(cx, {{open[0], actual, 0}}));
+    add_fused_members(cx, written, members);
+  }
 }
 
 void declare_typedef(Context& cx, const syntax::CTypedef& source) {
@@ -330,7 +347,7 @@ void declare_statement(Context& cx, const syntax::Stmt& stmt) {
     case K::FusedDef: {
       const auto& source = stmt.get<syntax::FusedDef>();
       std::vector<TypeRef> members;
-      for (const syntax::TypeExpr* each : source.types) members.push_back(resolve_type(cx, *each));
+      for (const syntax::TypeExpr* each : source.types) add_fused_members(cx, *each, members);
       return declare_type(cx, source.name, fused_type(cx, source.name.text, members));
     }
     case K::ExprStmt:

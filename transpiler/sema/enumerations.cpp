@@ -7,6 +7,7 @@ namespace pyxc::sema {
 namespace {
 
 struct Enumerations {
+  std::set<const types::Enumeration*> scoped;
   std::map<const types::Enumeration*, Entity*> with_python_class;
   std::map<const syntax::CEnum*, std::vector<Entity*>> members;
 };
@@ -47,6 +48,7 @@ TypeRef enumeration_type(Context& cx, const syntax::CEnum& source, bool is_exter
   entity->members = cx.module.own(Scope{.form = Scope::Form::Members, .parent = cx.scope});
   if (source.modifiers.cpdef) {
     entity->is_also_global = true;
+    if (source.scoped) cx.part<Enumerations>().scoped.insert(type->enumeration);
     cx.part<Enumerations>().with_python_class[type->enumeration] = entity;
   }
   return type;
@@ -137,6 +139,9 @@ bool is_python_enumeration(Context& cx, TypeRef type) {
 Expr* enumerator_to_object(Context& cx, Expr* value) {
   if (!is_python_enumeration(cx, value->type)) return nullptr;
   Entity& entity = *cx.part<Enumerations>().with_python_class[value->type->enumeration];
+  if (cx.part<Enumerations>().scoped.contains(value->type->enumeration)) {
+    return call_object(cx, load_entity(cx, entity, value->loc), {as_number(cx, value)}, value->loc);
+  }
   // C allows values that are no member's, such as combined flags; they stay plain integers.
   const Loc loc = value->loc;
   return block(cx, [&] {

@@ -7,6 +7,7 @@
 #include <ios>
 #include <new>
 #include <stdexcept>
+#include <tuple>
 #include <type_traits>
 #include <typeinfo>
 #include <utility>
@@ -18,6 +19,15 @@ namespace pyxc {
 // Lets any type stand where the grammar wants a simple name, as in `Same<int*>()`.
 template <typename T>
 using Same = T;
+
+template <size_t index, typename Instance>
+struct ArgumentOf;
+template <size_t index, template <typename...> class Template, typename... Arguments>
+struct ArgumentOf<index, Template<Arguments...>> : std::tuple_element<index, std::tuple<Arguments...>> {};
+
+// A template argument that the source left to its default.
+template <size_t index, typename Instance>
+using Argument = typename ArgumentOf<index, Instance>::type;
 
 // The place of a C++ value that the source does not name. Generated code declares all its variables at the top of a
 // function, where the arguments of a constructor are not known yet.

@@ -19,6 +19,22 @@ ctypedef fused number:
     double
 
 
+ctypedef fused numbers:
+    vector[number]
+
+
+cdef first_of(numbers items):
+    return items[0]
+
+
+def fused_containers(vector[int] whole, vector[double] real):
+    """
+    >>> fused_containers([1], [2])
+    (1, 2.0)
+    """
+    return first_of(whole), first_of(real)
+
+
 def round_trip(vector[vector[int]] rows, map[string, pair[int, double]] table, cpp_set[long] members,
                cpp_complex[double] z):
     r"""
