@@ -146,10 +146,11 @@ std::string CppCode::argument(Expr* given, TypeRef parameter) {
   }
   if (!is_reference || type->is_managed()) {
     const std::string text = value(given);
-    const bool has_exact_type = type->is_numeric() || type->is(Kind::Pointer);
+    // A variable stays an lvalue, since the header may take by reference what is declared by value.
+    const bool may_differ = given->kind != ExprKind::Variable && (type->is_numeric() || type->is(Kind::Pointer));
     if (type->is_object() && type->cls->is_extern) return fmt::format("({} *){}", type->cls->layout->cname, text);
     // A cast to an approximate pointer type, or to a function's, could only do harm.
-    const bool casts = has_exact_type && (type->is_numeric() || given->kind == ExprKind::Zero || type->is_c_string());
+    const bool casts = may_differ && (type->is_numeric() || given->kind == ExprKind::Zero || type->is_c_string());
     return casts ? fmt::format("({}){}", types::c_declaration(type->unqualified), text) : text;
   }
   const bool is_temporary = !is_place(given) || given->is_expiring;
