@@ -1,6 +1,8 @@
 // The order of work in sema: stubs, declarations, the module's body, then the bodies of the C functions.
 #include "sema/analyse.h"
 
+#include <algorithm>
+
 #include "sema/definitions.h"
 #include "sema/doctests.h"
 #include "sema/extension.h"
@@ -37,6 +39,22 @@ void declare_globals(Context& cx, const Bindings& bindings) {
   cx.scope->has_star_import = bindings.has_star_import;
 }
 
+// NumPy's C functions are reached through a table that `import_array` fills. Cython calls it for each module that
+// cimports numpy, and code relies on that.
+void initialise_numpy(Context& cx, const syntax::Block& body, Loc loc) {
+  const auto numpy = cx.modules.find("numpy");
+  const Entity* importer = numpy != cx.modules.end() ? numpy->second->find("import_array") : nullptr;
+  if (importer == nullptr || importer->form != Entity::Form::Callable) return;
+  // Naming the raw function, as in `<void>numpy._import_array`, is how a module says that it needs no table.
+  const bool opts_out = std::any_of(body.begin(), body.end(), [&](const syntax::Stmt* each) {
+    const auto* statement = each->as<syntax::ExprStmt>();
+    const auto* discarded = statement != nullptr ? statement->value->as<syntax::Cast>() : nullptr;
+    const Entity* named = discarded != nullptr ? static_entity(cx, *discarded->operand) : nullptr;
+    return named != nullptr && named->form == Entity::Form::Callable && named->callable->name.ends_with("import_array");
+  });
+  if (!opts_out) emit_evaluate(cx, call_callable(cx, *importer->callable, {}, loc, false));
+}
+
 void resolve_module_body(Context& cx, const syntax::Module& source, const syntax::Module* declarations,
                          const Bindings& bindings) {
   const Loc loc{source.file, 1, 1};
@@ -49,6 +67,7 @@ void resolve_module_body(Context& cx, const syntax::Module& source, const syntax
   if (bindings.has_annotations && !cx.scope->annotations_declare_types) emit_annotations_dict(cx, loc);
   if (cx.scope->language_level == 2 && !cx.scope->has_future("generator_stop"))
     emit_evaluate(cx, primitive(cx, "use_old_generator_stop", {}, loc));
+  initialise_numpy(cx, source.body, loc);
   if (declarations != nullptr) define_python_halves(cx, declarations->body);
   resolve_block(cx, source.body);
   emit_hidden_doctests(cx, source.body);

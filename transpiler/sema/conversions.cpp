@@ -320,6 +320,8 @@ Expr* coerce(Context& cx, Expr* value, TypeRef type) {
                (value->exactness == Exactness::Declared || value->kind != ExprKind::Integer)) {
       value = primitive(cx, "byte_to_bytes", {value, boolean(cx, from->character == Character::Byte, value->loc)},
                         value->loc);
+    } else if (type->is_builtin("bool") && from->is_real()) {
+      value = to_object(cx, to_condition(cx, value));
     } else if (type->is_builtin("int") && from->is_integral()) {
       value = to_object(cx, cast(cx, value, from->is(Kind::Integer) && from->bits > 32 ? from : cx.types.long_));
     } else {

@@ -216,6 +216,22 @@ bool declare_assigned_field(Context& cx, ExtensionClass& cls, const syntax::Expr
   return true;
 }
 
+// `cython.declare(name=type, ...)`
+bool declare_keyword_fields(Context& cx, ExtensionClass& cls, const syntax::Expr& value) {
+  const auto* call = value.as<syntax::Call>();
+  if (call == nullptr || magic_name(cx, *call->function) != "declare") return false;
+  for (const syntax::Keyword& keyword : call->keywords) {
+    ExtensionField field{.name = mangle(cx, keyword.name.text), .loc = keyword.name.loc};
+    field.type = as_type(cx, *keyword.value);
+    if (field.type == nullptr) {
+      cx.error(Diag::Declaration, keyword.value->loc, "this is not a type");
+    } else {
+      add_field(cx, cls, std::move(field));
+    }
+  }
+  return true;
+}
+
 // The annotated fields of a dataclass are attributes, and cannot be assigned if it is frozen.
 Visibility annotated_visibility(Context& cx, const ExtensionClass& cls) {
   if (!cls.is_dataclass) return Visibility::Private;
@@ -243,6 +259,8 @@ void declare_members(Context& cx, ExtensionClass& cls, const syntax::Block& body
           declare_annotated_field(cx, cls, *annotated, visibility);
     } else if (const auto* assignment = stmt->as<syntax::Assign>()) {
       is_field = declare_assigned_field(cx, cls, *assignment->targets[0], *assignment->value);
+    } else if (const auto* expression = stmt->as<syntax::ExprStmt>()) {
+      is_field = declare_keyword_fields(cx, cls, *expression->value);
     } else if (const auto* function = stmt->as<syntax::FunctionDef>()) {
       const Decorators decorators = sort_decorators(cx, function->decorators);
       const bool was_declared = cls.has_layout && cls.methods.contains(mangle(cx, function->name.text));

@@ -89,6 +89,20 @@ Expr* c_string_slice(Context& cx, Expr* chars, const syntax::Slice& slice, TypeR
   return wanted == "bytes" ? bytes : call_object(cx, type_object(cx, cx.types.builtin("bytearray"), loc), {bytes}, loc);
 }
 
+void check_slice_length(Context& cx, Expr* count, int64_t length) {
+  const Loc loc = count->loc;
+  emit_if(cx, apply_comparison(cx, syntax::CompareOperator::NotEq, count, integer_literal(cx, length, loc), loc, true),
+          [&] {
+            with_gil_held(cx, loc, [&] {
+              Expr* format = str_constant(
+                  cx, fmt::format("Assignment to slice of wrong length, expected {}, got %d", length), loc);
+              Expr* message = apply_binary(cx, syntax::BinaryOperator::Mod, format, to_object(cx, count), loc);
+              emit(cx, StmtKind::Raise, loc)->operands = {
+                  call_object(cx, type_object(cx, cx.types.builtin("ValueError"), loc), {message}, loc)};
+            });
+          });
+}
+
 Target c_slice_target(Context& cx, Expr* sequence, const syntax::Slice& slice) {
   const Loc loc = slice.loc;
   const TypeRef element = sequence->type->element;
@@ -103,6 +117,7 @@ Target c_slice_target(Context& cx, Expr* sequence, const syntax::Slice& slice) {
             value = once(cx, decay(cx, value));
             const CSlice target = c_slice(cx, sequence, slice, stored->type->length);
             if (any_error({value, target.first, target.count})) return;
+            if (stored->type->length >= 0) check_slice_length(cx, target.count, stored->type->length);
             Expr* items = value->type->is(Kind::Pointer)
                               ? value
                               : once(cx, primitive(cx, "array_items_from_object", {value, target.count}, loc));

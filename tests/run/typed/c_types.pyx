@@ -249,6 +249,21 @@ def array_slices():
     return source, copy
 
 
+def slice_length(int n):
+    """
+    >>> slice_length(2)
+    [1, 2, 0]
+    >>> slice_length(3)
+    Traceback (most recent call last):
+    ValueError: Assignment to slice of wrong length, expected 2, got 3
+    """
+    cdef int[2] source = [1, 2]
+    cdef int[3] target = [0, 0, 0]
+    with nogil:
+        target[:n] = source
+    return target
+
+
 def null_default(const char* text=NULL):
     """
     >>> null_default(), null_default(b"x")

@@ -56,3 +56,18 @@ def python_int(value: int):
     2361183241434822606848
     """
     return value * 2
+
+
+@cython.cclass
+class Declared:
+    """
+    >>> Declared().wrapped(), hasattr(Declared(), "level")
+    (0, False)
+    """
+
+    cython.declare(level=cython.uchar)
+
+    def wrapped(self):
+        self.level = 255
+        self.level += 1
+        return self.level
