@@ -1,4 +1,5 @@
 // The operators that look at types and storage: `<T>x`, `&x` and `sizeof`.
+#include "sema/cpp.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
 #include "sema/views.h"
@@ -76,6 +77,7 @@ Expr* resolve_cast(Context& cx, const syntax::Cast& cast) {
 }
 
 Expr* resolve_address(Context& cx, const syntax::Expr& operand, Loc loc) {
+  if (Expr* result = overridden_operator(cx, "&", {&operand}, loc)) return result;
   Expr* place = resolve(cx, operand);
   if (is_error(place)) return place;
   if (place->type->is(Kind::Function)) return decay(cx, place);

@@ -294,6 +294,12 @@ TypeRef common_type(Context& cx, const Expr* a, const Expr* b) {
   const TypeRef x = a->type->unqualified;
   const TypeRef y = b->type->unqualified;
   if (is_error(a) || is_error(b)) return cx.types.error;
+  if (x->is(Kind::Pointer) && y->is(Kind::Pointer) && x->element->is_cpp_class()) {
+    for (TypeRef base = x->element;; base = base->record->bases[0]) {
+      if (types::derivation_depth(y->element, base) >= 0) return cx.types.pointer(base);
+      if (base->record->bases.empty()) break;
+    }
+  }
   if (x->is_numeric() && y->is_numeric()) {
     if (x == y) return x;
     const bool is_declared = a->exactness == Exactness::Declared || b->exactness == Exactness::Declared;

@@ -114,7 +114,10 @@ Expr* resolve(Context& cx, const syntax::Expr& expr, TypeRef expected) {
     case K::BinOp: return resolve_operator_chain(cx, expr.get<syntax::BinOp>());
     case K::UnaryOp: {
       const auto& operation = expr.get<syntax::UnaryOp>();
-      if (operation.op == syntax::UnaryOperator::Not) return resolve_condition(cx, expr);
+      if (operation.op == syntax::UnaryOperator::Not) {
+        Expr* result = overridden_operator(cx, "!", {operation.operand}, expr.loc);
+        return result != nullptr ? result : resolve_condition(cx, expr);
+      }
       return apply_unary(cx, operation.op, resolve(cx, *operation.operand), expr.loc);
     }
     case K::BoolOp:

@@ -164,6 +164,13 @@ Expr* binary(Context& cx, types::Binary op, TypeRef type, Expr* left, Expr* righ
 Expr* conditional(Context& cx, Expr* test, Expr* if_true, Expr* if_false, Loc loc) {
   if (any_error({test, if_true, if_false})) return cx.failed(loc);
   if (test->kind == ExprKind::Integer) return test->integer != 0 ? if_true : if_false;
+  if (if_true->type->is_cpp_class()) {
+    // Neither object is copied, and the result can be assigned to.
+    const TypeRef pointer = cx.types.pointer(if_true->type);
+    return deref(
+        cx, conditional(cx, test, address_of(cx, if_true, loc), cast(cx, address_of(cx, if_false, loc), pointer), loc),
+        loc);
+  }
   Expr* result = make(cx, ExprKind::Conditional, if_true->type, loc, {test, if_true, if_false});
   result->never_none = if_true->never_none && if_false->never_none;
   if (if_true->exactness == if_false->exactness) result->exactness = if_true->exactness;

@@ -34,6 +34,8 @@ cdef extern from * namespace "demo":
       Number(int value = 0) : value(value) {}
       Number operator+(const Number& other) const { return value + other.value; }
       Number operator-() const { return -value; }
+      Number operator!() const { return ~value; }
+      int operator&() const { return value; }
       Number& operator*=(int factor) { value *= factor; return *this; }
       Number& operator++() { ++value; return *this; }
       Number operator++(int) { return value++; }
@@ -82,6 +84,7 @@ cdef extern from * namespace "demo":
         Number(int)
         Number operator+(const Number&)
         Number operator-()
+        Number operator!()
         Number& operator*=(int)
         Number& operator++()
         Number operator++(int)
@@ -130,6 +133,29 @@ def lifetimes(int side):
     del on_heap
     on_stack.side = 2
     return area, both, alive
+
+
+def never_used():
+    """
+    >>> never_used(), living()
+    (1, 0)
+    """
+    cdef Square guard
+    return alive
+
+
+def captured():
+    """
+    >>> area = captured()
+    >>> area(), living()
+    (9, 1)
+    >>> del area
+    >>> living()
+    0
+    """
+    cdef Square square
+    square.side = 3
+    return lambda: square.area()
 
 
 def living():
@@ -271,6 +297,9 @@ def smart_pointers():
 cdef cppclass Strip(Shape):
     int length
 
+    __init__():
+        this.__init__(0)
+
     __init__(int length):
         this.length = length
 
@@ -288,3 +317,32 @@ def defined_here():
         return shape.area()
     finally:
         del shape
+
+
+cdef cppclass LongStrip(Strip):
+    __init__(int length):
+        Strip.__init__(10 * length)
+
+
+def common_base(bint is_square):
+    """
+    >>> common_base(True), common_base(False)
+    (4, 40)
+    """
+    if is_square:
+        shape = new Square(2)
+    else:
+        shape = new LongStrip(2)
+    area = shape.area()
+    del shape
+    return area
+
+
+def chosen_object(bint first):
+    """
+    >>> chosen_object(True), chosen_object(False)
+    ((9, 1, -1), (1, 9, -1))
+    """
+    cdef Square a, b
+    (a if first else b).side = 9
+    return a.side, b.side, (not Number(0)).value
