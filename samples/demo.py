@@ -30,9 +30,9 @@ def main(folder: str) -> None:
     sys.path.insert(0, folder)
     heat, primes, checksum = map(importlib.import_module, ["heat", "primes", "checksum"])
 
-    plate = np.zeros((300, 300))
+    plate = np.zeros((800, 800))
     plate[0] = 100
-    compare("heat.diffuse", lambda: heat.diffuse(plate, 200), "NumPy", lambda: diffuse_with_numpy(plate, 200))
+    compare("heat.diffuse", lambda: heat.diffuse(plate, 20), "NumPy", lambda: diffuse_with_numpy(plate, 20))
 
     interpreted = runpy.run_path(str(Path(__file__).with_name("primes.py")))["primes_below"]
     compare("primes.primes_below", lambda: primes.primes_below(100_000), "CPython", lambda: interpreted(100_000))

@@ -114,8 +114,8 @@ def test_bytes_that_are_not_source_give_an_error_and_valid_json(pyxc):
 def test_what_the_toolchain_lacks_is_named_with_the_cure(pyxc, text, place, problem, cure):
     (pyxc.folder / "m.pyx").write_text(text + "\n")
     errors = pyxc("build", "-q", "m.pyx", expect=1).stderr
-    assert re.match(f"m.pyx:{place}: error: .*{problem}", errors), errors
-    assert cure in errors.partition("hint:")[2]
+    assert re.search(f"(?m)^m.pyx:{place}: error: .*{problem}", errors), errors
+    assert cure in errors.rpartition("hint:")[2]
     assert pyxc.modules() == []
 
 
