@@ -11,7 +11,7 @@ cdef extern from "Python.h":
     ctypedef unsigned int digit
     ctypedef int sdigit
 
-    ctypedef class builtins.py_long [object PyLongObject, type PyLong_Type, check_size ignore]:
+    ctypedef class builtins.int as py_long [object PyLongObject, type PyLong_Type, check_size ignore]:
         cdef digit* ob_digit "pyxc_long_digits"
 
     py_long _PyLong_New(Py_ssize_t digits)

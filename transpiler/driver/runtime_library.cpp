@@ -48,6 +48,11 @@ RuntimeBuild plan_runtime(const Session& session, const Words& user_flags) {
   append(build.command, code_flags());
   append(build.command, {"-std=gnu11", "-pipe", "-Werror=implicit-function-declaration"});
   append(build.command, {session.options.debug ? "-g" : "-DNDEBUG"});
+  if (!session.options.debug) {
+    // Unwind tables would be an eighth of a small module. No C++ exception crosses the runtime, and debuggers and
+    // profilers can follow frame pointers instead.
+    append(build.command, {"-fno-asynchronous-unwind-tables", "-fno-unwind-tables", "-fno-omit-frame-pointer"});
+  }
   append(build.command, flags_shared_with_runtime(user_flags));
 
   Words setting = toolchain_environment(build.command);

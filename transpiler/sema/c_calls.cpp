@@ -145,16 +145,18 @@ Selection select_candidate(const std::vector<Callable*>& candidates, size_t impl
     const Signature& signature = *candidate->type->signature;
     std::string problem;
     const std::vector<size_t> positions = match_arguments(signature, implicit, call, problem);
-    std::optional<int> total = problem.empty() ? std::optional(0) : std::nullopt;
-    for (size_t index = 0; total && index < arguments.size(); ++index) {
+    bool fits = problem.empty();
+    int total = 0;
+    for (size_t index = 0; fits && index < arguments.size(); ++index) {
       if (positions[index] >= signature.parameters.size()) continue;
       const auto cost = conversion_cost(arguments[index], signature.parameters[positions[index]].type);
-      total = cost ? std::optional(*total + *cost) : std::nullopt;
+      fits = cost.has_value();
+      total += cost.value_or(0);
     }
-    if (!total) continue;
-    if (best.callable == nullptr || *total < best.cost) {
-      best = {candidate, *total, false};
-    } else if (*total == best.cost) {
+    if (!fits) continue;
+    if (best.callable == nullptr || total < best.cost) {
+      best = {candidate, total, false};
+    } else if (total == best.cost) {
       best.is_ambiguous = true;
     }
   }

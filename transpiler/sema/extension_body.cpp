@@ -8,6 +8,7 @@
 
 #include "sema/definitions.h"
 #include "sema/extension_class.h"
+#include "sema/numbers.h"
 #include "syntax/walk.h"
 
 namespace pyxc::sema {
@@ -159,8 +160,8 @@ class ClassBody {
     });
     if (const syntax::Expr* size = only_argument("freelist")) {
       const Expr* value = resolve(cx_, *size);
-      if (value->kind == ExprKind::Integer && value->integer >= 0) {
-        type_.freelist_size = static_cast<unsigned>(value->integer);
+      if (const auto count = constant_integer(cx_, value); count && *count >= 0) {
+        type_.freelist_size = static_cast<unsigned>(*count);
       } else if (!is_error(value)) {
         cx_.error(Diag::Constant, size->loc, "the size of a freelist must be a constant integer");
       }

@@ -184,6 +184,8 @@ void fill_vtable(Context& cx, ExtensionClass& cls) {
     VtableEntry& entry = cls.vtable[index];
     Callable& method = *entry.implementation;
     if (method.method_of != cls.checked) continue;
+    // A method that is only declared again keeps the implementation that it inherits.
+    if (!method.source->has_body && cls.base != nullptr && index < cls.base->vtable.size()) continue;
     if (!method.source->has_body) {
       cx.error(Diag::Declaration, method.loc, "the C method '{}' is declared but not defined", entry.name);
       continue;

@@ -46,12 +46,21 @@ TypeRef joined_type(Context& cx, const Entity& local, const Expr* value) {
   held->exactness = local.exactness;
   held->magnitude_bits = local.magnitude_bits;
   held->non_negative = local.non_negative;
-  if (held->type->is_numeric() && value->type->is_numeric() && held->type->kind != value->type->kind &&
+  // A plain enumerator is an int to Python.
+  const auto python_kind = [&](TypeRef type) {
+    return type->is(Kind::Enum) && !is_python_enumeration(cx, type) ? Kind::Integer : type->kind;
+  };
+  if (held->type->is_numeric() && value->type->is_numeric() && python_kind(held->type) != python_kind(value->type) &&
       !cx.directives.on("infer_types")) {
     return cx.types.object;
   }
   const Enter anywhere(cx);
   cx.has_gil = true;
+  if (held->type->is_integral() && value->type->is_integral() && held->type->kind != value->type->kind) {
+    Expr* number = copy_of(cx, value);
+    (held->type->is(Kind::Enum) ? held : number)->type = cx.types.int_;
+    return common_type(cx, held, number);
+  }
   return common_type(cx, held, value);
 }
 
@@ -97,7 +106,8 @@ void widen(Context& cx, Entity& local, Expr* stored) {
     const Expr* value = as_held(cx, local, stored);
     local.never_none = (is_first ? !local.stays_object : local.never_none) && value->never_none;
     type = is_first ? value->type : joined_type(cx, local, value);
-    if (is_first || (type->is(Kind::Float) && value->exactness == Exactness::Declared))
+    if (is_first ||
+        (type->is(Kind::Float) ? value->exactness == Exactness::Declared : value->exactness == Exactness::Exact))
       local.exactness = value->exactness;
     widen_bounds(local, value, is_first);
   }

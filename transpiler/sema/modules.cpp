@@ -114,6 +114,10 @@ void cimport_names(Context& cx, const syntax::ImportFrom& import, const std::str
     }
     const Entity* entity = scope != nullptr ? scope->find(alias.name) : nullptr;
     if (entity == nullptr || entity->form == Form::Global) entity = cimport_module(cx, joined(module, alias.name));
+    // Cython lets a predefined type, such as Py_buffer, be cimported from any module.
+    if (const TypeRef type = entity == nullptr && scope != nullptr ? predefined_type(cx, alias.name) : nullptr) {
+      entity = cx.module.own(Entity{.form = Form::Type, .name = alias.name, .type = type});
+    }
     if (entity == nullptr && scope == nullptr) {
       report_missing(cx, module.empty() ? alias.name : module, import.loc);
     } else if (entity == nullptr) {

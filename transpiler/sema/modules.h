@@ -34,8 +34,9 @@ Entity* member_entity(Context& cx, const Entity& owner, const std::string& name)
 Expr* python_half(Context& cx, const Callable& callable, Loc loc);
 
 // ---- type_names.cpp
-TypeRef magic_type(Context& cx, const std::string& name);  // `cython.NAME` as a type, or null
-TypeRef substituted(Context& cx, TypeRef type);            // with the fused types of the current instance replaced
+TypeRef predefined_type(Context& cx, const std::string& name);  // that needs no declaration, or null
+TypeRef magic_type(Context& cx, const std::string& name);       // `cython.NAME` as a type, or null
+TypeRef substituted(Context& cx, TypeRef type);                 // with the fused types of the current instance replaced
 // The fused types that `resolve` meets and the current instance does not replace, in order.
 std::vector<TypeRef> fused_types_in(Context& cx, const std::function<void()>& resolve);
 TypeRef fused_type(Context& cx, std::string name, const std::vector<TypeRef>& members);

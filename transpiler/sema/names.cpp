@@ -89,6 +89,7 @@ Expr* load_variable(Context& cx, const Entity& entity, Loc loc) {
 
 Expr* load_type(Context& cx, const Entity& entity, Loc loc) {
   const TypeRef type = substituted(cx, entity.type);
+  if (type->is(Kind::Error)) return cx.failed(loc);
   if (type->is_object()) return type_object(cx, type, loc);
   if (entity.is_also_global && entity.members != nullptr)
     return load_python_half(cx, entity.members->module(), type->name, loc);

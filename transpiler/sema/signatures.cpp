@@ -85,7 +85,11 @@ void set_failure(Context& cx, const syntax::ExceptionSpec& clause, const Signatu
     signature.failure = failure;
     signature.error_value = std::move(value);
   };
-  if (clause.kind == Spec::Cpp || clause.kind == Spec::CppStar) {
+  const bool names_cpp = clause.kind == Spec::Cpp || clause.kind == Spec::CppStar;
+  if (names_cpp && !of.is_extern && of.function != nullptr) {
+    // What compiled code calls cannot throw through it, so this fails as a Python function does.
+    set_failure(cx, {.kind = Spec::Star, .loc = clause.loc}, of, signature);
+  } else if (names_cpp) {
     set(Failure::Throws, clause.kind == Spec::CppStar ? "*" : "");
   } else if (result->is_managed()) {
     // A stub says `noexcept` of a result that is never null; to Cython the word means nothing here.
@@ -182,7 +186,10 @@ TypeRef resolve_signature(Context& cx, const syntax::Signature& source, const Si
       ++cx.muted;
       const TypeRef type = resolve_type(cx, *each.name_as_type);
       // A definition has no use for a parameter without a name.
-      if (!type->is(Kind::Error) && !(has_body && (type->is_object() || of.is_overridable))) declared = {.type = type};
+      if (!type->is(Kind::Error) &&
+          !(has_body &&
+            ((!type->is_numeric() && !type->is(Kind::Fused) && !type->is(Kind::Void)) || of.is_overridable)))
+        declared = {.type = type};
     }
     if (declared.type->is(Kind::Void) && source.parameters.size() == 1) break;
     if (declared.type->is(Kind::Array)) declared.type = cx.types.pointer(declared.type->element);
@@ -202,9 +209,7 @@ TypeRef resolve_signature(Context& cx, const syntax::Signature& source, const Si
              "a function cannot return '{}'", signature.result->name);
   }
   if (has_body && signature.result->is(Kind::Reference)) cx.unsupported(of.function->loc, "returning a C++ reference");
-  if (has_body && (source.exception.kind == Spec::Cpp || source.exception.kind == Spec::CppStar)) {
-    cx.error(Diag::Declaration, source.exception.loc, "only an extern function can be declared 'except +'");
-  }
+
   // C++ fills in the defaults of its own functions.
   if (signature.optional_count > 0 && !(of.is_extern && cx.module.uses_cpp))
     signature.optional_pointer = optional_record(cx, signature);

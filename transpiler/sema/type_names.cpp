@@ -20,31 +20,6 @@ struct FusedTypes {
   std::vector<TypeRef>* met = nullptr;
 };
 
-TypeRef predefined_type(Context& cx, const std::string& name) {
-  if (const TypeRef scalar = cx.types.scalar(name)) return scalar;
-  if (name == "complex") return cx.types.double_complex;
-  if (name == "unicode" || name == "basestring") return cx.types.str;
-  if (name == "frozendict") return cx.options.python_minor < 15 ? cx.types.dict : cx.types.object;
-  if (name == "Py_buffer" || name == "Py_complex" || name == "Py_tss_t") {
-    const TypeRef record = cx.types.opaque(name);
-    const auto add = [&](const char* member, TypeRef type) {
-      record->record->fields.push_back({member, member, type});
-    };
-    if (record->record->fields.empty() && name == "Py_buffer") {
-      for (const char* each : {"buf", "internal"}) add(each, cx.types.void_pointer);
-      for (const char* each : {"len", "itemsize"}) add(each, cx.types.ssize);
-      for (const char* each : {"readonly", "ndim"}) add(each, cx.types.int_);
-      for (const char* each : {"shape", "strides", "suboffsets"}) add(each, cx.types.pointer(cx.types.ssize));
-      add("obj", cx.types.object);
-      add("format", cx.types.pointer(cx.types.char_));
-    } else if (record->record->fields.empty() && name == "Py_complex") {
-      for (const char* each : {"real", "imag"}) add(each, cx.types.double_);
-    }
-    return record;
-  }
-  return cx.types.builtin(name);
-}
-
 TypeRef predefined_fused(Context& cx, const std::string& name) {
   static const std::map<std::string, std::vector<const char*>> kMembers = {
       {"integral", {"short", "int", "long"}},
@@ -286,6 +261,31 @@ std::optional<Annotated> typing_form(Context& cx, const syntax::Expr& annotation
 }
 
 }  // namespace
+
+TypeRef predefined_type(Context& cx, const std::string& name) {
+  if (const TypeRef scalar = cx.types.scalar(name)) return scalar;
+  if (name == "complex") return cx.types.double_complex;
+  if (name == "unicode" || name == "basestring") return cx.types.str;
+  if (name == "frozendict") return cx.options.python_minor < 15 ? cx.types.dict : cx.types.object;
+  if (name == "Py_buffer" || name == "Py_complex" || name == "Py_tss_t") {
+    const TypeRef record = cx.types.opaque(name);
+    const auto add = [&](const char* member, TypeRef type) {
+      record->record->fields.push_back({member, member, type});
+    };
+    if (record->record->fields.empty() && name == "Py_buffer") {
+      for (const char* each : {"buf", "internal"}) add(each, cx.types.void_pointer);
+      for (const char* each : {"len", "itemsize"}) add(each, cx.types.ssize);
+      for (const char* each : {"readonly", "ndim"}) add(each, cx.types.int_);
+      for (const char* each : {"shape", "strides", "suboffsets"}) add(each, cx.types.pointer(cx.types.ssize));
+      add("obj", cx.types.object);
+      add("format", cx.types.pointer(cx.types.char_));
+    } else if (record->record->fields.empty() && name == "Py_complex") {
+      for (const char* each : {"real", "imag"}) add(each, cx.types.double_);
+    }
+    return record;
+  }
+  return cx.types.builtin(name);
+}
 
 TypeRef magic_type(Context& cx, const std::string& name) {
   static const std::map<std::string, const char*> kSpellings = {{"schar", "signed char"},

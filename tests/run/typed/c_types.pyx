@@ -264,6 +264,30 @@ def slice_length(int n):
     return target
 
 
+cdef enum Status:
+    FINE
+    BROKEN
+
+
+cdef int status_of(int code) noexcept nogil:
+    result = code
+    if result < 0:
+        result = BROKEN
+    return result
+
+
+cdef named_like_a_type(Point):
+    return Point
+
+
+def inferred_from_enumerators():
+    """
+    >>> inferred_from_enumerators()
+    (5, 1, 'text')
+    """
+    return status_of(5), status_of(-5), named_like_a_type("text")
+
+
 def null_default(const char* text=NULL):
     """
     >>> null_default(), null_default(b"x")

@@ -1,0 +1,39 @@
+"""Spellings that Cython lets pass, and that published packages use."""
+cimport cython
+from cpython cimport Py_buffer
+from cpython.frozendict cimport PyAnyDict_Check, PyFrozenDict_New, PyFrozenDict_NewEmpty
+
+cdef enum:
+    SPARE = 4
+
+
+@cython.freelist(SPARE)
+cdef class Base:
+    cdef int answer(self):
+        return 42
+
+
+cdef class Derived(Base):
+    pass
+
+
+cdef int failing() except +:
+    raise KeyError("inside")
+
+
+def use():
+    """
+    >>> use()
+    (42, True, True, {1: 2}, 0)
+    """
+    return (Derived().answer(), sizeof(Py_buffer) > 0, PyAnyDict_Check({}), dict(PyFrozenDict_New([(1, 2)])),
+            len(PyFrozenDict_NewEmpty()))
+
+
+def fail():
+    """
+    >>> fail()
+    Traceback (most recent call last):
+    KeyError: 'inside'
+    """
+    return failing()
