@@ -80,3 +80,9 @@ cdef extern from *:
     tuple ctuple_items_from_object "pyxc_ctuple_items_from_object"(object value, Py_ssize_t length)
     # Unchecked.
     object tuple_item "pyxc_tuple_item"(tuple items, Py_ssize_t index) noexcept
+
+    # Whether an argument is what a `float` or `int` hint guessed, and can be held as a C number.
+    @pure
+    bint is_plain_float "pyxc_is_plain_float"(object value) noexcept
+    @pure
+    bint is_small_int "pyxc_is_small_int"(object value) noexcept

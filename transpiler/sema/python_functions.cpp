@@ -1,5 +1,6 @@
 // Functions that Python calls: `def`, `lambda`, and the wrappers of C functions.
 #include "sema/definitions.h"
+#include "sema/hints.h"
 #include "sema/modules.h"
 #include "sema/parts.h"
 #include "sema/signature_text.h"
@@ -175,6 +176,7 @@ checked::Function* resolve_instance(Context& cx, const PythonSource& source, std
     if (is_starred && (bindings.bound_names.contains(each.name) || bindings.not_inferable.contains(each.name)))
       each.variable->type = cx.types.object;
   }
+  if (source.definition != nullptr) emit_hinted_body(cx, *source.definition, bindings, *source.decorators);
   declare_locals(cx, bindings, *source.decorators);
   resolve_body(cx, bindings, [&] {
     if (source.value != nullptr) {

@@ -92,6 +92,17 @@ PYXC_API PyObject* pyxc_array_items_from_object(PyObject* value, Py_ssize_t leng
 PYXC_API PyObject* pyxc_ctuple_items_from_object(PyObject* value, Py_ssize_t length);
 #define pyxc_tuple_item(items, index) Py_NewRef(PyTuple_GET_ITEM(items, index))
 
+// A NaN is left as its object, since containers find it by identity.
+PYXC_INLINE int pyxc_is_plain_float(PyObject* value) {
+  return PyFloat_CheckExact(value) && !__builtin_isnan(PyFloat_AS_DOUBLE(value));
+}
+
+PYXC_INLINE int pyxc_is_small_int(PyObject* value) {
+  int overflow = 1;
+  const long number = PyLong_CheckExact(value) ? PyLong_AsLongAndOverflow(value, &overflow) : 0;
+  return !overflow && number >= INT32_MIN && number <= INT32_MAX;
+}
+
 PYXC_END_C
 
 #endif
