@@ -366,10 +366,7 @@ Expr* apply_unary(Context& cx, syntax::UnaryOperator op, Expr* operand, Loc loc)
   const TypeRef type = operand->type;
   const bool is_number =
       type->is_numeric() && !stands_for_character(operand) && (type->is_integral() || op != Unary::Invert);
-  // The negation of a narrow unsigned number has its true value, as in Cython.
-  if (is_number && is_declared && op == Unary::Minus && !type->is_signed && type->bits < 64 && !type->is_approximate) {
-    return in_c(operand, cx.types.long_, false);
-  }
+
   if (is_number && is_declared) return in_c(operand, cx.types.promote(type, type), cx.directives.on("overflowcheck"));
   if (is_number && (!type->is_integral() || magnitude_bits(operand) < kFittingBits || !cx.has_gil)) {
     Expr* result = in_c(operand, type->is_integral() ? cx.types.long_ : type->unqualified, false);

@@ -288,6 +288,14 @@ def inferred_from_enumerators():
     return status_of(5), status_of(-5), named_like_a_type("text")
 
 
+def unsigned_and_shifts(unsigned int u, int n):
+    """
+    >>> unsigned_and_shifts(2, 40)
+    (4294967294, 4294967295, 1099511627776)
+    """
+    return -u, u - 3, 1 << n
+
+
 def null_default(const char* text=NULL):
     """
     >>> null_default(), null_default(b"x")
