@@ -82,16 +82,16 @@ set_target_properties(pyxc PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin UNITY_BUILD O
 
 # The program looks for share/pyxc above itself. In the build tree those are links, so an edit needs no rebuild.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/pyxc)
-foreach(folder runtime stubs)
+foreach(folder runtime stubs stand_in)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/pyxc/${folder} SYMBOLIC)
 endforeach()
 
 if(SKBUILD)
   install(TARGETS pyxc DESTINATION ${SKBUILD_SCRIPTS_DIR})
-  install(DIRECTORY runtime stubs DESTINATION ${SKBUILD_DATA_DIR}/share/pyxc)
+  install(DIRECTORY runtime stubs stand_in DESTINATION ${SKBUILD_DATA_DIR}/share/pyxc PATTERN __pycache__ EXCLUDE)
 else()
   install(TARGETS pyxc DESTINATION bin)
-  install(DIRECTORY runtime stubs DESTINATION share/pyxc)
+  install(DIRECTORY runtime stubs stand_in DESTINATION share/pyxc PATTERN __pycache__ EXCLUDE)
 endif()
 
 if(PYXC_PYTHON_PACKAGE)

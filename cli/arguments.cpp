@@ -10,6 +10,7 @@ constexpr const char* kExamples = R"(Examples:
   pyxc build package/ -o out     every module of a package
   pyxc annotate module.pyx       writes module.html
   pyxc generate module.pyx -o project && pip install ./project
+  pyxc exec -- pip install --no-build-isolation .
 
 Exit codes: 0 done, 1 errors in the input, 2 wrong usage, 3 a fault in pyxc.
 Run `pyxc COMMAND --help` for a command's options.)";
@@ -125,6 +126,18 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_python(*app.add_subcommand("doctor", "Show what was found on this machine, and how to get what was not"),
              arguments);
 
+  CLI::App& exec = *app.add_subcommand("exec", "Run a build with pyxc standing in for Cython");
+  exec.add_option("COMMAND", arguments.sources, "After --, the command and its arguments")
+      ->required()
+      ->option_text("...");
+  add_python(exec, arguments);
+
+  CLI::App& translate =
+      add_compiling_command(app, "translate", "Write one module's code, for `exec`", arguments, false);
+  translate.group("");
+  translate.add_option("-o,--output", output)->required();
+  translate.add_option("--module-name", arguments.options.module_name);
+
   add_compiling_command(app, "dump", "Print a stage of the compiler's work", arguments, false)
       .group("")
       ->add_option("--stage", arguments.stage, "The syntax tree, the IR before or after the passes, or the C++")
@@ -152,9 +165,10 @@ std::optional<ExitCode> parse_arguments(int count, char** words, const char* ver
       std::cerr << "pyxc: error: " << error.what() << "\n  hint: run `pyxc " << app.get_subcommands()[0]->get_name()
                 << " --help`\n";
     } else {
-      std::cerr << "pyxc: error: '" << words[1] << "' is not a command\n"
-                << "  hint: the commands are build, generate, check, annotate, bind and doctor, as in `pyxc build "
-                   "module.pyx`\n";
+      std::cerr
+          << "pyxc: error: '" << words[1] << "' is not a command\n"
+          << "  hint: the commands are build, generate, check, annotate, bind, exec and doctor, as in `pyxc build "
+             "module.pyx`\n";
     }
     return kWrongUsage;
   }

@@ -1,6 +1,11 @@
 // The `pyxc` program: runs the command that the arguments name, and turns its outcomes into an exit code.
+#include <unistd.h>
+
 #include <algorithm>
+#include <cerrno>
 #include <cstdio>
+#include <cstdlib>
+#include <cstring>
 
 #include "arguments.h"
 #include "driver/bind.h"
@@ -49,9 +54,27 @@ Verbosity verbosity_of(const Arguments& arguments) {
   return arguments.verbose ? Verbosity::Verbose : Verbosity::Normal;
 }
 
+// Returns only if the command could not be started.
+ExitCode run_exec(Arguments& arguments) {
+  driver::Variables variables;
+  {
+    Terminal terminal(Verbosity::Normal);
+    const ExitCode code = exit_code_of(driver::prepare_stand_in(arguments.options, terminal.observer(), variables));
+    if (code != kDone) return code;
+  }
+  for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
+  std::vector<char*> words;
+  for (std::string& word : arguments.sources) words.push_back(word.data());
+  words.push_back(nullptr);
+  execvp(words[0], words.data());
+  fprintf(stderr, "pyxc: error: cannot run '%s': %s\n", words[0], strerror(errno));
+  return kInputErrors;
+}
+
 ExitCode run_command(Arguments& arguments) {
   driver::Options& options = arguments.options;
   if (arguments.command == "doctor") return run_doctor(options);
+  if (arguments.command == "exec") return run_exec(arguments);
   if (!take_directives(arguments)) return kWrongUsage;
   const bool as_json = arguments.format == "json";
   Terminal terminal(verbosity_of(arguments));
@@ -66,6 +89,8 @@ ExitCode run_command(Arguments& arguments) {
     if (exit_code_of(outcomes) == kDone) terminal.say("wrote a project; install it with: pip install " + folder);
   } else if (arguments.command == "bind") {
     outcomes = driver::bind(arguments.sources.front(), options, observer, text);
+  } else if (arguments.command == "translate") {
+    outcomes = driver::translate_file(arguments.sources.front(), options, observer, text);
   } else if (arguments.command == "check") {
     outcomes = driver::check(arguments.sources, options, observer);
     if (as_json) text = driver::messages_as_json(outcomes);

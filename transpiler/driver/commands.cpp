@@ -8,6 +8,7 @@
 #include "driver/native_build.h"
 #include "driver/project.h"
 #include "driver/public_headers.h"
+#include "driver/stand_in.h"
 #include "driver/workers.h"
 #include "report/json_text.h"
 #include "report/report.h"
@@ -56,7 +57,10 @@ class Command {
   Command(const Sources& sources, const Options& options, const Observer& observer) : observer_(observer) {
     for (const std::string& source : sources) {
       step(source, [&] {
-        for (Input& input : find_inputs(source)) add_input(std::move(input));
+        for (Input& input : find_inputs(source)) {
+          if (!options.module_name.empty()) input.module = options.module_name;
+          add_input(std::move(input));
+        }
       });
     }
     if (inputs_.empty()) return;
@@ -242,6 +246,22 @@ Outcomes dump(const std::string& source, const std::string& stage, const Options
       {"ast", Stage::Parsed}, {"lowered", Stage::Lowered}, {"final", Stage::Optimised}, {"code", Stage::Emitted}};
   const Stage last = stages.at(stage);
   command.for_each_module(last, [&](Translation& translation, Outcome&) { text = as_text(translation, last); });
+  return command.outcomes();
+}
+
+Outcomes translate_file(const std::string& source, const Options& options, const Observer& observer,
+                        std::string& text) {
+  Command command({source}, options, observer);
+  if (!command.require_one_module()) return command.outcomes();
+  command.for_each_module(Stage::Emitted, [&](Translation& translation, Outcome&) {
+    text = write_translation(translation, options, options.output);
+  });
+  return command.outcomes();
+}
+
+Outcomes prepare_stand_in(const Options& options, const Observer& observer, Variables& variables) {
+  Command command({}, options, observer);
+  command.step({}, [&] { variables = stand_in_environment(Session(options, observer)); });
   return command.outcomes();
 }
 

@@ -21,6 +21,11 @@ Outcomes annotate(const std::string& source, ReportFormat format, const Options&
 Outcomes dump(const std::string& source, const std::string& stage, const Options& options, const Observer& observer,
               std::string& text);
 
+// Writes one module's code to the output, and its description to `text`; see stand_in.h.
+Outcomes translate_file(const std::string& source, const Options& options, const Observer& observer, std::string& text);
+// What `pyxc exec` adds to its command's environment.
+Outcomes prepare_stand_in(const Options& options, const Observer& observer, Variables& variables);
+
 std::string messages_as_json(const Outcomes& outcomes);
 
 // What is wrong with `-X name=value`, or nothing.

@@ -25,7 +25,8 @@ Installation find_installation() {
     folder = folder.parent_path();
     const Path data = folder / "share" / "pyxc";
     if (is_folder(data / "stubs") && is_folder(data / "runtime")) {
-      return {folder, std::filesystem::canonical(data / "stubs"), std::filesystem::canonical(data / "runtime")};
+      return {folder, std::filesystem::canonical(data / "stubs"), std::filesystem::canonical(data / "runtime"),
+              data / "stand_in"};
     }
   }
   throw Failure(Diag::Toolchain, fmt::format("cannot find share/pyxc in any folder above '{}'", binary.string()),

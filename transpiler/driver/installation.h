@@ -9,6 +9,7 @@ struct Installation {
   Path prefix;
   Path stubs;
   Path runtime;
+  Path stand_in;  // the Python packages that `pyxc exec` puts in the place of Cython's
 };
 
 // Looks upwards from the program, or from the Python extension, that holds this code.

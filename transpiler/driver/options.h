@@ -10,9 +10,12 @@ namespace pyxc::driver {
 
 enum class Cpu : uint8_t { Portable, Native };
 
+using Variables = std::vector<std::pair<std::string, std::string>>;  // of an environment
+
 struct Options {
   std::string output;  // a folder, or for `annotate` a file; empty for beside the source
   std::string python;
+  std::string module_name;  // in place of the one that the packages around the source give it
   std::vector<std::string> include_folders;
   std::vector<std::string> library_folders;
   std::vector<std::string> libraries;
