@@ -80,7 +80,10 @@ TypeRef named_type(Context& cx, const syntax::NamedType& named) {
   for (size_t index = 1; entity != nullptr && index < named.path.size(); ++index)
     entity = member_entity(cx, *entity, named.path[index]);
   TypeRef type = entity_type(cx, entity);
-  if (type == nullptr && named.path.size() == 1) type = predefined_type(cx, named.path[0]);
+  // As with `cimport`, a predefined type is found in any module.
+  const Entity* first = named.is_basic ? nullptr : lookup_type_name(cx, named.path[0]);
+  const bool is_in_module = first != nullptr && first->form == Entity::Form::Module;
+  if (type == nullptr && (named.path.size() == 1 || is_in_module)) type = predefined_type(cx, named.path.back());
   if (type == nullptr) type = typing_class(cx, named);
   if (type == nullptr && named.is_basic && named.path[0].ends_with(" complex")) {
     cx.unsupported(named.loc, "a complex type with integer parts");

@@ -3,6 +3,9 @@ cimport cython
 from cpython cimport Py_buffer
 from cpython.frozendict cimport PyAnyDict_Check, PyFrozenDict_New, PyFrozenDict_NewEmpty
 
+from numpy.math cimport INFINITY, NZERO, isinf, signbit
+cimport cpython
+
 cdef enum:
     SPARE = 4
 
@@ -28,6 +31,16 @@ def use():
     """
     return (Derived().answer(), sizeof(Py_buffer) > 0, PyAnyDict_Check({}), dict(PyFrozenDict_New([(1, 2)])),
             len(PyFrozenDict_NewEmpty()))
+
+
+def older_names():
+    """
+    >>> older_names()
+    (-1, True, 0)
+    """
+    cdef cpython.Py_buffer buffer
+    buffer.len = 0
+    return isinf(-INFINITY), signbit(NZERO), buffer.len
 
 
 def fail():
