@@ -3,6 +3,7 @@
 
 #include "sema/definitions.h"
 #include "sema/modules.h"
+#include "sema/signature_text.h"
 
 namespace pyxc::sema {
 namespace {
@@ -41,27 +42,6 @@ void declare_decorated_locals(Context& cx, const Decorators& decorators) {
       }
     }
   }
-}
-
-// As CPython 3.13 does to every docstring.
-std::string without_indentation(const std::string& text) {
-  std::vector<std::string> lines(1);
-  for (const char each : text) {
-    if (each == '\n') {
-      lines.emplace_back();
-    } else if (each == '\t') {
-      lines.back().append(8 - lines.back().size() % 8, ' ');
-    } else {
-      lines.back() += each;
-    }
-  }
-  size_t margin = std::string::npos;
-  for (size_t index = 1; index < lines.size(); ++index) margin = std::min(margin, lines[index].find_first_not_of(' '));
-  if (margin == std::string::npos) margin = 0;
-  std::string result = lines[0].substr(std::min(lines[0].size(), lines[0].find_first_not_of(' ')));
-  for (size_t index = 1; index < lines.size(); ++index)
-    result += "\n" + lines[index].substr(std::min(margin, lines[index].size()));
-  return result;
 }
 
 }  // namespace

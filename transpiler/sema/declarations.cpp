@@ -121,7 +121,7 @@ void declare_c_variable(Context& cx, const syntax::CVariable& source) {
   const bool is_foreign = &cx.scope->module() != cx.main_scope && cx.scope->form == Scope::Form::Module;
   if (!is_extern(cx, source.modifiers) && !is_foreign) {
     const Entity* earlier = cx.scope->find(name);
-    if (earlier != nullptr && earlier->form == Form::Variable && earlier->loc.file != source.loc.file &&
+    if (earlier != nullptr && earlier->form == Form::Variable && cx.scope->form == Scope::Form::Module &&
         types::same(earlier->variable->type, type))
       return;
     check_cpp_variable(cx, type, source.name.loc);

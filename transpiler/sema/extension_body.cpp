@@ -9,6 +9,7 @@
 #include "sema/definitions.h"
 #include "sema/extension_class.h"
 #include "sema/numbers.h"
+#include "sema/signature_text.h"
 #include "syntax/walk.h"
 
 namespace pyxc::sema {
@@ -149,7 +150,8 @@ class ClassBody {
 
   void read_options() {
     const auto is_on = [this](const char* name) { return class_option(cx_, cls_.decorators, name) == true; };
-    type_.doc = documentation(cx_, source_.body);
+    type_.doc = with_class_signature(cx_, source_.body, cls_.type->name, cls_.decorators.directives,
+                                     documentation(cx_, source_.body));
     type_.is_internal = is_on("internal");
 
     type_.no_gc_clear = is_on("no_gc_clear");

@@ -53,9 +53,7 @@ Expr* load_magic(Context& cx, const Entity& entity, Loc loc) {
   if (entity.text.starts_with("view.") || entity.text == "array") {
     if (Expr* value = view_magic_value(cx, entity.text.substr(entity.text.find('.') + 1), loc)) return value;
   }
-  if (const TypeRef builtin =
-          magic_type(cx, entity.text) != nullptr ? magic_type(cx, entity.text) : cx.types.builtin(entity.text);
-      builtin != nullptr && builtin->is_builtin()) {
+  if (const TypeRef builtin = magic_type(cx, entity.text); builtin != nullptr && builtin->is_builtin()) {
     return type_object(cx, builtin, loc);
   }
   // As in `function[cython.int]`, where the index is a key of the function's signatures.
@@ -156,7 +154,12 @@ Entity* member_entity(Context& cx, const Entity& owner, const std::string& name)
 }
 
 Entity* static_entity(Context& cx, const syntax::Expr& expr) {
-  if (const auto* name = expr.as<syntax::Name>()) return lookup(cx, mangle(cx, name->id));
+  if (const auto* name = expr.as<syntax::Name>()) {
+    Entity* entity = lookup(cx, mangle(cx, name->id));
+    // A declaration file can use the `cython` module without importing it.
+    const bool is_implied = entity == nullptr && name->id == "cython" && is_in_declaration_file(cx, name->loc);
+    return is_implied ? magic_entity(cx, "") : entity;
+  }
   const auto* attribute = expr.as<syntax::Attribute>();
   const Entity* owner = attribute != nullptr ? static_entity(cx, *attribute->value) : nullptr;
   return owner != nullptr ? member_entity(cx, *owner, attribute->attribute.text) : nullptr;

@@ -1,5 +1,7 @@
 #include "sema/signature_text.h"
 
+#include <algorithm>
+
 #include "sema/resolver.h"
 #include "syntax/unparse.h"
 
@@ -39,6 +41,40 @@ std::string parameter_text(Context& cx, const Written& parameter, std::string_vi
 
 }  // namespace
 
+std::string without_indentation(const std::string& text) {
+  std::vector<std::string> lines(1);
+  for (const char each : text) {
+    if (each == '\n') {
+      lines.emplace_back();
+    } else if (each == '\t') {
+      lines.back().append(8 - lines.back().size() % 8, ' ');
+    } else {
+      lines.back() += each;
+    }
+  }
+  size_t margin = std::string::npos;
+  for (size_t index = 1; index < lines.size(); ++index) margin = std::min(margin, lines[index].find_first_not_of(' '));
+  if (margin == std::string::npos) margin = 0;
+  std::string result = lines[0].substr(std::min(lines[0].size(), lines[0].find_first_not_of(' ')));
+  for (size_t index = 1; index < lines.size(); ++index)
+    result += "\n" + lines[index].substr(std::min(margin, lines[index].size()));
+  return result;
+}
+
+std::optional<std::string> with_class_signature(Context& cx, const syntax::Block& body, const std::string& name,
+                                                const Directives& directives, std::optional<std::string> doc) {
+  for (const syntax::Stmt* each : body) {
+    const auto* method = each->as<syntax::FunctionDef>();
+    if (method == nullptr || method->name.text != "__init__" || method->signature.parameters.empty()) continue;
+    syntax::FunctionDef constructor = *method;
+    constructor.name.text = name;
+    constructor.returns = nullptr;
+    constructor.signature.parameters.erase(constructor.signature.parameters.begin());
+    return with_signature(cx, constructor, name, directives, std::move(doc));
+  }
+  return doc;
+}
+
 std::optional<std::string> with_signature(Context& cx, const syntax::FunctionDef& source,
                                           const std::string& qualified_name, const Directives& directives,
                                           std::optional<std::string> doc) {
@@ -62,6 +98,11 @@ std::optional<std::string> with_signature(Context& cx, const syntax::FunctionDef
                                  ? syntax::unparse(*source.returns)
                                  : type_text(cx, source.signature.result, format);
   if (!result.empty()) text += " -> " + result;
+  if (doc) {
+    doc = without_indentation(*doc);
+    doc->erase(0, doc->find_first_not_of('\n'));
+    doc->erase(doc->find_last_not_of("\n ") + 1);
+  }
   if (format == "clinic") return text + "\n--\n\n" + doc.value_or("");
   return doc ? text + "\n\n" + *doc : text;
 }

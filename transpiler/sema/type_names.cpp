@@ -312,6 +312,7 @@ TypeRef magic_type(Context& cx, const std::string& name) {
   if (const TypeRef scalar = cx.types.scalar(name)) return scalar;
   if (const TypeRef fused = predefined_fused(cx, name)) return fused;
   if (name == "unicode" || name == "basestring" || name == "Py_tss_t") return predefined_type(cx, name);
+  if (const TypeRef builtin = cx.types.builtin(name)) return builtin;
   if (name.starts_with("view.")) return view_magic_type(cx, name.substr(5));
   if (name == "array") return view_magic_type(cx, name);
   const size_t split = name.find('_');

@@ -8,6 +8,8 @@
 described(int count, label='x', *, double scale=1.5)
 <BLANKLINE>
 Its own text.
+>>> Box.__doc__
+'Box(int size=0)\\n\\nA box.'
 """
 
 cdef double pi
@@ -20,7 +22,9 @@ def circle():
 
 
 def described(int count, label='x', *, double scale=1.5):
-    """Its own text."""
+    """
+    Its own text.
+    """
 
 
 def hide(function):
@@ -37,6 +41,11 @@ def hidden():
 
 
 cdef class Box:
+    """A box."""
+
+    def __init__(self, int size=0):
+        pass
+
     def __len__(self):
         """
         >>> len(Box())

@@ -39,7 +39,8 @@ def older_names():
     (-1, True, 0)
     """
     cdef cpython.Py_buffer buffer
-    buffer.len = 0
+    cdef cython.list none = []
+    buffer.len = len(none)
     return isinf(-INFINITY), signbit(NZERO), buffer.len
 
 
@@ -50,3 +51,16 @@ def fail():
     KeyError: 'inside'
     """
     return failing()
+
+
+cdef int wrapped(int value):
+    narrow = value
+    return narrow
+
+
+def declared_in_the_pxd():
+    """
+    >>> declared_in_the_pxd()
+    (1, 0)
+    """
+    return wrapped(257), twice_declared
