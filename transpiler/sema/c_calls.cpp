@@ -62,7 +62,7 @@ std::vector<size_t> match_arguments(const Signature& signature, size_t implicit,
 
 Expr* variadic_argument(Context& cx, Expr* value) {
   value = prefer_c(value);
-  if (value->kind == ExprKind::Constant && (value->type == cx.types.bytes || value->type == cx.types.str)) {
+  if (value->type == cx.types.bytes || (value->kind == ExprKind::Constant && value->type == cx.types.str)) {
     return coerce(cx, value, cx.types.c_string);
   }
   if (value->type->is_managed()) {

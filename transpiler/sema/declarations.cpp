@@ -118,6 +118,15 @@ void declare_record(Context& cx, const syntax::CStruct& source) {
 void declare_c_variable(Context& cx, const syntax::CVariable& source) {
   const TypeRef type = source.type != nullptr ? resolve_type(cx, *source.type) : cx.types.object;
   const std::string name = mangle(cx, source.name.text);
+  if (const Entity* first = cx.scope->find(name);
+      first != nullptr && first->form == Form::Variable && first->loc.file == source.loc.file &&
+      !is_extern(cx, source.modifiers) && is_in_declaration_file(cx, source.loc)) {
+    if (!types::same(first->variable->type, type)) {
+      cx.warning(Diag::Redeclared, source.name.loc, "'{}' is already declared as '{}', and keeps that type", name,
+                 first->variable->type->name);
+    }
+    return;
+  }
   const bool is_foreign = &cx.scope->module() != cx.main_scope && cx.scope->form == Scope::Form::Module;
   if (!is_extern(cx, source.modifiers) && !is_foreign) {
     const Entity* earlier = cx.scope->find(name);
@@ -128,6 +137,7 @@ void declare_c_variable(Context& cx, const syntax::CVariable& source) {
     if (type->is(Kind::Reference)) {
       cx.error(Diag::Declaration, source.name.loc, "a variable cannot be a C++ reference").with_hint("use a pointer");
     }
+
     Variable* declared = declare_variable(cx, name, type, source.name.loc)->variable;
     if (declared->storage == Variable::Storage::Local && types::holds_cpp_object(type)) {
       // Its constructor and destructor run even if nothing else uses it.

@@ -104,7 +104,10 @@ class ClassBody {
       expose_fields(cx_, cls_, defined_names_);
       emit_evaluate(cx_, primitive(cx_, "type_finish", {self_type()}, loc_));
     });
-    Body& destination = can_move_whole_ && !type_.is_ready_late ? cx_.part<Extensions>().early : *cx_.body;
+    // What a class adds by default depends on what its bases define, so it never runs before them.
+    cls_.body_runs_late =
+        !can_move_whole_ || type_.is_ready_late || (cls_.base != nullptr && cls_.base->body_runs_late);
+    Body& destination = cls_.body_runs_late ? *cx_.body : cx_.part<Extensions>().early;
     destination.insert(destination.end(), whole.begin(), whole.end());
   }
 

@@ -47,6 +47,7 @@ struct ExtensionClass {
   bool is_declaring = false;
   bool has_layout = false;
   bool is_defined = false;
+  bool body_runs_late = false;  // at its class statement, rather than before the module's body
   std::vector<ExtensionField> fields;
   std::map<std::string, Callable*, std::less<>> methods;
   std::map<std::string, Callable*, std::less<>> c_properties, c_setters;

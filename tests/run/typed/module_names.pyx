@@ -3,7 +3,7 @@
 >>> circle(), "tau" in globals(), "pi" in globals()
 (3.141592653589793, True, False)
 >>> sorted(name.split()[0] for name in __test__)
-['Box.__len__', 'hidden']
+['hidden']
 >>> print(described.__doc__)
 described(int count, label='x', *, double scale=1.5)
 <BLANKLINE>

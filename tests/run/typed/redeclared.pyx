@@ -64,3 +64,20 @@ def declared_in_the_pxd():
     (1, 0)
     """
     return wrapped(257), twice_declared
+
+
+cdef class Reducing:
+    cdef void* handle
+
+    def __reduce__(self):
+        return type(self), ()
+
+    alias = __reduce__
+
+
+cdef class Inheriting(Reducing):
+    """
+    >>> import copy
+    >>> type(copy.copy(Inheriting())).__name__
+    'Inheriting'
+    """
