@@ -4,6 +4,7 @@
 
 #include "sema/cpp.h"
 #include "sema/extension.h"
+#include "sema/macro_arguments.h"
 #include "sema/modules.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
@@ -95,6 +96,7 @@ Expr* finish_call(Context& cx, Expr* callee, Exprs arguments, bool skip_dispatch
     if (signature.has_dispatch_flag) arguments.push_back(integer(cx, cx.types.int_, skip_dispatch ? 1 : 0, loc));
     if (signature.optional_pointer != nullptr) arguments.push_back(optional);
     if (Expr* result = cpp_function_call(cx, callee, arguments, is_extern, loc)) return result;
+    if (Expr* result = is_extern ? call_with_places(cx, callee, arguments, loc) : nullptr) return result;
     Expr* result = raw_call(cx, callee, arguments, loc);
     result->calls_extern = is_extern;
     return result;

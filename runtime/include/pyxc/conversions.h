@@ -9,15 +9,20 @@ PYXC_BEGIN_C
 
 __extension__ typedef __int128 pyxc_int128;
 
+// An extern typedef may be a class of any size. Past a long long only 128 bits can be converted, so others do not
+// compile.
+#define PYXC_IS_WIDE(type) \
+  (sizeof(char[sizeof(type) <= sizeof(long long) || sizeof(type) == 16 ? 1 : -1]) * sizeof(type) > sizeof(long long))
+
 // The C compiler picks the branch, since only it knows the true width and sign of an extern typedef or an enum.
-#define pyxc_int_from_object(type, value, type_name)                                                      \
-  (sizeof(type) > sizeof(long long) ? (type)pyxc_wide_from_object(value, PYXC_IS_SIGNED(type), type_name) \
-   : PYXC_IS_SIGNED(type)           ? (type)pyxc_signed_from_object(value, sizeof(type), type_name)       \
-                                    : (type)pyxc_unsigned_from_object(value, sizeof(type), type_name))
-#define pyxc_int_to_object(type, value)                                                               \
-  (sizeof(type) > sizeof(long long) ? pyxc_wide_to_object((pyxc_int128)(value), PYXC_IS_SIGNED(type)) \
-   : PYXC_IS_SIGNED(type)           ? pyxc_box_integer((long long)(value))                            \
-                                    : PyLong_FromUnsignedLongLong((unsigned long long)(value)))
+#define pyxc_int_from_object(type, value, type_name)                                            \
+  (PYXC_IS_WIDE(type)     ? (type)pyxc_wide_from_object(value, PYXC_IS_SIGNED(type), type_name) \
+   : PYXC_IS_SIGNED(type) ? (type)pyxc_signed_from_object(value, sizeof(type), type_name)       \
+                          : (type)pyxc_unsigned_from_object(value, sizeof(type), type_name))
+#define pyxc_int_to_object(type, value)                                                     \
+  (PYXC_IS_WIDE(type)     ? pyxc_wide_to_object((pyxc_int128)(value), PYXC_IS_SIGNED(type)) \
+   : PYXC_IS_SIGNED(type) ? pyxc_box_integer((long long)(value))                            \
+                          : PyLong_FromUnsignedLongLong((unsigned long long)(value)))
 #define pyxc_int_narrow(type, value, type_name) \
   ((type)pyxc_narrow(value, sizeof(type), PYXC_IS_SIGNED(type), type_name))
 

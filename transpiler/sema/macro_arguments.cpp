@@ -1,0 +1,70 @@
+#include "sema/macro_arguments.h"
+
+#include "sema/checked_walk.h"
+
+namespace pyxc::sema {
+namespace {
+
+// Whether the place has an address, of the type that it is declared with. A header's own field may not.
+bool is_exactly_declared(const Expr* place) {
+  switch (place->kind) {
+    case ExprKind::Variable: return place->variable->storage != Variable::Storage::Extern;
+    case ExprKind::Index:
+    case ExprKind::Deref: return true;
+    case ExprKind::Field: {
+      const TypeRef owner = place->operands[0]->type;
+      return is_place(place) && owner->is(Kind::Record) && !owner->record->is_extern && !owner->record->is_packed;
+    }
+    default: return false;
+  }
+}
+
+// The place that `argument` reads, if a macro could assign to it; else null.
+Expr* assignable_place(Expr* argument) {
+  if (argument->kind == ExprKind::Cast && types::same(argument->type, argument->operands[0]->type)) {
+    argument = argument->operands[0];
+  }
+  const TypeRef type = argument->type;
+  if (type->is_const || !(type->is(Kind::Pointer) || type->is_numeric()) || !is_exactly_declared(argument))
+    return nullptr;
+  // A number in a local is printed by name anyway, and an address would hide it from the loop passes.
+  const bool is_local = argument->kind == ExprKind::Variable && argument->variable->storage == Variable::Storage::Local;
+  return is_local && type->is_numeric() ? nullptr : argument;
+}
+
+bool may_have_effects(Expr* argument) {
+  bool found = false;
+  checked::Walker{.on_expr = [&](Expr& part) {
+    found = found || part.kind == ExprKind::Call || part.kind == ExprKind::Block || part.kind >= ExprKind::Argument;
+  }}.walk(argument);
+  return found;
+}
+
+}  // namespace
+
+Expr* call_with_places(Context& cx, const Expr* callee, Exprs arguments, Loc loc) {
+  if (callee->kind != ExprKind::Symbol || !callee->type->is(Kind::Function)) return nullptr;
+  types::Signature signature = *callee->type->signature;
+  if (!signature.result->is(Kind::Void)) return nullptr;
+  signature.variadic = false;
+  signature.parameters.resize(arguments.size());
+  std::string list;
+  bool has_place = false;
+  bool keeps_order = true;  // a place is read at the call, so nothing after it may change it
+  for (size_t index = arguments.size(); index-- > 0;) {
+    Expr*& argument = arguments[index];
+    // The callee's text would bypass the cast to the instance struct that a header expects.
+    if ((argument->type->is_object() && argument->type != cx.types.object) || is_error(argument)) return nullptr;
+    Expr* place = keeps_order ? assignable_place(argument) : nullptr;
+    keeps_order = keeps_order && !may_have_effects(argument);
+    if (place != nullptr) argument = address_of(cx, place, loc);
+    has_place = has_place || place != nullptr;
+    signature.parameters[index].type = argument->type;
+    list = fmt::format("{}${}{}{}", place != nullptr ? "*" : "", index, list.empty() ? "" : ", ", list);
+  }
+  if (!has_place) return nullptr;
+  const std::string text = fmt::format("${}({})", callee->text, list);
+  return raw_call(cx, symbol(cx, cx.types.function(std::move(signature)), text, loc), std::move(arguments), loc);
+}
+
+}  // namespace pyxc::sema
