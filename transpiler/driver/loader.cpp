@@ -59,6 +59,30 @@ std::vector<FileId> FileLoader::primitive_stubs() {
   return files;
 }
 
+std::optional<FileId> FileLoader::find_source(const std::string& module) {
+  std::string relative = module;
+  std::replace(relative.begin(), relative.end(), '.', '/');
+  if (relative.empty() || relative[0] == '/') return std::nullopt;
+  for (const Path& folder : search_path_) {
+    for (const char* ending : {"/__init__.py", ".py"}) {
+      if (const Path path = folder / (relative + ending); folder != stubs_ && is_file(path)) return load(path);
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<std::pair<std::string, FileId>> FileLoader::kernel_library() {
+  std::vector<std::pair<std::string, FileId>> files;
+  for (const char* ending : {".pxd", ".py"}) {
+    for (const Path& path : files_beneath(stubs_ / "kernels", ending)) {
+      std::string name = path.lexically_relative(stubs_ / "kernels").replace_extension().string();
+      std::replace(name.begin(), name.end(), '/', '.');
+      files.emplace_back(name, load(path));
+    }
+  }
+  return files;
+}
+
 bool FileLoader::is_stub(FileId file) { return is_stub_[file]; }
 
 std::optional<std::string> FileLoader::ask_unicode(syntax::UnicodeQuery query, const std::string& text) {

@@ -22,6 +22,8 @@ class FileLoader final : public sema::Loader, public CachedHeaders {
   std::optional<FileId> find_declarations(const std::string& module) override;
   std::optional<FileId> find_include(const std::string& name, FileId from) override;
   std::vector<FileId> primitive_stubs() override;
+  std::optional<FileId> find_source(const std::string& module) override;
+  std::vector<std::pair<std::string, FileId>> kernel_library() override;
   bool is_stub(FileId file) override;
   std::optional<std::string> ask_unicode(syntax::UnicodeQuery query, const std::string& text) override;
 

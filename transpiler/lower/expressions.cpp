@@ -158,6 +158,7 @@ Operand lower_temporary(FunctionContext& cx, const Expr& expr) {
 Operand lower_by_kind(FunctionContext& cx, const Expr& expr) {
   const auto operand = [&](size_t index) { return lower_expression(cx, *expr.operands[index]); };
   switch (expr.kind) {
+    case ExprKind::Map:
     case ExprKind::Error: break;
     case ExprKind::Integer: return ir::integer(expr.type, expr.integer);
     case ExprKind::Float: return ir::real(expr.type, expr.real);

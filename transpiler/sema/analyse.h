@@ -23,6 +23,10 @@ class Loader {
   virtual std::optional<FileId> find_include(const std::string& name, FileId from) = 0;
   // Every file of stubs/runtime and stubs/builtins, in order of name.
   virtual std::vector<FileId> primitive_stubs() = 0;
+  // The source (`a/b.py` or `a/b/__init__.py`) of a module whose kernels this one calls; the same id each time.
+  virtual std::optional<FileId> find_source(const std::string& module) = 0;
+  // Every file of stubs/kernels, in order of name, with its dotted name in that folder.
+  virtual std::vector<std::pair<std::string, FileId>> kernel_library() = 0;
   virtual bool is_stub(FileId file) = 0;
   virtual std::optional<std::string> ask_unicode(syntax::UnicodeQuery query, const std::string& text) = 0;
 };

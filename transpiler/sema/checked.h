@@ -20,6 +20,7 @@ struct Stmt;
 struct Function;
 struct ExtensionType;  // sema/extension_type.h
 struct ParallelPlan;   // sema/parallel_plan.h
+struct MapOperation;   // sema/map_operation.h
 struct ViewOperation;  // sema/view_operation.h
 using Body = std::vector<Stmt*>;
 
@@ -120,6 +121,7 @@ enum class ExprKind : uint8_t {
   Await,
 
   View,  // `view`, on the operands
+  Map,   // `map`, over the arrays that are the operands
 };
 
 // How a C number behaves in arithmetic. Only sema reads it.
@@ -150,6 +152,7 @@ struct Expr {
   Function* function = nullptr;
   const types::Signature* signature = nullptr;
   const ViewOperation* view = nullptr;
+  const MapOperation* map = nullptr;
   std::vector<std::string> names;
   Body body;
 

@@ -46,6 +46,7 @@ struct Function {
   bool is_inline = false;
   bool is_exported = false;  // `public`
   bool in_tracebacks = true;
+  bool fastmath = false;  // floating-point operations may be reordered, contracted and approximated
 
   // Role Python, in source order. The prologue assigns each `variable` from its Argument and touches no other
   // local; it runs at the call even if the body is resumable. The function returns an object.

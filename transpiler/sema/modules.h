@@ -27,6 +27,7 @@ void use_imported_symbol(Context& cx, const std::string& cname);
 
 // ---- stubs.cpp
 void load_primitives(Context& cx);
+void load_primitives(Context& cx, const std::vector<FileId>& files);
 
 // ---- names.cpp
 Entity* magic_entity(Context& cx, const std::string& path);

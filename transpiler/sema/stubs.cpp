@@ -47,12 +47,14 @@ void declare_primitive(Context& cx, const syntax::FunctionDef& source) {
 
 }  // namespace
 
-void load_primitives(Context& cx) {
+void load_primitives(Context& cx) { load_primitives(cx, cx.loader.primitive_stubs()); }
+
+void load_primitives(Context& cx, const std::vector<FileId>& files) {
   const Enter inside(cx, cx.module.own(Scope{.qualified_name = "pyxc", .is_stub = true}));
   cx.directives = {};
   declare(cx, *cx.scope, {.form = Entity::Form::Type, .name = "PyObject", .type = cx.types.raw_object->element});
   declare(cx, *cx.scope, {.form = Entity::Form::Type, .name = "ctype", .type = cx.types.ctype});
-  for (const FileId file : cx.loader.primitive_stubs()) {
+  for (const FileId file : files) {
     for (const syntax::Stmt* stmt : parse_file(cx, file, true, true).body) {
       cx.extern_block = stmt->as<syntax::ExternBlock>();
       if (cx.extern_block == nullptr) continue;

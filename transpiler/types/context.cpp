@@ -133,6 +133,7 @@ void Context::add_scalars() {
                                              .element = type});
   }
   for (const char* name : {"short", "int", "long", "long long"}) scalars_[std::string("signed ") + name] = scalar(name);
+  bool8 = add({.kind = Kind::Bool, .name = "bool", .cname = "unsigned char", .bits = 8, .rank = 5});
   void_ = scalar("void");
   bint = scalar("bint");
   char_ = scalar("char");
@@ -258,6 +259,13 @@ TypeRef Context::view(TypeRef element, const std::vector<Axis>& axes) {
                  layout);
 }
 
+TypeRef Context::ndarray(TypeRef element, const std::vector<Axis>& axes) {
+  Type array = *view(element, axes);
+  array.canonical = array.unqualified = nullptr;
+  array.is_ndarray = true;
+  return derived(std::move(array), "ndarray " + address_of(view(element, axes)));
+}
+
 TypeRef Context::tuple(const std::vector<TypeRef>& members) {
   std::string key = "tuple";
   for (const TypeRef member : members) key += address_of(member->canonical) + member->cname;
@@ -286,6 +294,7 @@ TypeRef Context::function(Signature signature) {
       case Failure::Never: name += " noexcept"; break;
       case Failure::Value: name += " except " + signature.error_value; break;
       case Failure::ValueOrCheck: name += " except? " + signature.error_value; break;
+      case Failure::Status:
       case Failure::Check: name += " except *"; break;
       case Failure::Throws: name += " except +"; break;
     }

@@ -25,6 +25,7 @@ class Context {
   TypeRef array(TypeRef element, const std::string& length_text);
   TypeRef qualified(TypeRef type, bool is_const, bool is_volatile = false);
   TypeRef view(TypeRef element, const std::vector<Axis>& axes);
+  TypeRef ndarray(TypeRef element, const std::vector<Axis>& axes);
   TypeRef tuple(const std::vector<TypeRef>& members);  // its fields are f0, f1, ...
   TypeRef function(Signature signature);
   // A struct that a C header defines, of which nothing is known but its spelling. One type for each spelling.
@@ -53,7 +54,7 @@ class Context {
   const std::vector<TypeRef>& definitions() const { return definitions_; }
 
   TypeRef error, void_, null, bint, char_, int_, uint, long_, ulong, longlong, ulonglong, ssize, size, ucs4;
-  TypeRef float_, double_, double_complex;
+  TypeRef bool8, float_, double_, double_complex;
   TypeRef object, str, bytes, list, tuple_object, dict, set, type_object;
   TypeRef raw_object;  // `PyObject*`, which holds no reference
   TypeRef void_pointer, c_string /* const char* */, ctype;

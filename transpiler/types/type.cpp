@@ -60,7 +60,8 @@ bool same(TypeRef a, TypeRef b) {
     case Kind::Pointer:
     case Kind::Reference:
     case Kind::View:
-      return a->axes == b->axes && a->element->is_const == b->element->is_const && same(a->element, b->element);
+      return a->is_ndarray == b->is_ndarray && a->axes == b->axes && a->element->is_const == b->element->is_const &&
+             same(a->element, b->element);
     case Kind::Function: return same_signature(*a->signature, *b->signature);
     case Kind::Record:
       if (const Record& x = *a->record, &y = *b->record; !x.template_name.empty()) {

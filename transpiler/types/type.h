@@ -18,7 +18,7 @@ using TypeRef = const Type*;
 enum class Kind : uint8_t {
   Error,  // of an expression already reported; converts silently
   Void,
-  Bool,  // `bint`, a C int
+  Bool,  // `bint`, a C int; or NumPy's `bool`, of one byte
   Integer,
   Enum,
   Float,
@@ -30,7 +30,7 @@ enum class Kind : uint8_t {
   Record,  // struct, union, C++ class or C tuple
   Function,
   Object,     // a `PyObject*` in C, whatever its class
-  View,       // `pyxc_viewN` in C, for N axes
+  View,       // `pyxc_viewN` in C, for N axes: a typed memoryview, or a NumPy array
   Fused,      // only in a generic declaration; never reaches the checked tree
   Parameter,  // a C++ template parameter, or `ctype` in a stub
 };
@@ -42,6 +42,7 @@ enum class Failure : uint8_t {
   ValueOrCheck,  // returns `error_value`, and an exception is set
   Check,         // an exception is set
   Throws,        // a C++ exception
+  Status,        // returns nonzero, and otherwise gives its result through a pointer that only the printer sees
 };
 
 struct Parameter {
@@ -70,6 +71,8 @@ struct Signature {
   bool borrowed_result = false;
   bool nullable_result = false;  // a null object without an exception is a valid result
   bool pure = false;
+  std::string
+      vector_form;  // of a mathematical function: one that loops can vectorise, and that may differ by a few ULP
   bool is_const_method = false;
 };
 
@@ -89,6 +92,7 @@ struct Record {
   bool is_extern = false;  // a header defines it, and may give it more fields
   bool is_packed = false;
   bool is_complete = false;
+  bool is_managed = false;  // a structure of a kernel, some of whose fields hold references
 
   // Of a C++ class.
   std::string template_name;       // such as "std::vector", if this is an instance of a template
@@ -158,7 +162,8 @@ struct Type {
   bool is_typedef = false;
   bool is_const = false;
   bool is_volatile = false;
-  bool is_rvalue = false;  // of a reference
+  bool is_rvalue = false;   // of a reference
+  bool is_ndarray = false;  // of a view: it behaves as a NumPy array, and is one in Python
 
   int bits = 0;  // of a number
   int rank = 0;  // orders integers, and floats, for promotion
