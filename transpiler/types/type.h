@@ -184,7 +184,8 @@ struct Type {
   bool is(Kind other) const { return kind == other; }
   bool is_object() const { return kind == Kind::Object; }
   bool is_view() const { return kind == Kind::View; }
-  bool is_managed() const { return is_object() || is_view(); }  // holds a reference
+  bool is_managed_record() const { return kind == Kind::Record && record->is_managed; }
+  bool is_managed() const { return is_object() || is_view() || is_managed_record(); }  // holds a reference
   bool is_integral() const { return kind == Kind::Integer || kind == Kind::Bool || kind == Kind::Enum; }
   bool is_real() const { return is_integral() || kind == Kind::Float; }
   bool is_numeric() const { return is_real() || kind == Kind::Complex; }
