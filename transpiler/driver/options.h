@@ -29,6 +29,7 @@ struct Options {
   bool debug = false;
   bool force = false;
   bool annotate = false;
+  bool type_stubs = false;  // also write NAME.pyi
 };
 
 // A diagnostic that no longer needs its SourceManager. The column counts characters; line 0 means no position.
