@@ -1,6 +1,9 @@
 #include "analysis/borrowing.h"
 
+#include <algorithm>
+
 #include "ir/builder.h"
+#include "ir/handles.h"
 #include "ir/walk.h"
 
 namespace pyxc::analysis {
@@ -23,7 +26,10 @@ bool may_drop_references(const ir::Instruction& instruction) {
       const types::Signature& signature = *instruction.signature;
       // Code without the GIL cannot count references, so the language leaves it to keep its objects alive.
       const bool runs_no_python = (instruction.flags & ir::kWithoutGil) != 0 && !signature.with_gil;
-      return !signature.pure && !runs_no_python;
+      // Through a handle, though, a callee reaches references that need no GIL.
+      const bool has_record = std::any_of(instruction.operands.begin(), instruction.operands.end(),
+                                          [](const ir::Operand& each) { return each.type->is_managed_record(); });
+      return !signature.pure && (has_record || !runs_no_python);
     }
     default: return false;
   }
@@ -36,7 +42,8 @@ class HoldingChooser {
         slots_(slots),
         liveness_(liveness),
         holdings_(function.values.size(), Holding::Borrowed),
-        lenders_(function.values.size()) {}
+        lenders_(function.values.size()),
+ members_(function.values.size()) {}
 
   std::vector<Holding> run() {
     ir::for_each_instruction(function_.body, [this](const ir::Instruction& each) { classify(each); });
@@ -55,10 +62,8 @@ class HoldingChooser {
     Holding& holding = holdings_[instruction.result];
     Lender& lender = lenders_[instruction.result];
     switch (instruction.op) {
-      case ir::Op::Load:
-        if (ir::is_whole_slot(*instruction.place)) lender.slot = instruction.place->slot;
-        lender.is_memory = lender.slot == ir::kNone || slots_[lender.slot].is_addressed;
-        break;
+      case ir::Op::Load: lender = lender_of(*instruction.place, instruction.result); break;
+      case ir::Op::Aggregate: holding = Holding::Given; break;
       case ir::Op::Call:
         if (!instruction.signature->borrowed_result) holding = Holding::Given;
         lender.is_memory = instruction.signature->borrowed_result && (instruction.flags & ir::kStable) == 0;
@@ -70,6 +75,16 @@ class HoldingChooser {
       }
       default: lender.is_memory = true;
     }
+  }
+
+  Lender lender_of(const ir::Place& place, ir::ValueId loaded) {
+    const bool is_member = ir::selects_member(place);
+    if (place.root == ir::Place::Root::Slot && (is_member || place.steps.empty()))
+      return {place.slot, slots_[place.slot].is_addressed};
+    const bool is_of_value = place.root == ir::Place::Root::Operand && place.operand.kind == ir::Operand::Kind::Value;
+    if (!is_member || !is_of_value || holdings_[place.operand.value] != Holding::Borrowed) return {.is_memory = true};
+    members_[place.operand.value].push_back(loaded);
+    return lenders_[place.operand.value];
   }
 
   void find_threats(const ir::Instruction& instruction) {
@@ -115,6 +130,16 @@ class HoldingChooser {
     holdings_[value] = Holding::Retained;
     lenders_[value] = {};
     changed_ = true;
+    cut_off_members(value);
+  }
+
+  // What kept the structure may be gone when these are read, so now only its own reference keeps them.
+  void cut_off_members(ir::ValueId structure) {
+    for (const ir::ValueId member : members_[structure]) {
+      if (holdings_[member] != Holding::Borrowed) continue;
+      lenders_[member] = {.is_memory = true};
+      cut_off_members(member);
+    }
   }
 
   const ir::Function& function_;
@@ -122,6 +147,7 @@ class HoldingChooser {
   const Liveness& liveness_;
   std::vector<Holding> holdings_;
   std::vector<Lender> lenders_;
+  std::vector<std::vector<ir::ValueId>> members_;  // that share the lender of a borrowed structure
   bool changed_ = true;
 };
 

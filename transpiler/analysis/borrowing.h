@@ -1,7 +1,8 @@
 // Decides, for each managed value of a function in the flat form, whether it needs a reference of its own.
 //
 // A value read from a slot borrows if the slot keeps it for all its life. One read from memory borrows if nothing that
-// could change memory, or run Python code, happens in its life.
+// could change memory, or run Python code, happens in its life. A member of a structure borrows from whatever
+// keeps the structure.
 #pragma once
 
 #include <vector>

@@ -81,7 +81,7 @@ class FullSlotFinder {
     const ir::SlotId slot = written_slot(instruction);
     if (slot == ir::kNone || !instruction.place->root_type->is_managed()) return;
     uint64_t& word = state[slot / kPerWord];
-    word = instruction.op == ir::Op::Store ? word | bit(slot) : word & ~bit(slot);
+    word = instruction.op == ir::Op::Store || !instruction.place->steps.empty() ? word | bit(slot) : word & ~bit(slot);
   }
 
   const ir::Function& function_;

@@ -8,6 +8,7 @@
 #include "analysis/footprint.h"
 #include "base/diagnostics.h"
 #include "ir/builder.h"
+#include "ir/handles.h"
 #include "ir/walk.h"
 
 namespace pyxc::analysis {
@@ -18,6 +19,8 @@ using ir::Op;
 using ir::Operand;
 using ir::Region;
 using types::Binary;
+
+constexpr uint32_t kEveryEpoch = ~uint32_t{0};
 
 std::string constant_key(const Operand& operand) {
   return fmt::format("{} {} {} {} {} {}", static_cast<int>(operand.kind), operand.type->name, operand.integer,
@@ -108,7 +111,7 @@ class TermFinder {
     // Releasing an object may run any code.
     if (instruction.op == Op::Store || instruction.op == Op::Clear || instruction.op == Op::Take) {
       const ir::TypeRef type = instruction.place->type();
-      return type->is_object() || (type->is_view() && !ir::is_inside_slot(*instruction.place));
+      return type->is_object() || (type->is_managed() && !ir::is_inside_slot(*instruction.place));
     }
     if (instruction.op != Op::Call || instruction.signature->pure) return false;
     const Operand& callee = instruction.operands[0];
@@ -141,12 +144,20 @@ class TermFinder {
     const bool is_operand = place.root == ir::Place::Root::Operand;
     if (steps == 0 && is_slot) return in_slot(place.slot);
     if (steps == 0 && is_operand) return term_of(place.operand);
-    std::string key = fmt::format("stored {} {}", state_.epoch, place.global);
+    // The members of a structure never change, wherever it is kept.
+    const bool is_member = (is_slot || is_operand) && ir::selects_member(place);
+    const uint32_t epoch = is_member ? kEveryEpoch : state_.epoch;
+    std::string key = fmt::format("stored {} {}", epoch, place.global);
     for (const ir::Step& step : place.steps) {
-      if (is_slot || !step.indices.empty()) return unknown(place.type());
+      if ((is_slot && !is_member) || !step.indices.empty()) return unknown(place.type());
       key += fmt::format(" {}.{}", step.type->cname, step.field);
     }
-    Term term{.kind = Term::Kind::StoredView, .type = place.type(), .place = place, .epoch = state_.epoch};
+    Term term{.kind = Term::Kind::StoredView, .type = place.type(), .place = place, .epoch = epoch};
+    if (is_slot) {
+      term.inputs = {in_slot(place.slot)};
+      term.place.root = ir::Place::Root::Operand;
+      term.place.slot = ir::kNone;
+    }
     if (is_operand) term.inputs = {term_of(place.operand)};
     return shared(key, std::move(term));
   }
@@ -154,7 +165,7 @@ class TermFinder {
   TermId loaded(const Instruction& load) {
     const ir::Place& place = *load.place;
     if (ir::is_whole_slot(place)) return in_slot(place.slot);
-    if (place.type()->is_view()) return view_at(place, place.steps.size());
+    if (place.type()->is_view() || (place.type()->is_managed_record() && ir::selects_member(place))) return view_at(place, place.steps.size());
     const auto steps = steps_to_view(place);
     if (!steps || place.steps[*steps].kind != ir::Step::Kind::Field) return unknown(function_.values[load.result]);
     Term part{.kind = Term::Kind::ViewPart,
@@ -364,7 +375,7 @@ bool is_available_within(const Terms& terms, TermId id, const LoopEntry& entry, 
   const Term& term = terms[id];
   if (term.kind == Term::Kind::Constant || entry.slots.contains(id) || entry.values.contains(id)) return true;
   if (term.kind == Term::Kind::Unknown || term.kind == Term::Kind::Counter || --budget < 0) return false;
-  if (term.kind == Term::Kind::StoredView && term.epoch != entry.epoch) return false;
+  if (term.kind == Term::Kind::StoredView && term.epoch != entry.epoch && term.epoch != kEveryEpoch) return false;
   return std::all_of(term.inputs.begin(), term.inputs.end(),
                      [&](TermId input) { return is_available_within(terms, input, entry, budget); });
 }

@@ -30,6 +30,10 @@ std::string FunctionPrinter::heading() {
     parameters +=
         (parameters.empty() ? "" : ", ") + variable_declaration(function_.slots[slot].type, variables_.slot(slot));
   }
+  const types::TypeRef result = function_.signature->result->unqualified;
+  const bool gives_status = function_.signature->failure == types::Failure::Status;
+  if (gives_status && !result->is(types::Kind::Void))
+    parameters += (parameters.empty() ? "" : ", ") + variable_declaration(result, "*pyxc_result");
   if (function_.signature->variadic) parameters += ", ...";
   std::string text = function_.is_exported ? "PYXC_EXTERN_C PYXC_EXPORTED " : "static ";
   const bool is_hot = function_.is_hot || !function_.target.empty();
@@ -41,7 +45,7 @@ std::string FunctionPrinter::heading() {
     text += "PYXC_RUNS_ONCE ";
   }
   const std::string declarator = fmt::format("{}({})", function_.cname, parameters.empty() ? "void" : parameters);
-  return text + types::c_declaration(function_.signature->result->unqualified, declarator);
+  return text + (gives_status ? "int " + declarator : types::c_declaration(result, declarator));
 }
 
 void FunctionPrinter::print_definition(Writer& out) {
@@ -52,6 +56,7 @@ void FunctionPrinter::print_definition(Writer& out) {
   for (const std::string& declaration : declarations_) out.line(declaration);
   if (packed_count_ != 0) out.line(fmt::format("PyObject *_items[{}];", packed_count_));
   if (has_line_) out.line("int pyxc_line = 0;");
+  if (has_status_) out.line("int pyxc_status;");
   out.append(body_);
   out.close();
 }

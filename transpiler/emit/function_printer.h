@@ -46,6 +46,8 @@ class FunctionPrinter {
   void print_take(const ir::Instruction& instruction);
   void print_count(const ir::Instruction& instruction);
   void print_aggregate(const ir::Instruction& instruction);
+  void print_return(const ir::Instruction& instruction);
+  void print_status_call(const ir::Instruction& instruction);
   void print_call(const ir::Instruction& instruction);
   Code filled_in(const ir::Instruction& instruction);
   void print_throwing_call(const ir::Instruction& instruction, const std::string& call);
@@ -66,6 +68,7 @@ class FunctionPrinter {
   LoopExits loop_;
   size_t packed_count_ = 0;  // the length of the array for packed arguments
   bool has_line_ = false;
+  bool has_status_ = false;
 };
 
 }  // namespace pyxc::emit

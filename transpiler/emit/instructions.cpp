@@ -4,7 +4,9 @@
 #include "base/diagnostics.h"
 #include "emit/function_printer.h"
 #include "emit/operators.h"
+#include "emit/references.h"
 #include "ir/builder.h"
+#include "ir/handles.h"
 #include "ir/walk.h"
 
 namespace pyxc::emit {
@@ -26,28 +28,17 @@ bool is_declared_elsewhere(const ir::Place& place) {
   return holder->is(Kind::Record) && holder->record->is_extern;
 }
 
-std::string release_function(const ir::Instruction& instruction, types::TypeRef type, bool may_be_null) {
-  const std::string name = type->is_view() ? "pyxc_view_release" : "pyxc_release";
-  if (has_flag(instruction, ir::kWithoutGil)) return name + "_nogil";
-  if (type->is_view() || !has_flag(instruction, ir::kFrequent)) return name;
-  return may_be_null ? "Py_XDECREF" : "Py_DECREF";
-}
-
-std::string retain_function(const ir::Instruction& instruction, types::TypeRef type) {
-  if (type->is_view()) return "pyxc_view_retain";
-  if (has_flag(instruction, ir::kWithoutGil)) return "pyxc_retain_nogil";
-  return has_flag(instruction, ir::kMaybeNull) ? "Py_XINCREF" : "Py_INCREF";
-}
-
 std::string failure_condition(const ir::Instruction& call, types::TypeRef type, const std::string& result) {
   const types::Signature& signature = *call.signature;
+  if (signature.failure == types::Failure::Status) return "pyxc_status";
   std::string occurred = has_flag(call, ir::kWithoutGil) ? "pyxc_error_occurred_nogil()" : "PyErr_Occurred()";
   if (signature.failure == types::Failure::Throws)
     return type != nullptr && type->is_object() ? "!" + result : occurred;
-  if (type == nullptr || (signature.failure == types::Failure::Check && !type->is_managed())) return occurred;
+  if (type == nullptr || ir::is_managed_structure(type)) return occurred;
+  if (signature.failure == types::Failure::Check && !type->is_managed()) return occurred;
   std::string matches;
   if (type->is_managed()) {
-    matches = "!" + result + (type->is_view() ? ".owner" : "");
+    matches = "!" + result + (ir::has_owner(type) ? ".owner" : "");
   } else {
     const Code error = cast_code(type_name(type), foreign_code(signature.error_value));
     const bool may_be_nan = type->is(Kind::Float) && signature.error_value.find_first_of("nN") != std::string::npos;
@@ -75,12 +66,7 @@ void FunctionPrinter::print_instruction(const ir::Instruction& instruction) {
                      instruction);
     }
     case ir::Op::CheckIndex: return print_check_index(instruction);
-    case ir::Op::Return: {
-      const bool has_value = !instruction.operands.empty() && !instruction.operands[0].type->is(Kind::Void);
-      const std::string text = has_value ? "return " + variables_.operand(instruction.operands[0]).text : "return";
-      variables_.before_pure_statement();
-      return statement(text, instruction);
-    }
+    case ir::Op::Return: return print_return(instruction);
     case ir::Op::Traceback:
       has_line_ = true;
       variables_.before_effects();
@@ -91,6 +77,17 @@ void FunctionPrinter::print_instruction(const ir::Instruction& instruction) {
       if (instruction.on_error != ir::kNone) return print_checked_operation(instruction);
       variables_.define(instruction, pure_code(instruction), origin_of(instruction));
   }
+}
+
+void FunctionPrinter::print_return(const ir::Instruction& instruction) {
+  const std::vector<ir::Operand>& operands = instruction.operands;
+  std::string text;
+  if (function_.signature->failure == types::Failure::Status && operands.size() == 2)
+    text = fmt::format("*pyxc_result = {}; ", variables_.operand(operands[0]).text);
+  const bool has_value = !operands.empty() && !operands.back().type->is(Kind::Void);
+  text += has_value ? "return " + variables_.operand(operands.back()).text : "return";
+  variables_.before_pure_statement();
+  statement(text, instruction);
 }
 
 Code FunctionPrinter::load_code(const ir::Instruction& instruction) {
@@ -121,7 +118,7 @@ Code FunctionPrinter::pure_code(const ir::Instruction& instruction) {
     case ir::Op::Unary: return unary_code(instruction, type, operands[0]);
     case ir::Op::Binary: return binary_code(instruction, type, operands[0], operands[1]);
     case ir::Op::IsNull:
-      return {"!" + (source->is_view() ? operands[0].as_postfix() + ".owner" : operands[0].as_operand()),
+      return {"!" + (ir::has_owner(source) ? operands[0].as_postfix() + ".owner" : operands[0].as_operand()),
               Code::Binding::Loose};
     case ir::Op::Select:
       return {fmt::format("{} ? {} : {}", operands[0].as_operand(), operands[1].as_operand(), operands[2].as_operand()),
@@ -178,6 +175,10 @@ void FunctionPrinter::print_store(const ir::Instruction& instruction) {
     statement(fmt::format("{}((void *){}, {}, sizeof({}))", is_zero ? "memset" : "memmove", target,
                           is_zero ? "0" : value.text, target),
               instruction);
+  } else if (releases && ir::is_managed_structure(type)) {
+    body_.line(fmt::format("{{ {0} = {1}; {1} = {2}; {3}; }}", variable_declaration(type, "pyxc_old"), target, value.text,
+                           release_text(instruction, type, {"pyxc_old"})),
+               origin_of(instruction));
   } else if (releases) {
     statement(fmt::format("PYXC_REPLACE({}, {}, {})", target, value.text, release_function(instruction, type, true)),
               instruction);
@@ -193,9 +194,10 @@ void FunctionPrinter::print_take(const ir::Instruction& instruction) {
   const types::TypeRef type = result_type(instruction);
   variables_.before_write(*instruction.place);
   const bool needs_cast = type->is_object() && is_declared_elsewhere(*instruction.place);
-  statement(fmt::format("{} = {}; {}{} = NULL", variables_.temporary(instruction.result),
-                        needs_cast ? cast_code("PyObject *", place).text : place.text,
-                        type->is_view() ? place.as_postfix() : place.text, type->is_view() ? ".owner" : ""),
+  const std::string emptied = ir::has_owner(type) ? place.as_postfix() + ".owner = NULL"
+                                                  : place.text + " = " + constant_code(ir::zero(type)).text;
+  statement(fmt::format("{} = {}; {}", variables_.temporary(instruction.result),
+                        needs_cast ? cast_code("PyObject *", place).text : place.text, emptied),
             instruction);
 }
 
@@ -205,9 +207,7 @@ void FunctionPrinter::print_count(const ir::Instruction& instruction) {
       instruction.place ? variables_.place(*instruction.place) : variables_.operand(instruction.operands[0]);
   const bool retains = instruction.op == ir::Op::Retain;
   retains ? variables_.before_pure_statement() : variables_.before_effects();
-  const std::string function = retains ? retain_function(instruction, type)
-                                       : release_function(instruction, type, has_flag(instruction, ir::kMaybeNull));
-  statement(fmt::format("{}({})", function, counted.text), instruction);
+  statement(retains ? retain_text(instruction, type, counted) : release_text(instruction, type, counted), instruction);
 }
 
 // Field by field, because an extern declaration need not list all the fields, nor list them in order.
@@ -257,9 +257,29 @@ std::string FunctionPrinter::argument_list(const ir::Instruction& instruction) {
   return list;
 }
 
+// The result arrives in a variable of its own, since one whose address is taken stays out of registers.
+void FunctionPrinter::print_status_call(const ir::Instruction& instruction) {
+  const std::string name = variables_.operand(instruction.operands[0]).as_postfix();
+  const std::string arguments = argument_list(instruction);
+  variables_.before_effects();
+  has_status_ = true;
+  const types::TypeRef type = instruction.signature->result;
+  if (type->is(Kind::Void)) {
+    statement(fmt::format("pyxc_status = {}({})", name, arguments), instruction);
+  } else {
+    const std::string kept =
+        variables_.is_used(instruction.result) ? variables_.temporary(instruction.result) + " = pyxc_given; " : "";
+    body_.line(fmt::format("{{ {}; pyxc_status = {}({}{}&pyxc_given); {}}}", variable_declaration(type, "pyxc_given"),
+                           name, arguments, arguments.empty() ? "" : ", ", kept),
+               origin_of(instruction));
+  }
+  if (instruction.on_error != ir::kNone) fail_if("pyxc_status", instruction);
+}
+
 void FunctionPrinter::print_call(const ir::Instruction& instruction) {
   const ir::Operand& callee = instruction.operands[0];
   const types::Signature& signature = *instruction.signature;
+  if (signature.failure == types::Failure::Status) return print_status_call(instruction);
   Code call;
   if (callee.kind == ir::Operand::Kind::Symbol && callee.text.starts_with('$')) {
     call = filled_in(instruction);

@@ -32,7 +32,7 @@ static_assert(kBinaryNames.size() == static_cast<size_t>(types::Binary::MakeComp
 inline constexpr auto kStepNames =
     std::to_array<std::string_view>({"deref", "field", "instance", "index", "element", "real", "imaginary"});
 inline constexpr auto kFailureNames =
-    std::to_array<std::string_view>({"noexcept", "except", "except?", "except*", "except+"});
+    std::to_array<std::string_view>({"noexcept", "except", "except?", "except*", "except+", "status"});
 inline constexpr auto kResumableNames =
     std::to_array<std::string_view>({"function", "generator", "coroutine", "async_generator"});
 

@@ -142,6 +142,7 @@ class TextParser {
   TypeRef type_named(std::string_view name) {
     while (name.ends_with(' ')) name.remove_suffix(1);
     if (name.ends_with('*')) return types_.pointer(type_named(name.substr(0, name.size() - 1)));
+    if (name.starts_with('{') || name == "pyxc_handle") return managed_record_named(std::string(name));
     if (const size_t open = name.find("[:"); open != std::string_view::npos) {
       std::vector<types::Axis> axes;
       for (size_t at = open; at != std::string_view::npos; at = name.find(',', at + 1)) {
@@ -154,6 +155,23 @@ class TextParser {
     if (const TypeRef scalar = types_.scalar(name)) return scalar;
     const TypeRef builtin = types_.builtin(name);
     return builtin != nullptr ? builtin : types_.opaque(std::string(name));
+  }
+
+  // A structure is its members in braces, with semicolons between them.
+  TypeRef managed_record_named(const std::string& name) {
+    TypeRef& known = managed_records_[name];
+    if (known != nullptr) return known;
+    types::Record record{.name = name, .cname = name, .is_extern = name[0] != '{', .is_complete = true, .is_managed = true};
+    int depth = 0;
+    for (size_t start = 1, at = 0; !record.is_extern && at < name.size(); ++at) {
+      depth += static_cast<int>(name[at] == '{') - static_cast<int>(name[at] == '}');
+      if (depth != (name[at] == ';' ? 1 : 0)) continue;
+      const std::string field = fmt::format("f{}", record.fields.size());
+      record.fields.push_back({field, field, type_named(std::string_view(name).substr(start, at - start))});
+      start = at + 1;
+    }
+    if (!record.is_extern) record.cname = fmt::format("struct structure{}", types_.definitions().size());
+    return known = types_.record(std::move(record));
   }
 
   TypeRef parse_type_suffix() {
@@ -359,6 +377,7 @@ class TextParser {
   const types::Signature* last_signature_ = nullptr;
   std::map<std::string, SlotId> slots_;
   std::map<std::string, TypeRef> declared_;
+  std::map<std::string, TypeRef> managed_records_;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "ir/handles.h"
 #include "ir/names.h"
 #include "ir/walk.h"
 
@@ -58,6 +59,7 @@ bool is_structured_only(Op op) {
 
 // Whether C, and the counting of references, treat the two alike.
 bool is_compatible(TypeRef a, TypeRef b) {
+  if (a->is_managed_record() || b->is_managed_record()) return a->record == b->record;
   return a->is_object() == b->is_object() && a->axes.size() == b->axes.size();
 }
 
@@ -170,12 +172,14 @@ class Verifier {
         break;
       case Op::Take: require(instruction.place->type()->is_managed(), "needs a managed place"); break;
       case Op::Select: require(!function_.values[instruction.result]->is_managed(), "gives a managed value"); break;
+      case Op::IsNull: require(!is_managed_structure(instruction.operands[0].type), "tests a structure"); break;
       case Op::Call: verify_call(instruction); break;
       case Op::Yield: require(function_.resumable != Resumable::No, "stands in a function that cannot resume"); break;
       case Op::Return: {
         const TypeRef result = function_.signature->result;
+        const size_t most = function_.signature->failure == types::Failure::Status ? 2 : 1;
         require(result->is(types::Kind::Void) ||
-                    (instruction.operands.size() == 1 && is_compatible(result, instruction.operands[0].type)),
+                    (!instruction.operands.empty() && instruction.operands.size() <= most && is_compatible(result, instruction.operands[0].type)),
                 "does not match the result of the function");
         break;
       }

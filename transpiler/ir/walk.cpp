@@ -3,6 +3,7 @@
 #include <cctype>
 
 #include "ir/builder.h"
+#include "ir/handles.h"
 
 namespace pyxc::ir {
 namespace {
@@ -92,6 +93,11 @@ bool is_pure(const Instruction& instruction) {
 
 bool may_give_null(const Instruction& instruction) {
   if (instruction.op == Op::Call) return instruction.signature->nullable_result;
+  // The object of an optional that is absent is null.
+  if (instruction.op == Op::Load && instruction.place->type()->is_object()) {
+    const TypeRef holder = holder_of(*instruction.place);
+    if (holder != nullptr && is_managed_structure(holder)) return true;
+  }
   return instruction.op == Op::Take || (instruction.flags & kMaybeNull) != 0;
 }
 
@@ -122,6 +128,7 @@ bool steals(const Instruction& instruction, size_t position) {
   if (!instruction.operands[position].type->is_managed()) return false;
   switch (instruction.op) {
     case Op::Store: return instruction.place->type()->is_managed();
+    case Op::Aggregate:
     case Op::Return:
     case Op::Yield: return true;
     case Op::Call: {

@@ -36,6 +36,7 @@ class ExitBuilder {
     may_be_cancelled_ = ir::any_instruction(function_.body, returns_through_cleanup);
     const bool owns_slots = std::any_of(uses_.begin(), uses_.end(), [](const auto& use) { return use.owns; });
     if (may_be_cancelled_ || owns_slots || function_.signature->with_gil) merge_returns();
+    if (function_.signature->failure == types::Failure::Status) return_statuses();
   }
 
  private:
@@ -67,9 +68,28 @@ class ExitBuilder {
         const std::string& name = function_.traceback_name.empty() ? function_.cname : function_.traceback_name;
         builder_.call_c("pyxc_write_unraisable", types_.void_, {ir::string(types_.c_string, name)});
       }
+      if (function_.signature->failure == types::Failure::Status) {
+        status_ = builder_.new_slot(types_.int_, "status");
+        builder_.store(status_, ir::integer(types_.int_, -1));
+      }
       is_void() ? builder_.return_() : builder_.return_(failure_value());
     });
     wrap_body({.op = ir::Op::Try, .regions = {std::move(handler), {}}});
+  }
+
+  void return_statuses() {
+    ir::for_each_region(function_.body, [this](ir::Region& region) {
+      const auto found =
+          std::find_if(region.begin(), region.end(), [](const ir::Instruction& each) { return each.op == ir::Op::Return; });
+      if (found == region.end()) return;
+      ir::Instruction returned = std::move(*found);
+      region.erase(found, region.end());
+      ir::Builder builder(types_, function_, region);
+      builder.loc = returned.loc;
+      if (is_void()) returned.operands.clear();
+      returned.operands.push_back(status_ == ir::kNone ? ir::integer(types_.int_, 0) : builder.load(status_));
+      builder.append(std::move(returned));
+    });
   }
 
   void add_tracebacks() {
@@ -137,6 +157,7 @@ class ExitBuilder {
   types::TypeRef result_type_;
   std::vector<analysis::SlotUse> uses_;
   std::vector<Exit> exits_;
+  ir::SlotId status_ = ir::kNone;  // starts as zero, like every number
   bool may_be_cancelled_ = false;  // a result that is already stored, by cleanup that fails or leaves another way
 };
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "analysis/liveness.h"
+#include "base/diagnostics.h"
 #include "ir/builder.h"
 #include "ir/walk.h"
 
@@ -45,6 +46,7 @@ class FrameBuilder {
 
  private:
   types::Field add_field(const std::string& name, types::TypeRef type, bool owns) {
+    if (owns && type->is_managed_record()) throw InternalError("a generator holds a structure of a kernel");
     std::vector<types::Field>& counted = type->is_object() ? objects_ : views_;
     return (owns && type->is_managed() ? counted : others_).emplace_back(types::Field{name, name, type});
   }

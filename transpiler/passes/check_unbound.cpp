@@ -5,6 +5,7 @@
 
 #include "analysis/slot_uses.h"
 #include "ir/builder.h"
+#include "ir/handles.h"
 #include "ir/parallel.h"
 #include "ir/walk.h"
 
@@ -39,6 +40,9 @@ class Bindings {
 
   std::vector<uint64_t> words_;
 };
+
+// Whether the value itself says that it is unbound. Any other needs a flag.
+bool has_null(types::TypeRef type) { return type->is_managed() && !ir::is_managed_structure(type); }
 
 class UnboundChecker {
  public:
@@ -79,13 +83,13 @@ class UnboundChecker {
   // What the instruction leaves in the slot at the root of its place; 0 if it does not change it.
   uint64_t outcome(const ir::Instruction& instruction) const {
     if (analysis::addressed_slot(instruction) != ir::kNone) {
-      return instruction.place->root_type->is_managed() ? 0 : Bindings::kBound;
+      return has_null(instruction.place->root_type) ? 0 : Bindings::kBound;
     }
     if (analysis::written_slot(instruction) == ir::kNone) return 0;
-    if (!instruction.place->steps.empty()) return instruction.place->root_type->is_managed() ? 0 : Bindings::kBound;
+    if (!instruction.place->steps.empty()) return has_null(instruction.place->root_type) ? 0 : Bindings::kBound;
     if (instruction.op != ir::Op::Store) return Bindings::kEmpty;
     const ir::Operand& stored = instruction.operands[0];
-    if (!stored.type->is_managed()) return Bindings::kBound;
+    if (!has_null(stored.type)) return Bindings::kBound;
     if (stored.kind == ir::Operand::Kind::Zero) return Bindings::kEmpty;
     const bool may_be_null = stored.kind == ir::Operand::Kind::Value && is_nullable_[stored.value];
     return may_be_null ? Bindings::kEmpty | Bindings::kBound : Bindings::kBound;
@@ -150,7 +154,7 @@ class UnboundChecker {
     const ir::SlotId slot = instruction.place->slot;
     to_check_.insert(&instruction);
     state_.set(slot, Bindings::kBound);
-    if (!function_.slots[slot].type->is_managed()) flags_.emplace(slot, ir::kNone);
+    if (!has_null(function_.slots[slot].type)) flags_.emplace(slot, ir::kNone);
   }
 
   void analyse_if(ir::Instruction& instruction) {

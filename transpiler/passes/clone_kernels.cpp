@@ -11,6 +11,7 @@
 #include "analysis/footprint.h"
 #include "analysis/vector_loops.h"
 #include "ir/builder.h"
+#include "ir/handles.h"
 #include "ir/walk.h"
 
 namespace pyxc::passes {
@@ -92,7 +93,8 @@ class KernelCloner {
     const auto is_obstacle = [&](const Instruction& each) {
       if (ir::can_fail(each) || each.op == Op::Gil || each.op == Op::Try) return true;
       if (each.op == Op::Call) return !each.signature->nogil && !each.signature->pure && has_managed_operand(each);
-      return each.place && each.place->type()->is_managed() && (each.op != Op::Load || !ir::is_whole_slot(*each.place));
+      if (!each.place || !each.place->type()->is_managed()) return false;
+      return each.op != Op::Load || !(ir::is_whole_slot(*each.place) || ir::selects_member(*each.place));
     };
     const auto makes_reference = [&](const Instruction& each) {
       return each.result != ir::kNone && function_.values[each.result]->is_managed() && each.op != Op::Load &&

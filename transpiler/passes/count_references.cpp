@@ -7,6 +7,7 @@
 #include "analysis/borrowing.h"
 #include "analysis/full_slots.h"
 #include "ir/builder.h"
+#include "ir/handles.h"
 #include "ir/walk.h"
 
 namespace pyxc::passes {
@@ -24,8 +25,13 @@ void keep_pointees_alive(ir::Function& function) {
   };
   ir::for_each_instruction(function.body, [&](const ir::Instruction& instruction) {
     if (instruction.result == ir::kNone || !function.values[instruction.result]->is(types::Kind::Pointer)) return;
-    const bool is_address = instruction.op == ir::Op::Address ||
-                            (instruction.op == ir::Op::Load && instruction.place->type()->is(types::Kind::Array));
+    // The owner of a handle, and any pointer that is stored there, lead to memory that the handle keeps.
+    const bool is_load = instruction.op == ir::Op::Load;
+    const ir::TypeRef holder = is_load ? ir::holder_of(*instruction.place) : nullptr;
+    const ir::Operand* root = is_load ? pointee_of(instruction.place->operand) : nullptr;
+    const bool is_of_handle = (holder != nullptr && ir::is_handle(holder)) || (root != nullptr && root->type->is_managed_record());
+    const bool is_address = instruction.op == ir::Op::Address || is_of_handle ||
+                            (is_load && instruction.place->type()->is(types::Kind::Array));
     if (!is_address && instruction.op != ir::Op::Cast && instruction.op != ir::Op::Binary) return;
     const ir::Operand& source = is_address ? instruction.place->operand : instruction.operands[0];
     if (source.kind != ir::Operand::Kind::Value) return;

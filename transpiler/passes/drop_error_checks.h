@@ -3,6 +3,8 @@
 //
 //   function square($x) -> double except? -1 { ... nothing that fails ... }
 //   call @square, %0    =>    the same call, with a signature that is `noexcept`
+//
+// A function that returns a status loses it, and gives its result as any other does, if it is only called by name.
 #pragma once
 
 #include "ir/ir.h"

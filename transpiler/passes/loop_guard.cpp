@@ -1,6 +1,8 @@
 // The tests are joined without branches: each is cheap, and a guard nearly always passes.
 #include "passes/loop_guard.h"
 
+#include "ir/handles.h"
+
 namespace pyxc::passes {
 
 using analysis::Term;
@@ -42,9 +44,10 @@ Operand TermEmitter::value(TermId id) {
   }
   if (const auto known = entry_.values.find(id); known != entry_.values.end()) return known->second;
   if (term.kind == Term::Kind::Counter) return term.operand;
-  Operand result =
-      term.kind == Term::Kind::StoredView ? builder_.load(view(id), ir::kStable | ir::kMaybeNull) : compute(term);
-  return values_[id] = result;
+  if (term.kind != Term::Kind::StoredView) return values_[id] = compute(term);
+  // A structure may die before the loop ends, so its members are counted as any value is.
+  const uint32_t flags = ir::selects_member(term.place) ? ir::kMaybeNull : ir::kStable | ir::kMaybeNull;
+  return values_[id] = builder_.load(view(id), flags);
 }
 
 Operand TermEmitter::sum(const analysis::Linear& form, ir::TypeRef type) {

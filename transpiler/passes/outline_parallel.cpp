@@ -144,7 +144,7 @@ class TeamOutliner {
     return inner_.load(inner_field(field));
   }
 
-  // A view goes through a copy, since taking the address of the original would keep that out of registers.
+  // A view or a managed record goes through a copy, since taking the address of the original would keep that out of registers.
   Operand hand_over_view(const Operand& view) {
     held_views_.push_back(outer_.new_slot(view.type));
     outer_.store(held_views_.back(), view);
@@ -163,7 +163,7 @@ class TeamOutliner {
       held_objects_.push_back(value);
       copy = hand_over_object(value);
     } else {
-      copy = value.type->is_view() ? hand_over_view(value) : hand_over(value);
+      copy = value.type->is_managed() ? hand_over_view(value) : hand_over(value);
     }
   }
 
@@ -176,7 +176,7 @@ class TeamOutliner {
   void pass_slot(SlotId slot) {
     const ir::Slot original = outer_.function.slots[slot];
     const TypeRef type = original.type;
-    const bool is_aggregate = type->is(types::Kind::Array) || type->is(types::Kind::Record);
+    const bool is_aggregate = type->is(types::Kind::Array) || (type->is(types::Kind::Record) && !type->is_managed());
     const bool is_parameter =
         std::count(outer_.function.parameters.begin(), outer_.function.parameters.end(), slot) > 0;
     const bool is_private = std::count(info_.privates.begin(), info_.privates.end(), slot) > 0;
@@ -197,7 +197,7 @@ class TeamOutliner {
     } else if (type->is_object() && !is_only_inside) {
       function_.slots[copy].borrowed = true;
       inner_.store(copy, hand_over_object(outer_.load(slot, ir::kMaybeNull)));
-    } else if (type->is_view() && !is_only_inside) {
+    } else if (type->is_managed() && !is_only_inside) {
       inner_.store(copy, hand_over_view(outer_.load(slot, ir::kMaybeNull)));
     } else if (!is_only_inside) {
       inner_.store(copy, hand_over(outer_.load(slot)));
@@ -375,7 +375,10 @@ class TeamOutliner {
                                           team_.operands[0], ir::symbol(types_.int_, flags)});
     for (const Operand& object : held_objects_) outer_.keep_alive(object);
     for (const SlotId view : held_views_) outer_.clear(outer_.slot(view));
-    for (const Copy& result : results_) outer_.store(result.outer, outer_.load(outer_field(result.field)));
+    for (const Copy& result : results_) {
+      const ir::Place last = outer_field(result.field);
+      outer_.store(result.outer, last.type()->is_managed() ? outer_.take(last) : outer_.load(last));
+    }
     if (ir::can_fail(team_.regions[0])) {
       outer_.if_(
           outer_.binary(Binary::Less, status, number(0)), [&] { outer_.propagate(); }, {}, ir::kUnlikely);

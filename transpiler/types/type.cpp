@@ -27,6 +27,8 @@ std::string parameter_list(const Signature& signature) {
   }
   if (signature.has_dispatch_flag) add("int");
   if (signature.optional_pointer != nullptr) add(c_declaration(signature.optional_pointer));
+  if (signature.failure == Failure::Status && !signature.result->is(Kind::Void))
+    add(c_declaration(signature.result->unqualified, "*"));
   if (signature.variadic) add("...");
   return text.empty() ? "void" : text;
 }
@@ -115,8 +117,10 @@ std::string c_declaration(TypeRef type, const std::string& declarator) {
       return c_declaration(type->element, binds_tighter ? "(" + inner + ")" : inner);
     }
     case Kind::Array: return c_declaration(type->element, declarator + "[" + type->length_text + "]");
-    case Kind::Function:
-      return c_declaration(type->signature->result, declarator + "(" + parameter_list(*type->signature) + ")");
+    case Kind::Function: {
+      const std::string called = declarator + "(" + parameter_list(*type->signature) + ")";
+      return type->signature->failure == Failure::Status ? "int " + called : c_declaration(type->signature->result, called);
+    }
     default: return qualifiers + "int " + declarator;  // an anonymous enumeration
   }
 }
