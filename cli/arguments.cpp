@@ -50,6 +50,16 @@ CLI::App& add_compiling_command(CLI::App& app, const char* name, const char* hel
   add_repeatable(command, "-D", options.macros, "NAME[=VALUE]", "Define a C macro");
   add_repeatable(command, "-X", arguments.directives, "NAME=VALUE",
                  "Set directives, as in -X boundscheck=False,cdivision=True");
+  const auto define = [&](const std::string& setting) {
+    const size_t equals = setting.find('=');
+    if (equals == std::string::npos) throw CLI::ValidationError("write it as NAME=VALUE");
+    options.directives.emplace_back("compile_time_env." + setting.substr(0, equals), setting.substr(equals + 1));
+  };
+  command.add_option("-E", "Give a compile-time name a Python literal, as DEF does")
+      ->option_text("NAME=VALUE")
+      ->expected(1)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+      ->each(define);
   CLI::Option* level_two = command.add_flag_callback(
       "-2", [&] { options.directives.emplace_back("language_level", "2"); }, "Read the source as Python 2");
   command

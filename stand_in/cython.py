@@ -2,10 +2,12 @@
 
 import builtins
 import contextlib
+import functools
 import importlib
 import re
 import sys
 from collections.abc import Callable
+from importlib.machinery import ModuleSpec
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
@@ -29,6 +31,7 @@ _DECORATORS = (
     "always_allow_keywords annotation_typing auto_cpdef auto_pickle binding boundscheck c_api_binop_methods "
     "cdivision cdivision_warnings cpow embedsignature infer_types initializedcheck iterable_coroutine linetrace "
     "nonecheck overflowcheck profile type_version_tag unraisable_tracebacks wraparound "
+    "c_compile_guard callspec cpp_locals fast_getattr remove_unreachable show_performance_hints optimize warn "
 )
 _TAKES_A_TYPE = ("returns",)
 
@@ -64,6 +67,12 @@ class _Directive(contextlib.nullcontext[None]):
         decorates = not self.needs_arguments and len(arguments) == 1 and not options
         is_definition = decorates and (callable(arguments[0]) or isinstance(arguments[0], staticmethod | property))
         return arguments[0] if is_definition else _Directive()
+
+    def __getattr__(self, name: str) -> "_Directive":
+        """A directive with a dot in its name, such as `optimize.use_switch`."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return _Directive()
 
 
 def declare(type: Any = None, value: Any = None, **names: Any) -> Any:
@@ -114,6 +123,13 @@ def cmod(a: builtins.int, b: builtins.int) -> builtins.int:
     return a - b * cdiv(a, b)
 
 
+def likely(condition: Any) -> Any:
+    return condition
+
+
+unlikely = likely
+
+
 def _prange(*bounds: builtins.int, **options: Any) -> range:
     return range(*bounds)
 
@@ -123,9 +139,38 @@ vars(parallel).update(prange=_prange, parallel=_Directive(), threadid=lambda: 0)
 sys.modules[parallel.__name__] = parallel
 
 
+class _CImports(ModuleType):
+    """Finds `cython.cimports.NAME`: uncompiled, the declarations of a module are the module."""
+
+    __path__ = ()  # type: ignore[assignment]
+
+    def __getattr__(self, name: str) -> ModuleType:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return importlib.import_module(name)
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        return ModuleSpec(name, self, is_package=True) if name.startswith(f"{self.__name__}.") else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        name = module.__name__.removeprefix(f"{self.__name__}.")
+        if name != "libc":
+            real = importlib.import_module("math" if name == "libc.math" else name)
+            vars(module)["__getattr__"] = functools.partial(getattr, real)
+
+
+cimports = sys.modules["cython.cimports"] = _CImports("cython.cimports")
+sys.meta_path.insert(0, cimports)
+
+
 def __getattr__(name: str) -> Any:
     if name == "dataclasses":
         return importlib.import_module(name)
+    if name in ("pymutex", "pythread_type_lock"):
+        return importlib.import_module("threading").Lock
     if name in _DECORATORS.split():
         return _Directive(needs_arguments=name in _TAKES_A_TYPE)
     for pattern, convert in _TYPES.items():
@@ -137,4 +182,4 @@ def __getattr__(name: str) -> Any:
 if __name__ == "__main__":
     from Cython.Compiler.Main import main
 
-    sys.exit(main())
+    main()

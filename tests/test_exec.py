@@ -124,3 +124,87 @@ def test_typed_python_runs_uncompiled(pyxc):
         """,
     )
     assert pyxc("exec", "--", pyxc.python, "typed.py").stdout == "False 6 0.0 2 -3 -1\n"
+
+
+def test_declarations_of_modules_are_the_modules_uncompiled(pyxc):
+    script = """if True:
+        from cython.cimports.libc.math import sqrt
+        from cython.cimports.libc import math
+        from cython.cimports.os.path import basename
+        from cython.cimports import json
+        import Cython.Shadow
+        print(sqrt(9), math.floor(1.5), basename("a/b"), json.dumps(1), Cython.Shadow.compiled, Cython.cdiv(7, 2))
+        """
+    assert pyxc("exec", "--", pyxc.python, "-c", script).stdout == "3.0 1 b 1 False 3\n"
+
+
+SETTINGS = """
+    IF WIDE:
+        cdef long items[SIZE]
+    ELSE:
+        cdef char items[SIZE]
+    DEF HIDDEN = "source"
+    values = sizeof(items), LABEL, HIDDEN
+"""
+
+
+@pytest.mark.parametrize(
+    "modules",
+    ["cythonize('settings.pyx', compile_time_env=names)", "[Extension('settings', ['settings.pyx'], **own)]"],
+)
+def test_a_build_gives_compile_time_names(pyxc, modules):
+    pyxc.write("settings.pyx", SETTINGS)
+    build(
+        pyxc,
+        f"""
+        from setuptools import setup
+        from Cython.Build import cythonize
+        from Cython.Distutils import Extension, build_ext
+        names = dict(WIDE=True, SIZE=3, LABEL=("it's, a=b", b"x", -1.5, None, [2]), HIDDEN="build", UNUSED=object())
+        own = dict(cython_compile_time_env=names, cython_c_in_temp=True)
+        setup(ext_modules={modules}, cmdclass=dict(build_ext=build_ext))
+        """,
+    )
+    expected = (24, ("it's, a=b", b"x", -1.5, None, [2]), "source")
+    assert pyxc.evaluate("import settings; print(settings.values)") == str(expected)
+
+
+def test_the_commands_give_compile_time_names(pyxc):
+    pyxc.write("settings.pyx", SETTINGS)
+    pyxc("exec", "--", "cythonize", "-i", "-E", "WIDE=False,SIZE=5", "-E", "LABEL=word", "settings.pyx")
+    assert pyxc.evaluate("import settings; print(settings.values)") == "(5, 'word', 'source')"
+    for size in (1, 2):
+        pyxc("build", "-E", "WIDE=0", "-E", f"SIZE={size}", "-E", "LABEL='a, b'", "settings.pyx")
+        assert pyxc.evaluate("import settings; print(settings.values)") == f"({size}, 'a, b', 'source')"
+    assert "'SIZE' is not a Python literal" in pyxc("check", "-E", "SIZE=1 1", "settings.pyx", expect=1).stderr
+    assert "NAME=VALUE" in pyxc("check", "-E", "SIZE", "settings.pyx", expect=2).stderr
+
+
+def test_a_build_that_runs_the_compilers_itself_needs_no_flags_for_threads(pyxc):
+    pyxc.write(
+        "team.pyx",
+        """
+        from cython.parallel import prange
+        def total(int n):
+            cdef int i, result = 0
+            for i in prange(n, nogil=True, num_threads=2):
+                result += i
+            return result
+        """,
+    )
+    pyxc.write(
+        "make.py",
+        """
+        import os, subprocess, sysconfig
+        from Cython.Compiler.Main import CompilationOptions, compile, default_options
+        subprocess.run(["cython", "--generate-shared=support.c"], check=True)
+        result = compile("team.pyx", CompilationOptions(default_options, language_level=3))
+        assert (result.c_file, result.num_errors) == ("team.c", 0)
+        for name in ("team", "support"):
+            flags = ["-shared", "-fPIC", "-I" + sysconfig.get_path("include")]
+            subprocess.run([os.environ["CC"], *flags, name + ".c", "-o", name + ".so"], check=True)
+        """,
+    )
+    pyxc("exec", "--", pyxc.python, "make.py")
+    assert pyxc.evaluate("import support, team; print(team.total(100))") == "4950"
+    assert b"libgomp" not in (pyxc.folder / "support.so").read_bytes()

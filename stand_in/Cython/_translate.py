@@ -22,6 +22,17 @@ class Translation:
     distutils: dict[str, list[str]]
 
 
+def literal(value: object) -> str | None:
+    if isinstance(value, tuple | list):
+        items = [literal(item) for item in value]
+        text = "".join(f"{item}," for item in items)
+        return None if None in items else f"[{text}]" if isinstance(value, list) else f"({text})"
+    if isinstance(value, float):
+        return f"float('{float(value)!r}')"
+    kind = next((kind for kind in (type(None), bool, int, str, bytes) if isinstance(value, kind)), None)
+    return kind.__repr__(value) if kind else None  # type: ignore[arg-type, call-arg, unused-ignore]
+
+
 def translate(
     source: str,
     output: str,
@@ -30,6 +41,7 @@ def translate(
     cplus: bool = False,
     include_path: Iterable[str] = (),
     directives: Mapping[str, Any] | None = None,
+    compile_time_env: Mapping[str, object] | None = None,
 ) -> Translation:
     """An `output` without a suffix gets the one that the module needs. Diagnostics go to standard error."""
     command = [os.environ["PYXC_PROGRAM"], "translate", source, "-o", output, "--python", sys.executable]
@@ -40,6 +52,10 @@ def translate(
     for name, value in {**Options.get_directive_defaults(), **(directives or {})}.items():
         if value is not None:
             command += ["-X", f"{name}={value}"]
+    for name, value in (compile_time_env or {}).items():
+        # Builds pass whole tables of settings. A value that is no literal is missed only if the source names it.
+        if (text := literal(value)) is not None:
+            command += ["-E", f"{name}={text}"]
     done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
     if done.returncode != 0:
         raise CompileError(None, source)

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "sema/compile_time.h"
 #include "sema/definitions.h"
 #include "sema/doctests.h"
 #include "sema/extension.h"
@@ -16,8 +17,12 @@ namespace {
 void apply_options(Context& cx) {
   Scope& scope = *cx.main_scope;
   for (const auto& [name, value] : cx.options.directives) {
-    if (const std::string problem = scope.directives.set(name, value); !problem.empty())
+    // `-E NAME=VALUE` travels with the directives, which every cache key and front end already carries.
+    if (constexpr std::string_view kDefinition = "compile_time_env."; name.starts_with(kDefinition)) {
+      define_from_build(cx, name.substr(kDefinition.size()), value);
+    } else if (const std::string problem = scope.directives.set(name, value); !problem.empty()) {
       cx.error(Diag::Directive, {}, "{}", problem);
+    }
   }
   scope.language_level = scope.directives.text("language_level") == "2" ? 2 : 3;
 }

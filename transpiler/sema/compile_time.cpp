@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "sema/compile_time_values.h"
+#include "syntax/parser.h"
 #include "syntax/unparse.h"
 
 namespace pyxc::sema::compile_time {
@@ -18,7 +19,15 @@ struct Definition {
 struct Memory {
   std::map<std::string, std::vector<Definition>> definitions;  // in the order met
   std::map<const syntax::CompileTimeIf*, const syntax::Block*> branches;
+  std::map<std::string, Value> from_build;
 };
+
+// A name that no `DEF` gives.
+std::optional<Value> given_value(Context& cx, const std::string& name) {
+  const auto& from_build = cx.part<Memory>().from_build;
+  const auto found = from_build.find(name);
+  return found != from_build.end() ? found->second : predefined(name);
+}
 
 // Function bodies are resolved after the module's, so the place of a use decides among redefinitions.
 const Definition* definition_of(Context& cx, const std::string& name, Loc loc) {
@@ -71,7 +80,7 @@ struct Evaluator {
         if (!definition->value) refuse(fmt::format("computing with '{}' at compile time", name->id));
         return *definition->value;
       }
-      if (const std::optional<Value> value = predefined(name->id)) return *value;
+      if (const std::optional<Value> value = given_value(cx, name->id)) return *value;
       raise(fmt::format("compile-time name '{}' is not defined", name->id));
     }
     if (const auto* node = expr.as<syntax::Tuple>()) return of_items(Value::Kind::Tuple, values_of(node->elements));
@@ -238,6 +247,15 @@ void define_compile_time(Context& cx, const syntax::CompileTimeDef& definition) 
   same_name.push_back({&definition, &cx.scope->module(), std::move(value)});
 }
 
+void define_from_build(Context& cx, const std::string& name, const std::string& text) {
+  const syntax::Expr* expr = syntax::parse_expression(text, {}, {}, cx.tree);
+  if (expr == nullptr) {
+    cx.error(Diag::Directive, {}, "the value of the compile-time name '{}' is not a Python literal: {}", name, text);
+  } else if (std::optional<compile_time::Value> value = compile_time::evaluate_or_report(cx, *expr)) {
+    cx.part<compile_time::Memory>().from_build[name] = std::move(*value);
+  }
+}
+
 const syntax::Block& compile_time_branch(Context& cx, const syntax::CompileTimeIf& choice) {
   const syntax::Block*& taken = cx.part<compile_time::Memory>().branches[&choice];
   if (taken != nullptr) return *taken;
@@ -253,7 +271,7 @@ const syntax::Expr* compile_time_value(Context& cx, const std::string& name, Loc
   if (const compile_time::Definition* found = compile_time::definition_of(cx, name, loc)) {
     return found->value ? compile_time::as_literal(cx.tree, *found->value, loc) : found->source->value;
   }
-  const std::optional<compile_time::Value> value = compile_time::predefined(name);
+  const std::optional<compile_time::Value> value = compile_time::given_value(cx, name);
   return value && cx.scope->module().is_cython_source ? compile_time::as_literal(cx.tree, *value, loc) : nullptr;
 }
 

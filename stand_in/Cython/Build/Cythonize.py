@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 
 from Cython.Build.Dependencies import cythonize
-from Cython.Compiler.Main import add_language_options, chosen_directives
+from Cython.Compiler.Main import add_language_options, language_settings
 
 
 def main(args: Sequence[str] | None = None) -> None:
@@ -17,15 +17,11 @@ def main(args: Sequence[str] | None = None) -> None:
     parser.add_argument("-j", "--parallel", help="accepted, with no effect")
     parser.add_argument("-s", "--option", action="append", help="accepted, with no effect")
     parser.add_argument("-f", "--force", "-a", "--annotate", action="store_true", help="accepted, with no effect")
+    parser.add_argument("--lenient", "--no-docstrings", action="store_true", help="accepted, with no effect")
     add_language_options(parser)
-    arguments = parser.parse_args(args)
-    extensions = cythonize(
-        arguments.sources,
-        exclude=arguments.exclude,
-        quiet=arguments.quiet,
-        language="c++" if arguments.cplus else None,
-        compiler_directives=chosen_directives(arguments),
-    )
+    arguments = parser.parse_intermixed_args(args)
+    settings = language_settings(arguments)
+    extensions = cythonize(arguments.sources, exclude=arguments.exclude, quiet=arguments.quiet, **settings)
     if arguments.inplace or arguments.build:
         from setuptools import setup
 

@@ -17,6 +17,14 @@ LIST_SETTINGS = (
     *("sources", "include_dirs", "libraries", "library_dirs", "runtime_library_dirs", "extra_objects"),
     *("extra_compile_args", "extra_link_args", "undef_macros", "depends"),
 )
+EXTENSION_SETTINGS = (*LIST_SETTINGS, "name", "language", "define_macros", "export_symbols")
+
+
+def default_create_extension(template: Any, kwds: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """What a build's own `create_extension` calls once it has changed the settings."""
+    extension = copy.copy(template)
+    vars(extension).update(kwds)
+    return extension, {"distutils": kwds, "module_name": extension.name}
 
 
 def matches(pattern: str) -> list[str]:
@@ -100,8 +108,6 @@ def cythonize(
 
     Translating is quick and leaves an unchanged file alone, so `nthreads` and `force` have nothing to do.
     """
-    if options.get("compile_time_env"):
-        raise CompileError(None, "compile_time_env is not supported yet")
     directives = dict(options.get("compiler_directives") or {})
     if options.get("language_level") is not None:
         directives.setdefault("language_level", options["language_level"])
@@ -124,6 +130,7 @@ def cythonize(
                     cplus="c++" in (extension.language, language) or bool(options.get("cplus")),
                     include_path=[*(options.get("include_path") or ["."]), *extension.include_dirs],
                     directives=directives | getattr(extension, "cython_directives", {}),
+                    compile_time_env=options.get("compile_time_env"),
                 )
             except CompileError:
                 if exclude_failures:
@@ -133,5 +140,8 @@ def cythonize(
                 extension.name = translation.module + (".__init__" if Path(source).stem == "__init__" else "")
             extension.sources = [translation.output if each == source else each for each in extension.sources]
             apply_settings(extension, translation, aliases or {})
+            if create_extension := options.get("create_extension"):
+                settings = {key: value for key, value in vars(extension).items() if key in EXTENSION_SETTINGS}
+                extension, _ = create_extension(extension, settings)
             result.append(extension)
     return result
