@@ -6,10 +6,15 @@ import subprocess
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from Cython.Compiler import Options
-from Cython.Compiler.Errors import CompileError
+from .Compiler import Options
+from .Compiler.Errors import CompileError
+
+# `pyxc.setuptools` loads this package too, from PREFIX/share/pyxc/stand_in and under another name. So `cythonize`, and
+# what it needs, import each other relatively.
+PROGRAM = os.environ.get("PYXC_PROGRAM") or str(Path(__file__).parents[4] / "bin/pyxc")
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,7 @@ def translate(
     compile_time_env: Mapping[str, object] | None = None,
 ) -> Translation:
     """An `output` without a suffix gets the one that the module needs. Diagnostics go to standard error."""
-    command = [os.environ["PYXC_PROGRAM"], "translate", source, "-o", output, "--python", sys.executable]
+    command = [PROGRAM, "translate", source, "-o", output, "--python", sys.executable]
     command += ["--module-name", module_name] if module_name else []
     command += ["--cplus"] if cplus else []
     for folder in include_path:

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from Cython._translate import Translation, translate
-from Cython.Compiler.Errors import CompileError
+from .._translate import Translation, translate
+from ..Compiler.Errors import CompileError
 
 SOURCE_SUFFIXES = (".pyx", ".py")
 LIST_SETTINGS = (

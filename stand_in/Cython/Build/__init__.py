@@ -1,6 +1,6 @@
 """Turning the Cython sources of extensions into C sources."""
 
-from Cython.Build.Dependencies import cythonize
+from .Dependencies import cythonize
 
 __all__ = ["build_ext", "cythonize"]
 
