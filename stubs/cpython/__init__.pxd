@@ -7,6 +7,7 @@ from cpython.bool cimport *
 from cpython.buffer cimport *
 from cpython.bytes cimport *
 from cpython.complex cimport *
+from cpython.contextvars cimport *
 from cpython.dict cimport *
 from cpython.exc cimport *
 from cpython.float cimport *

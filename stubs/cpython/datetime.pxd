@@ -1,6 +1,6 @@
 # The datetime module's C API. Call import_datetime() once before anything that makes or checks an object.
 
-from cpython.object cimport PyObject
+from cpython.object cimport PyObject, PyTypeObject
 
 cdef extern from "datetime.h":
     """
@@ -203,3 +203,32 @@ cdef inline object datetime_tzinfo(object value):
 
 cdef inline double total_seconds(timedelta value) noexcept:
     return (timedelta_days(value) * 86400.0 + timedelta_seconds(value)) + timedelta_microseconds(value) / 1e6
+
+
+cdef extern from "datetime.h":
+    ctypedef struct PyDateTime_Date:
+        pass
+    ctypedef struct PyDateTime_Time:
+        char hastzinfo
+        unsigned char fold
+        PyObject* tzinfo
+    ctypedef struct PyDateTime_DateTime:
+        char hastzinfo
+        unsigned char fold
+        PyObject* tzinfo
+    ctypedef struct PyDateTime_Delta:
+        int days, seconds, microseconds
+
+    ctypedef struct PyDateTime_CAPI:
+        PyTypeObject *DateType, *DateTimeType, *TimeType, *DeltaType, *TZInfoType
+        PyObject* TimeZone_UTC
+        date (*Date_FromDate)(int, int, int, PyTypeObject*)
+        datetime (*DateTime_FromDateAndTime)(int, int, int, int, int, int, int, object, PyTypeObject*)
+        datetime (*DateTime_FromDateAndTimeAndFold)(int, int, int, int, int, int, int, object, int, PyTypeObject*)
+        time (*Time_FromTime)(int, int, int, int, object, PyTypeObject*)
+        time (*Time_FromTimeAndFold)(int, int, int, int, object, int, PyTypeObject*)
+        timedelta (*Delta_FromDelta)(int, int, int, int, PyTypeObject*)
+        object (*TimeZone_FromTimeZone)(object offset, PyObject* name)
+        datetime (*DateTime_FromTimestamp)(PyObject* cls, object args, PyObject* kwargs)
+        date (*Date_FromTimestamp)(PyObject* cls, object args)
+    PyDateTime_CAPI* PyDateTimeAPI

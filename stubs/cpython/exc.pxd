@@ -41,3 +41,10 @@ cdef extern from "Python.h":
     object PyErr_NewException(const char* name, object base, object dict)
     object PyErr_NewExceptionWithDoc(const char* name, const char* doc, object base, object dict)
     int PyException_SetTraceback(object, object) except -1
+
+cdef extern from "Python.h":
+    PyObject* PyErr_GetHandledException()
+    void PyErr_SetHandledException(PyObject* exc)
+    # From Python 3.12.
+    PyObject* PyErr_GetRaisedException()
+    void PyErr_SetRaisedException(PyObject* exc)

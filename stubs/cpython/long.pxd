@@ -1,5 +1,7 @@
 # Integers.
 
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+
 cdef extern from "Python.h":
     ctypedef long long PY_LONG_LONG
     ctypedef unsigned long long uPY_LONG_LONG "unsigned PY_LONG_LONG"
@@ -30,3 +32,18 @@ cdef extern from "Python.h":
     unsigned long long PyLong_AsUnsignedLongLongMask(object) except? -1
     double PyLong_AsDouble(object) except? -1
     void* PyLong_AsVoidPtr(object) except? NULL
+
+    # From Python 3.13.
+    enum:
+        Py_ASNATIVEBYTES_DEFAULTS, Py_ASNATIVEBYTES_BIG_ENDIAN, Py_ASNATIVEBYTES_LITTLE_ENDIAN
+        Py_ASNATIVEBYTES_NATIVE_ENDIAN, Py_ASNATIVEBYTES_UNSIGNED_BUFFER, Py_ASNATIVEBYTES_REJECT_NEGATIVE
+        Py_ASNATIVEBYTES_ALLOW_INDEX
+    object PyLong_FromNativeBytes(const void* buffer, size_t n_bytes, int flags)
+    object PyLong_FromUnsignedNativeBytes(const void* buffer, size_t n_bytes, int flags)
+    Py_ssize_t PyLong_AsNativeBytes(object value, void* buffer, Py_ssize_t n_bytes, int flags) except -1
+
+    # From Python 3.14.
+    int PyLong_AsInt32(object value, int32_t* result) except -1
+    int PyLong_AsInt64(object value, int64_t* result) except -1
+    int PyLong_AsUInt32(object value, uint32_t* result) except -1
+    int PyLong_AsUInt64(object value, uint64_t* result) except -1

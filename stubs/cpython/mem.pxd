@@ -13,5 +13,6 @@ cdef extern from "Python.h" nogil:
     void* PyMem_RawCalloc(size_t nelem, size_t elsize)
     void* PyMem_RawRealloc(void* ptr, size_t new_size)
     void PyMem_RawFree(void* ptr)
+    void PyMem_Del(void* ptr)
 
 from cpython.object cimport PyObject_Free, PyObject_Malloc, PyObject_Realloc

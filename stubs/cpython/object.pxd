@@ -115,3 +115,16 @@ cdef extern from "Python.h":
     void* PyObject_Malloc(size_t size)
     void* PyObject_Realloc(void* ptr, size_t new_size)
     void PyObject_Free(void* ptr)
+
+cdef extern from "Python.h":
+    const unsigned long Py_TPFLAGS_METHOD_DESCRIPTOR, Py_TPFLAGS_DISALLOW_INSTANTIATION, Py_TPFLAGS_HAVE_VECTORCALL
+    const unsigned long Py_TPFLAGS_MANAGED_DICT, Py_TPFLAGS_MANAGED_WEAKREF, Py_TPFLAGS_ITEMS_AT_END
+
+    ctypedef object (*PyCFunction)(object self, object arguments)
+    ctypedef struct PyMethodDef:
+        const char* ml_name
+        PyCFunction ml_meth
+        int ml_flags
+        const char* ml_doc
+
+    int PyObject_GenericSetDict(object owner, object value, void* context) except -1

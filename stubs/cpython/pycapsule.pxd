@@ -1,5 +1,7 @@
 # Capsules, which carry a C pointer.
 
+from cpython.object cimport PyTypeObject
+
 cdef extern from "Python.h":
     ctypedef void (*PyCapsule_Destructor)(object capsule) noexcept
 
@@ -15,3 +17,6 @@ cdef extern from "Python.h":
     int PyCapsule_SetName(object capsule, const char* name) except -1
     int PyCapsule_SetContext(object capsule, void* context) except -1
     int PyCapsule_SetDestructor(object capsule, PyCapsule_Destructor destructor) except -1
+
+cdef extern from "Python.h":
+    PyTypeObject PyCapsule_Type

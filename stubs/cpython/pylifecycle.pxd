@@ -14,3 +14,7 @@ cdef extern from "Python.h":
     const char* Py_GetCompiler()
     const char* Py_GetBuildInfo()
     const char* Py_GetCopyright()
+
+    ctypedef void (*PyOS_sighandler_t)(int number) noexcept
+    PyOS_sighandler_t PyOS_getsig(int number)
+    PyOS_sighandler_t PyOS_setsig(int number, PyOS_sighandler_t handler)

@@ -51,3 +51,7 @@ cdef inline tm localtime() except * nogil:
     fields.tm_yday += 1
     fields.tm_wday = (fields.tm_wday + 6) % 7
     return fields
+
+
+cdef inline double PyTime_AsSecondsDouble(PyTime_t nanoseconds) noexcept nogil:
+    return nanoseconds / 1e9

@@ -113,3 +113,6 @@ cdef extern from "Python.h" nogil:
     int Py_UNICODE_TODECIMAL(Py_UCS4 character)
     int Py_UNICODE_TODIGIT(Py_UCS4 character)
     double Py_UNICODE_TONUMERIC(Py_UCS4 character)
+
+cdef extern from "Python.h":
+    bint PyUnicode_IsIdentifier(object text)

@@ -1,5 +1,7 @@
 # <locale.h>: the conventions for numbers and money.
 
+from libc.string cimport const_char
+
 cdef extern from "<locale.h>" nogil:
     enum:
         LC_ALL, LC_COLLATE, LC_CTYPE, LC_MONETARY, LC_NUMERIC, LC_TIME

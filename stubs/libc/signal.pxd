@@ -15,3 +15,7 @@ cdef extern from "<signal.h>" nogil:
 
     sighandler_t signal(int sig, sighandler_t handler)
     int raise_ "raise"(int sig)
+
+cdef extern from "<signal.h>" nogil:
+    enum:
+        SIGCLD, SIGIOT, SIGPOLL, SIGPWR, SIGRTMAX, SIGRTMIN, SIGSTKFLT

@@ -60,3 +60,6 @@ cdef extern from "<stdint.h>" nogil:
     const uintmax_t UINTMAX_MAX
     const ptrdiff_t PTRDIFF_MIN, PTRDIFF_MAX
     const size_t SIZE_MAX
+
+cdef extern from "<stdint.h>" nogil:
+    const long SIG_ATOMIC_MIN, SIG_ATOMIC_MAX, WCHAR_MIN, WCHAR_MAX, WINT_MIN, WINT_MAX

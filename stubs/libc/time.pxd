@@ -30,3 +30,10 @@ cdef extern from "<time.h>" nogil:
     char* ctime_r(const time_t* timer, char* buf)
     size_t strftime(char* s, size_t maxsize, const char* format, const tm* tp)
     char* strptime(const char* s, const char* fmt, tm* tp)
+
+    enum:
+        TIME_UTC
+    struct timespec:
+        time_t tv_sec
+        long tv_nsec
+    int timespec_get(timespec* result, int base)

@@ -125,6 +125,8 @@ cdef extern from * nogil:
         Inserted emplace(...) except +
         Self.iterator emplace_hint(Self.const_iterator hint, ...) except +
         size_t erase(const Key& key)
+        Self.iterator const_erase "erase"(Self.const_iterator position)
+        Self.iterator const_erase "erase"(Self.const_iterator first, Self.const_iterator last)
         Self.iterator erase(Self.const_iterator position)
         Self.iterator erase(Self.const_iterator first, Self.const_iterator last)
         void merge(Self& other) except +

@@ -211,3 +211,17 @@ cdef extern from "<cmath>" namespace "std" nogil:
     bool signbit(double x)
     bool signbit(float x)
     bool signbit(long double x)
+
+# These have one form each, which is that of C.
+from libc.math cimport acosf, acoshf, acoshl, acosl, asinf, asinhf, asinhl, asinl, atan2f, atan2l, atanf, atanhf
+from libc.math cimport atanhl, atanl, cbrtf, cbrtl, ceilf, ceill, copysignf, copysignl, cosf, coshf, coshl, cosl
+from libc.math cimport erfcf, erfcl, erff, erfl, exp2f, exp2l, expf, expl, expm1f, expm1l, fabsf, fabsl, fdimf, fdiml
+from libc.math cimport floorf, floorl, fmaf, fmal, fmaxf, fmaxl, fminf, fminl, fmodf, fmodl, fpclassify, frexpf
+from libc.math cimport frexpl, hypotf, hypotl, ilogb, ilogbf, ilogbl, isgreater, isgreaterequal, isless, islessequal
+from libc.math cimport islessgreater, isunordered, ldexpf, ldexpl, lgammaf, lgammal, llrint, llrintf, llrintl
+from libc.math cimport llround, llroundf, llroundl, log10f, log10l, log1pf, log1pl, log2f, log2l, logbf, logbl, logf
+from libc.math cimport logl, lrintf, lrintl, lroundf, lroundl, modff, modfl, nan, nanf, nanl, nearbyintf, nearbyintl
+from libc.math cimport nextafterf, nextafterl, nexttoward, nexttowardf, nexttowardl, powf, powl, remainderf
+from libc.math cimport remainderl, remquo, remquof, remquol, rintf, rintl, roundf, roundl, scalbln, scalblnf
+from libc.math cimport scalblnl, scalbnf, scalbnl, sinf, sinhf, sinhl, sinl, sqrtf, sqrtl, tanf, tanhf, tanhl, tanl
+from libc.math cimport tgammaf, tgammal, truncf, truncl

@@ -22,3 +22,7 @@ cdef extern from "<fcntl.h>" nogil:
     int fcntl(int fd, int cmd, ...)
     int posix_fadvise(int fd, off_t offset, off_t len, int advise)
     int posix_fallocate(int fd, off_t offset, off_t len)
+
+cdef extern from "<fcntl.h>" nogil:
+    enum:
+        F_DUPFD_CLOEXEC

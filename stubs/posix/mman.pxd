@@ -26,3 +26,10 @@ cdef extern from "<sys/mman.h>" nogil:
     int munlockall()
     int shm_open(const char* name, int oflag, mode_t mode)
     int shm_unlink(const char* name)
+
+cdef extern from "<sys/mman.h>" nogil:
+    enum:
+        MADV_DODUMP, MADV_DOFORK, MADV_DONTDUMP, MADV_DONTFORK, MADV_HWPOISON, MADV_KEEPONFORK, MADV_MERGEABLE
+        MADV_REMOVE, MADV_UNMERGEABLE, MADV_WIPEONFORK, MAP_GROWSDOWN, MCL_ONFAULT, MLOCK_ONFAULT
+
+    int mlock2(const void* addr, size_t len, int flags)

@@ -47,3 +47,7 @@ cdef extern from "<signal.h>" nogil:
     int sigaddset(sigset_t* set, int signo)
     int sigdelset(sigset_t* set, int signo)
     int sigismember(const sigset_t* set, int signo)
+
+cdef extern from "<signal.h>" nogil:
+    enum:
+        MINSIGSTKSZ, SIGEV_THREAD_ID, SIGSTKSZ

@@ -38,3 +38,12 @@ cdef extern from "<sys/stat.h>" nogil:
     int mkdir(const char* path, mode_t mode)
     int mkfifo(const char* path, mode_t mode)
     mode_t umask(mode_t mask)
+
+cdef extern from "<sys/stat.h>" nogil:
+    int fchmodat(int folder, const char* path, mode_t mode, int flags)
+    int mkdirat(int folder, const char* path, mode_t mode)
+    int mkfifoat(int folder, const char* path, mode_t mode)
+    int mknod(const char* path, mode_t mode, dev_t device)
+    int mknodat(int folder, const char* path, mode_t mode, dev_t device)
+    int futimens(int fd, const timespec* times)
+    int utimensat(int folder, const char* path, const timespec* times, int flags)

@@ -1,6 +1,6 @@
 # The clocks and timers of <time.h> and <sys/time.h>.
 
-from posix.types cimport clockid_t, suseconds_t, time_t
+from posix.types cimport clockid_t, pid_t, suseconds_t, time_t
 
 cdef extern from "<time.h>" nogil:
     enum:
@@ -40,3 +40,9 @@ cdef extern from "<sys/time.h>" nogil:
     void timersub(timeval* a, timeval* b, timeval* result)
     void timerclear(timeval* value)
     bint timerisset(timeval* value)
+
+cdef extern from "<time.h>" nogil:
+    enum:
+        CLOCK_REALTIME_ALARM, CLOCK_BOOTTIME_ALARM
+
+    int clock_getcpuclockid(pid_t process, clockid_t* result)

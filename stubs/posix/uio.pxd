@@ -11,3 +11,10 @@ cdef extern from "<sys/uio.h>" nogil:
     ssize_t writev(int fd, const iovec* iovec, int count)
     ssize_t preadv(int fd, const iovec* iovec, int count, off_t offset)
     ssize_t pwritev(int fd, const iovec* iovec, int count, off_t offset)
+
+cdef extern from "<sys/uio.h>" nogil:
+    enum:
+        RWF_APPEND, RWF_DSYNC, RWF_HIPRI, RWF_NOWAIT, RWF_SYNC
+
+    ssize_t preadv2(int fd, const iovec* iov, int iovcnt, off_t offset, int flags)
+    ssize_t pwritev2(int fd, const iovec* iov, int iovcnt, off_t offset, int flags)
