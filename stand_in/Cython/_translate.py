@@ -55,6 +55,8 @@ def translate(
     for folder in include_path:
         command += ["-I", os.fspath(folder)]
     for name, value in {**Options.get_directive_defaults(), **(directives or {})}.items():
+        if name == "language_level" and isinstance(value, int):
+            value = 3 if value >= 3 else 2  # Cython takes any number
         if value is not None:
             command += ["-X", f"{name}={value}"]
     for name, value in (compile_time_env or {}).items():

@@ -6,6 +6,7 @@
 #include "sema/definitions.h"
 #include "sema/extension.h"
 #include "sema/modules.h"
+#include "sema/numbers.h"
 #include "sema/parts.h"
 
 namespace pyxc::sema {
@@ -149,6 +150,36 @@ void unpack(Context& cx, const syntax::Exprs& targets, Expr* value, Loc loc) {
   }
 }
 
+// `a, b = view.shape[:2]` builds no list. Evaluates the items, if `source` is such a slice of a C array or pointer with
+// one item for each target.
+Exprs c_slice_items(Context& cx, const syntax::Expr& source, const syntax::Exprs& targets) {
+  const auto* subscript = source.as<syntax::Subscript>();
+  const auto* slice = subscript != nullptr ? subscript->index->as<syntax::Slice>() : nullptr;
+  if (slice == nullptr || slice->step != nullptr || slice->upper == nullptr || has_starred(targets)) return {};
+  const syntax::Expr* root = subscript->value;
+  while (root->is<syntax::Attribute>()) root = root->get<syntax::Attribute>().value;
+  const auto bound = [&cx](const syntax::Expr* expr) -> std::optional<int64_t> {
+    if (expr == nullptr) return 0;
+    return expr->is<syntax::IntLiteral>() ? constant_integer(cx, resolve(cx, *expr)) : std::nullopt;
+  };
+  const auto start = bound(slice->lower);
+  const auto stop = bound(slice->upper);
+  if (!root->is<syntax::Name>() || !start || !stop || *stop - *start != std::ssize(targets)) return {};
+  Expr* sequence = nullptr;
+  {
+    const Enter quietly(cx);
+    ++cx.muted;
+    sequence = resolve(cx, *subscript->value);
+  }
+  const TypeRef type = sequence->type;
+  if ((!type->is(Kind::Pointer) && !type->is(Kind::Array)) || type->is_c_string()) return {};
+  sequence = once(cx, decay(cx, sequence));
+  Exprs items;
+  for (int64_t index = *start; index < *stop; ++index)
+    items.push_back(once(cx, load_item(cx, sequence, integer_literal(cx, index, source.loc), source.loc)));
+  return items;
+}
+
 // `a, b = x, y` builds no tuple: evaluates each value, and collects the stores that must follow.
 void pair_up(Context& cx, const syntax::Expr& target, const syntax::Expr& source,
              std::vector<std::function<void()>>& stores) {
@@ -158,6 +189,9 @@ void pair_up(Context& cx, const syntax::Expr& target, const syntax::Expr& source
       !has_starred(*sources)) {
     for (size_t index = 0; index < targets->size(); ++index)
       pair_up(cx, *(*targets)[index], *(*sources)[index], stores);
+  } else if (const Exprs items = targets != nullptr ? c_slice_items(cx, source, *targets) : Exprs{}; !items.empty()) {
+    for (size_t index = 0; index < items.size(); ++index)
+      stores.emplace_back([&cx, each = (*targets)[index], item = items[index]] { assign(cx, *each, item); });
   } else if (targets != nullptr) {
     stores.emplace_back([&cx, &target, value = once(cx, resolve(cx, source))] { assign(cx, target, value); });
   } else {
@@ -167,6 +201,13 @@ void pair_up(Context& cx, const syntax::Expr& target, const syntax::Expr& source
     if (resolved.type != nullptr && resolved.type->is_numeric()) value = coerce(cx, value, resolved.type);
     stores.emplace_back([store = std::move(resolved.store), value = once(cx, value)] { store(value); });
   }
+}
+
+// Of `cython.declare(type, value)` that is the value, and null if it has none.
+const syntax::Expr* assigned_value(Context& cx, const syntax::Expr& source) {
+  const syntax::Call* declaration = as_declare_call(cx, source);
+  if (declaration == nullptr) return &source;
+  return declaration->arguments.size() < 2 ? nullptr : declaration->arguments[1];
 }
 
 void assign_from_source(Context& cx, const syntax::Expr& target, const syntax::Expr& source) {
@@ -252,11 +293,8 @@ void unbind_quietly(Context& cx, const syntax::Expr& target) {
 
 void resolve_assignment(Context& cx, const syntax::Assign& assignment) {
   if (is_type_definition(cx, assignment)) return;
-  const syntax::Expr* source = assignment.value;
-  if (const syntax::Call* declaration = as_declare_call(cx, *source)) {
-    if (declaration->arguments.size() < 2) return;
-    source = declaration->arguments[1];
-  }
+  const syntax::Expr* source = assigned_value(cx, *assignment.value);
+  if (source == nullptr) return;
   if (assignment.targets.size() == 1) {
     assign_from_source(cx, *assignment.targets[0], *source);
     return;
@@ -281,7 +319,8 @@ void resolve_augmented(Context& cx, const syntax::AugAssign& assignment) {
 }
 
 void resolve_annotated(Context& cx, const syntax::AnnAssign& assignment) {
-  if (assignment.value != nullptr) assign_from_source(cx, *assignment.target, *assignment.value);
+  if (const syntax::Expr* source = assignment.value != nullptr ? assigned_value(cx, *assignment.value) : nullptr)
+    assign_from_source(cx, *assignment.target, *source);
   const auto* name = assignment.target->as<syntax::Name>();
   const bool is_recorded = cx.scope->form == Scope::Form::Class ||
                            (cx.scope->form == Scope::Form::Module && !cx.scope->annotations_declare_types);

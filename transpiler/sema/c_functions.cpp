@@ -1,6 +1,7 @@
 // `cdef` and `cpdef` functions and methods: their declarations, their instances and their bodies.
 #include <algorithm>
 
+#include "sema/constness.h"
 #include "sema/definitions.h"
 #include "sema/extension.h"
 #include "sema/modules.h"
@@ -80,6 +81,35 @@ void link(Context& cx, Callable& callable) {
   }
 }
 
+bool only_adds_optional(const types::Signature& declared, const types::Signature& defined) {
+  return defined.optional_count > declared.optional_count && types::same(declared.result, defined.result) &&
+         defined.parameters.size() - defined.optional_count == declared.parameters.size() - declared.optional_count &&
+         std::equal(declared.parameters.begin(), declared.parameters.end(), defined.parameters.begin(),
+                    [](const auto& a, const auto& b) { return types::same(a.type, b.type); });
+}
+
+// False if the definition disagrees with the declaration. Where it only adds `const` or optional parameters, its word
+// counts.
+bool adopt_definition(Context& cx, Callable& callable, TypeRef defined) {
+  if (types::same(callable.type, defined)) return true;
+  if (callable.self_type == nullptr && only_adds_optional(*callable.type->signature, *defined->signature)) {
+    // A module that cimports it then fails to import, as it does with Cython, rather than call it wrongly.
+    for (checked::SharedSymbol& shared : cx.module.exports) {
+      if (shared.cname == callable.cname) shared.type = defined;
+    }
+    callable.type = defined;
+    return true;
+  }
+  if (!same_but_for_const(callable.type, defined)) return false;
+  types::Signature signature = *callable.type->signature;
+  for (size_t index = 0; index + signature.optional_count < signature.parameters.size(); ++index) {
+    const TypeRef own = defined->signature->parameters[index].type;
+    if (adds_only_const(signature.parameters[index].type, own)) signature.parameters[index].type = own;
+  }
+  callable.type = cx.types.function(std::move(signature));
+  return true;
+}
+
 void complete(Context& cx, Callable& earlier, const syntax::FunctionDef& source, Decorators decorators) {
   const bool takes_declared_types = source.form == DefinitionForm::Def && !is_c_function(source, decorators);
   if (earlier.source->has_body && source.has_body) {
@@ -95,7 +125,7 @@ void complete(Context& cx, Callable& earlier, const syntax::FunctionDef& source,
     each->scope = cx.scope;
     bool agrees = each->type->signature->parameters.size() == source.signature.parameters.size();
     if (!takes_declared_types && each->instances.empty())
-      agrees = types::same(each->type, type_of_callable(cx, *each, source));
+      agrees = adopt_definition(cx, *each, type_of_callable(cx, *each, source));
     if (!agrees) {
       cx.error(Diag::Declaration, source.name.loc, "'{}' does not match its declaration", earlier.name)
           .with_hint(fmt::format("{}:{} declares it as '{}'", cx.sources.file(earlier.loc.file).path, earlier.loc.line,

@@ -84,6 +84,7 @@ Expr* call_attribute(Context& cx, const syntax::Attribute& attribute, const synt
   if (object->type->is(Kind::Complex) && name == "conjugate" && call.arguments.empty()) {
     return unary(cx, types::Unary::Conjugate, object->type->unqualified, object, call.loc);
   }
+  if (object->type->is(Kind::Float) && name == "conjugate" && call.arguments.empty()) return object;
   if (Expr* member = c_member(cx, object, name, attribute.loc)) return call_value(cx, member, call);
   if (Expr* special = call_special_method(cx, object, name, call)) return special;
   return call_python_method(cx, object, name, call);

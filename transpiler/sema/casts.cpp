@@ -1,5 +1,6 @@
 // The operators that look at types and storage: `<T>x`, `&x` and `sizeof`.
 #include "sema/cpp.h"
+#include "sema/members.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
 #include "sema/views.h"
@@ -46,10 +47,14 @@ Expr* explicit_cast(Context& cx, Expr* value, TypeRef type, bool checked, Loc lo
   }
   if (type->is_object()) {
     if (from->is_object()) return as_declared(cx, cast_object(cx, value, type, checked, loc));
+    if (from->is(Kind::Null)) return zero(cx, type, loc);  // for a C function that takes NULL in place of an object
     if (from->is(Kind::Pointer) && !from->is_c_string())
       return cast_object(cx, cast(cx, value, type), type, checked, loc);
     return coerce(cx, value, type);
   }
+  // Cython takes `<PyObject>x` for `<PyObject*>x`.
+  if (from->is_object() && type->is(Kind::Record) && type->record->cname == "PyObject")
+    return cast(cx, value, cx.types.pointer(type));
   if (from->is_object() && type->is(Kind::Pointer) && !type->is_c_string()) return cast(cx, value, type);
   if (from->is_managed() || type->is_view() || type->is(Kind::Record)) return as_declared(cx, coerce(cx, value, type));
   if (type->is(Kind::Bool)) return as_declared(cx, cast(cx, to_condition(cx, as_declared(cx, value)), type));
@@ -68,9 +73,8 @@ Expr* explicit_cast(Context& cx, Expr* value, TypeRef type, bool checked, Loc lo
 Expr* resolve_cast(Context& cx, const syntax::Cast& cast) {
   if (cast.type->is<syntax::ViewType>()) return cast_to_view(cx, cast);
   const TypeRef type = resolve_type(cx, *cast.type);
-  if (cast.checked && !type->is_object() && !type->is(Kind::Error)) {
-    return cx.fail(Diag::Conversion, cast.loc, "only a cast to a Python type can be checked");
-  }
+  if (Expr* method = type->is(Kind::Pointer) ? c_method_pointer(cx, *cast.operand) : nullptr)
+    return explicit_cast(cx, method, type, false, cast.loc);
   const bool guides = type->is(Kind::Record) || (type->is_builtin() && cast.operand->is<syntax::Subscript>()) ||
                       (type->is(Kind::Pointer) && cast.operand->is<syntax::StringLiteral>());
   return explicit_cast(cx, resolve(cx, *cast.operand, guides ? type : nullptr), type, cast.checked, cast.loc);
@@ -78,6 +82,7 @@ Expr* resolve_cast(Context& cx, const syntax::Cast& cast) {
 
 Expr* resolve_address(Context& cx, const syntax::Expr& operand, Loc loc) {
   if (Expr* result = overridden_operator(cx, "&", {&operand}, loc)) return result;
+  if (Expr* method = c_method_pointer(cx, operand)) return method;
   Expr* place = resolve(cx, operand);
   if (is_error(place)) return place;
   if (place->type->is(Kind::Function)) return decay(cx, place);

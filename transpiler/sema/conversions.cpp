@@ -3,6 +3,7 @@
 #include <cctype>
 
 #include "sema/bound_classes.h"
+#include "sema/constness.h"
 #include "sema/cpp.h"
 #include "sema/definitions.h"
 #include "sema/modules.h"
@@ -50,11 +51,12 @@ bool function_converts(const types::Signature& from, const types::Signature& to)
 
 bool pointee_converts(TypeRef from, TypeRef to) {
   if (from->is(Kind::Function) && to->is(Kind::Function)) {
-    return types::same(from, to) && function_converts(*from->signature, *to->signature);
+    return same_but_for_const(from, to) && function_converts(*from->signature, *to->signature);
   }
   if (types::same(from, to)) return true;
   if (from->is(Kind::Pointer) && to->is(Kind::Pointer)) return pointee_converts(from->element, to->element);
-  if (from->is(Kind::Record) && to->is(Kind::Record)) return types::derivation_depth(from, to) >= 0;
+  if (from->is(Kind::Record) && to->is(Kind::Record))
+    return types::derivation_depth(from, to) >= 0 || adds_only_const(from, to);
   // Declarations only approximate extern typedefs, and C itself lets the sign of a pointee pass.
   if (from->is(Kind::Integer) && to->is(Kind::Integer)) {
     return from->is_approximate || to->is_approximate ||
@@ -290,7 +292,12 @@ Expr* to_object(Context& cx, Expr* value) {
   if (type->is_c_string()) return string_to_object(cx, value, cx.types.object);
   if (type->is(Kind::Function)) return function_to_object(cx, value);
   if ((type->is(Kind::Record) || type->is(Kind::Array)) && has_python_form(type)) return aggregate_to_object(cx, value);
-  if (type->is(Kind::Void)) return cx.fail(Diag::Conversion, value->loc, "this call gives no value");
+  if (type->is(Kind::Void)) {
+    return block(cx, [&] {
+      emit_evaluate(cx, value);
+      return none(cx, value->loc);
+    });
+  }
   return cx.fail(Diag::Conversion, value->loc, "cannot convert '{}' to a Python object", type->name);
 }
 

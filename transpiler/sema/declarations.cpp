@@ -263,8 +263,14 @@ void declare_by_assignment(Context& cx, const syntax::Assign& assignment) {
 
 void declare_by_annotation(Context& cx, const syntax::AnnAssign& assignment) {
   const auto* target = assignment.target->as<syntax::Name>();
-  if (target == nullptr || cx.scope->form != Scope::Form::Function) return;
+  if (target == nullptr) return;
   const std::string name = mangle(cx, target->id);
+  const syntax::Call* call = assignment.value != nullptr ? as_declare_call(cx, *assignment.value) : nullptr;
+  if (call != nullptr && !call->arguments.empty()) {
+    declare_variable(cx, name, required_type(cx, *call->arguments[0]), target->loc);
+    return;
+  }
+  if (cx.scope->form != Scope::Form::Function) return;
   if (cx.scope->find(name) != nullptr || cx.scope->declared_global.contains(name) ||
       cx.scope->declared_nonlocal.contains(name))
     return;

@@ -1,6 +1,7 @@
 // Sends each kind of expression to its resolver, and resolves those that only steer control.
 #include "sema/compile_time.h"
 #include "sema/cpp.h"
+#include "sema/members.h"
 #include "sema/parts.h"
 
 namespace pyxc::sema {
@@ -79,9 +80,10 @@ Expr* resolve_name(Context& cx, const syntax::Name& name, TypeRef expected) {
   return load_name(cx, mangle(cx, name.id), name.loc);
 }
 
-// A generic function becomes the instance that fits the pointer which is expected.
+// Where a pointer to a function is expected, a method gives its own, and a generic function the instance that fits.
 Expr* instance_for(Context& cx, const syntax::Expr& expr, TypeRef expected) {
   if (expected == nullptr || !expected->is(Kind::Pointer) || !expected->element->is(Kind::Function)) return nullptr;
+  if (Expr* method = c_method_pointer(cx, expr)) return method;
   const auto* address = expr.as<syntax::AddressOf>();
   const Entity* entity = static_entity(cx, address != nullptr ? *address->operand : expr);
   if (entity == nullptr || entity->form != Entity::Form::Callable) return nullptr;

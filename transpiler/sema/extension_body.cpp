@@ -508,6 +508,11 @@ void define_extension(Context& cx, const syntax::Stmt& definition) {
 void finish_extensions(Context& cx) {
   Extensions& extensions = cx.part<Extensions>();
   for (ExtensionClass* cls : extensions.in_order) {
+    // A class that the .pxd declares in full needs no definition.
+    if (!cls->checked->is_imported && !cls->is_defined && cls->has_layout) {
+      const Loc loc = cls->checked->loc;
+      define_extension(cx, *synthesise(cx, fmt::format("cdef class {}: pass\n", cls->type->name), loc)[0]);
+    }
     if (cls->checked->is_imported) {
       if (cls->has_layout) continue;
       // It was only declared forward, so nothing is known of its size.

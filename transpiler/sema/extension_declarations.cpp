@@ -64,6 +64,7 @@ TypeRef base_type(Context& cx, const syntax::Expr& expr) {
   const std::string builtin = builtin_name(cx, expr);
   TypeRef type = builtin.empty() ? nullptr : cx.types.builtin(builtin);
   if (type == nullptr) type = as_type(cx, expr);
+  if (type == nullptr) type = annotation_type(cx, expr).type;  // `typing.Dict[str, int]`
   if (type != nullptr && type->is(Kind::Error)) return nullptr;
   if (type == nullptr || !type->is_object()) {
     cx.error(Diag::Declaration, expr.loc, "the first base of an extension type must be an extension type")
@@ -333,6 +334,18 @@ void declare_pending(Context& cx, ExtensionClass& cls, const syntax::Stmt* last)
   cls.is_declaring = false;
 }
 
+// The branch of an `IF`, or of `if [not] cython.compiled`, that is taken; null for any other statement.
+const syntax::Block* decided_branch(Context& cx, const syntax::Stmt& stmt) {
+  if (const auto* choice = stmt.as<syntax::CompileTimeIf>()) return &compile_time_branch(cx, *choice);
+  const auto* choice = stmt.as<syntax::If>();
+  if (choice == nullptr || choice->branches.size() != 1) return nullptr;
+  const syntax::Expr& test = *choice->branches[0].test;
+  const auto* negation = test.as<syntax::UnaryOp>();
+  const bool is_negated = negation != nullptr && negation->op == syntax::UnaryOperator::Not;
+  if (magic_name(cx, is_negated ? *negation->operand : test) != "compiled") return nullptr;
+  return is_negated ? &choice->orelse : &choice->branches[0].body;
+}
+
 }  // namespace
 
 ClassSyntax class_syntax(const syntax::Stmt& definition) {
@@ -360,8 +373,8 @@ ExtensionClass* extension_class(Context& cx, const syntax::Stmt& definition) {
 syntax::Block class_statements(Context& cx, const syntax::Block& body) {
   syntax::Block statements;
   for (const syntax::Stmt* stmt : body) {
-    if (const auto* choice = stmt->as<syntax::CompileTimeIf>()) {
-      const syntax::Block branch = class_statements(cx, compile_time_branch(cx, *choice));
+    if (const syntax::Block* taken = decided_branch(cx, *stmt)) {
+      const syntax::Block branch = class_statements(cx, *taken);
       statements.insert(statements.end(), branch.begin(), branch.end());
     } else {
       statements.push_back(stmt);

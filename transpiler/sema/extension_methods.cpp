@@ -2,6 +2,7 @@
 // Python overrides.
 #include <algorithm>
 
+#include "sema/constness.h"
 #include "sema/extension_class.h"
 
 namespace pyxc::sema {
@@ -27,14 +28,14 @@ Override compare_override(const Callable& method, const Callable& inherited) {
   if (method.is_static != inherited.is_static || now.variadic != before.variadic ||
       now.parameters.size() - now.optional_count != before.parameters.size() - before.optional_count ||
       now.optional_count < before.optional_count || (before.has_dispatch_flag && !now.has_dispatch_flag) ||
-      (before.nogil && !now.nogil && !now.with_gil) || !(narrows || types::same(now.result, before.result)) ||
+      (before.nogil && !now.nogil && !now.with_gil) || !(narrows || same_but_for_const(now.result, before.result)) ||
       !(fails_alike || is_noticed)) {
     return Override::Incompatible;
   }
   for (size_t index = method.is_static ? 0 : 1; index < before.parameters.size(); ++index) {
-    if (!types::same(now.parameters[index].type, before.parameters[index].type)) return Override::Incompatible;
+    if (!same_but_for_const(now.parameters[index].type, before.parameters[index].type)) return Override::Incompatible;
   }
-  const bool is_same = now.optional_count == before.optional_count && types::same(now.result, before.result) &&
+  const bool is_same = now.optional_count == before.optional_count && same_but_for_const(now.result, before.result) &&
                        now.has_dispatch_flag == before.has_dispatch_flag;
   return is_same ? Override::Same : Override::Extends;
 }

@@ -1,4 +1,6 @@
 // Attributes: fields of C values and extension types, members of cimported modules, and Python's own.
+#include "sema/members.h"
+
 #include "sema/cpp.h"
 #include "sema/extension.h"
 #include "sema/modules.h"
@@ -49,6 +51,27 @@ Expr* c_member(Context& cx, Expr* object, const std::string& name, Loc loc) {
 Expr* load_attribute(Context& cx, Expr* object, const std::string& name, Loc loc) {
   if (Expr* member = c_member(cx, object, name, loc)) return member;
   return overloaded(cx, "operator getattr", {to_object(cx, object), str_constant(cx, name, loc)}, loc);
+}
+
+Expr* c_method_pointer(Context& cx, const syntax::Expr& expr) {
+  const auto* attribute = expr.as<syntax::Attribute>();
+  if (attribute == nullptr) return nullptr;
+  const syntax::Expr* root = attribute->value;
+  while (root->is<syntax::Attribute>()) root = root->get<syntax::Attribute>().value;
+  if (!root->is<syntax::Name>()) return nullptr;
+  Expr* object = nullptr;
+  {
+    const Enter quietly(cx);
+    ++cx.muted;
+    object = resolve(cx, *attribute->value);
+  }
+  const std::string& name = attribute->attribute.text;
+  Callable* method = object->type->is_extension() ? find_c_method(cx, object->type, name) : nullptr;
+  if (method == nullptr || !method->instances.empty()) return nullptr;
+  return block(cx, [&] {
+    Expr* self = once(cx, checked_not_none(cx, object, name));
+    return decay(cx, c_method_value(cx, object->type, self, *method, expr.loc));
+  });
 }
 
 Expr* resolve_attribute(Context& cx, const syntax::Attribute& attribute) {

@@ -5,6 +5,8 @@
 
 #include "sema/definitions.h"
 #include "sema/header_imports.h"
+#include "sema/parts.h"
+#include "sema/python_names.h"
 #include "syntax/parser.h"
 
 namespace pyxc::sema {
@@ -14,9 +16,16 @@ using Form = Entity::Form;
 
 constexpr std::string_view kCimports = "cython.cimports";
 
+struct PythonImport {
+  std::string module;
+  std::string attribute;  // empty for the module itself
+  bool is_top = false;    // `import a.b` gives `a`
+};
+
 struct Imports {
   std::map<std::string, Entity*> packages;  // by dotted name, whether or not a file declares them
   std::map<std::string, checked::SharedSymbol> offered;
+  std::map<std::pair<FileId, std::string>, PythonImport> in_declaration_files;
 };
 
 bool is_within(const std::string& module, std::string_view package) {
@@ -100,6 +109,17 @@ void bind_name(Context& cx, const std::string& name, Entity entity, Loc loc) {
   slot = cx.module.own(std::move(entity));
 }
 
+// A declaration file does not run, but its inline functions may use what it imports.
+void note_python_import(Context& cx, const std::string& name, PythonImport import, Loc loc) {
+  if (cx.scope->form != Scope::Form::Module || !is_in_declaration_file(cx, loc) || name == "*") return;
+  cx.part<Imports>().in_declaration_files[{loc.file, name}] = std::move(import);
+  if (Entity* declared = cx.scope->find(name)) {
+    if (declared->form == Form::Module) declared->is_also_global = true;
+  } else {
+    declare(cx, *cx.scope, {.form = Form::Global, .name = name, .loc = loc});
+  }
+}
+
 // What a cimport that failed binds, so that its uses report nothing more.
 Entity unknown(Context& cx, const std::string& name) {
   return {.form = Form::Type, .name = name, .type = cx.types.error};
@@ -109,7 +129,9 @@ void cimport_names(Context& cx, const syntax::ImportFrom& import, const std::str
   Scope* scope = module.empty() ? nullptr : load_declarations(cx, module);
   for (const syntax::Alias& alias : import.names) {
     if (alias.name == "*" && scope != nullptr) {
-      for (const auto& [name, entity] : std::map(scope->names)) bind_name(cx, name, *entity, alias.loc);
+      for (const auto& [name, entity] : std::map(scope->names)) {
+        if (entity->form != Form::Global) bind_name(cx, name, *entity, alias.loc);
+      }
       continue;
     }
     const Entity* entity = scope != nullptr ? scope->find(alias.name) : nullptr;
@@ -117,6 +139,11 @@ void cimport_names(Context& cx, const syntax::ImportFrom& import, const std::str
     // Cython lets a predefined type, such as Py_buffer, be cimported from any module.
     if (const TypeRef type = entity == nullptr && scope != nullptr ? predefined_type(cx, alias.name) : nullptr) {
       entity = cx.module.own(Entity{.form = Form::Type, .name = alias.name, .type = type});
+    }
+    // So can a builtin, as in `from libc.math cimport abs`.
+    if (entity == nullptr && scope != nullptr && is_predefined_in_python(alias.name)) {
+      if (alias.as_name.empty()) continue;
+      entity = magic_entity(cx, std::string(kBuiltinPrefix) + alias.name);
     }
     if (entity == nullptr && scope == nullptr) {
       report_missing(cx, module.empty() ? alias.name : module, import.loc);
@@ -208,7 +235,12 @@ Entity* cimported_submodule(Context& cx, const Entity& package, const std::strin
 
 void declare_import(Context& cx, const syntax::Import& import) {
   for (const syntax::Alias& alias : import.names) {
-    if (!is_compile_time(import, alias)) continue;
+    if (!is_compile_time(import, alias)) {
+      const bool is_top = alias.as_name.empty();
+      note_python_import(cx, is_top ? alias.name.substr(0, alias.name.find('.')) : alias.as_name,
+                         {alias.name, "", is_top}, alias.loc);
+      continue;
+    }
     if (names_header(alias.name)) {
       cimport_header(cx, alias);
       continue;
@@ -237,7 +269,14 @@ void declare_import(Context& cx, const syntax::Import& import) {
 }
 
 void declare_import_from(Context& cx, const syntax::ImportFrom& import) {
-  if (!is_compile_time(import)) return;
+  if (!is_compile_time(import)) {
+    if (!is_in_declaration_file(cx, import.loc)) return;
+    const std::string module =
+        import.level > 0 ? absolute_name(cx, import.module, import.level, import.loc) : import.module;
+    for (const syntax::Alias& alias : import.names)
+      note_python_import(cx, alias.as_name.empty() ? alias.name : alias.as_name, {module, alias.name}, alias.loc);
+    return;
+  }
   if (names_header(import.module)) return cimport_from_header(cx, import);
   if (import.level > 0 || !is_within(import.module, "cython")) {
     cimport_names(cx, import, absolute_name(cx, import.module, import.level, import.loc));
@@ -254,6 +293,20 @@ void declare_import_from(Context& cx, const syntax::ImportFrom& import) {
     bind_name(cx, alias.as_name.empty() ? alias.name : alias.as_name,
               *magic_entity(cx, joined(after(import.module, "cython"), alias.name)), alias.loc);
   }
+}
+
+Expr* imported_by_declaration_file(Context& cx, const std::string& name, Loc loc) {
+  const auto& known = cx.part<Imports>().in_declaration_files;
+  const auto found = known.find({loc.file, name});
+  if (found == known.end()) return nullptr;
+  const auto& [module, attribute, is_top] = found->second;
+  Expr* path = str_constant(cx, module, loc);
+  Expr* level = integer_literal(cx, 0, loc);
+  if (is_top) return primitive(cx, "import_module", {path, none(cx, loc), level}, loc);
+  if (attribute.empty()) return primitive(cx, "import_leaf", {path, level}, loc);
+  Expr* key = str_constant(cx, attribute, loc);
+  return primitive(cx, "import_from",
+                   {primitive(cx, "import_module", {path, tuple_of(cx, {key}, loc), level}, loc), key}, loc);
 }
 
 void offer_imported_symbol(Context& cx, checked::SharedSymbol symbol) {

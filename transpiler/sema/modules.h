@@ -7,6 +7,8 @@ namespace pyxc::sema {
 
 // The release of Cython whose language pyxc reads.
 inline constexpr std::string_view kLanguageVersion = "3.3.0";
+// How the path of a Magic entity begins if it is another name for a builtin.
+inline constexpr std::string_view kBuiltinPrefix = "builtins:";
 
 // ---- modules.cpp
 const syntax::Module& parse_file(Context& cx, FileId file, bool is_cython_source, bool is_declarations);
@@ -21,6 +23,8 @@ void declare_import(Context& cx, const syntax::Import& import);
 void declare_import_from(Context& cx, const syntax::ImportFrom& import);
 Entity* cimported_package(Context& cx, const std::string& name);
 Entity* cimported_submodule(Context& cx, const Entity& package, const std::string& name);  // null unless cimported
+// If `loc` is in a declaration file that imports `name` as Python would: an expression that imports it. Else null.
+Expr* imported_by_declaration_file(Context& cx, const std::string& name, Loc loc);
 // A C function or variable of another compiled module is fetched at import, but only if something uses it.
 void offer_imported_symbol(Context& cx, checked::SharedSymbol symbol);
 void use_imported_symbol(Context& cx, const std::string& cname);

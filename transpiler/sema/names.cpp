@@ -33,6 +33,7 @@ Expr* load_global(Context& cx, const std::string& name, Loc loc) {
         .with_hint("declare it with a C type, or put this in 'with gil:'");
     return cx.failed(loc);
   }
+  if (Expr* imported = imported_by_declaration_file(cx, name, loc)) return imported;
   Expr* result = make(cx, ExprKind::Global, cx.types.object, loc);
   result->text = name;
   return result;
@@ -47,6 +48,7 @@ Expr* load_python_half(Context& cx, Scope& home, const std::string& name, Loc lo
 }
 
 Expr* load_magic(Context& cx, const Entity& entity, Loc loc) {
+  if (entity.text.starts_with(kBuiltinPrefix)) return load_global(cx, entity.text.substr(kBuiltinPrefix.size()), loc);
   if (entity.text == "compiled") return boolean(cx, true, loc);
   if (entity.text == "NULL") return zero(cx, cx.types.null, loc);
   if (entity.text == "__version__") return str_constant(cx, std::string(kLanguageVersion), loc);
@@ -97,7 +99,6 @@ Expr* load_type(Context& cx, const Entity& entity, Loc loc) {
 // Cython's names for what Python 3 renamed.
 std::string modern_name(Context& cx, const std::string& name) {
   if (!cx.scope->module().is_cython_source && cx.scope->module().language_level >= 3) return name;
-  if (name == "frozendict" && cx.options.python_minor < 15) return "dict";
   if (name == "frozendict" && cx.options.python_minor < 15) return "dict";
   static const std::map<std::string, std::string> kRenamed = {{"unicode", "str"},  {"basestring", "str"},
                                                               {"xrange", "range"}, {"long", "int"},
@@ -167,13 +168,17 @@ Entity* static_entity(Context& cx, const syntax::Expr& expr) {
 
 std::optional<std::string> magic_name(Context& cx, const syntax::Expr& expr) {
   const Entity* entity = static_entity(cx, expr);
-  return entity != nullptr && entity->form == Form::Magic ? std::optional(entity->text) : std::nullopt;
+  return entity != nullptr && entity->form == Form::Magic && !entity->text.starts_with(kBuiltinPrefix)
+             ? std::optional(entity->text)
+             : std::nullopt;
 }
 
 std::string builtin_name(Context& cx, const syntax::Expr& expr) {
   const auto* name = expr.as<syntax::Name>();
   if (name == nullptr) return {};
   if (const Entity* entity = lookup(cx, mangle(cx, name->id))) {
+    if (entity->form == Form::Magic && entity->text.starts_with(kBuiltinPrefix))
+      return entity->text.substr(kBuiltinPrefix.size());
     // `from cpython cimport list` names the builtin still.
     return entity->form == Form::Type && entity->type->is_builtin() ? entity->type->cls->name : std::string();
   }

@@ -212,6 +212,14 @@ TypeRef called_type(Context& cx, const syntax::Call& call) {
   return name == "typedef" ? members[0] : nullptr;
 }
 
+// An expression cannot spell `float complex` or `unsigned int`, so Cython source may use the names that the `cython`
+// module has for them.
+TypeRef one_word_type(Context& cx, const std::string& name) {
+  const Scope& module = cx.scope->module();
+  const TypeRef type = module.is_cython_source && !module.has_star_import ? magic_type(cx, name) : nullptr;
+  return type != nullptr && (type->is_numeric() || type->is(Kind::Pointer)) ? type : nullptr;
+}
+
 const syntax::Expr* parsed(Context& cx, const syntax::StringLiteral& text) {
   return syntax::parse_expression(text.text, text.loc, {.cython = cx.scope->module().is_cython_source}, cx.tree);
 }
@@ -382,7 +390,11 @@ TypeRef resolve_type(Context& cx, const syntax::TypeExpr& type) {
     }
     case K::ArrayType: {
       const auto& array = type.get<syntax::ArrayType>();
-      return array_of(cx, resolve_type(cx, *array.element), array.size, type.loc);
+      const TypeRef element = resolve_type(cx, *array.element);
+      // `vector items[int]` is `vector[int] items`.
+      if (array.size != nullptr && is_cpp_template(cx, element) && as_type(cx, *array.size) != nullptr)
+        return instantiate_cpp_class(cx, element, {{.expr = array.size}}, type.loc);
+      return array_of(cx, element, array.size, type.loc);
     }
     case K::QualifiedType: {
       const auto& qualified = type.get<syntax::QualifiedType>();
@@ -422,6 +434,7 @@ TypeRef as_type(Context& cx, const syntax::Expr& expr) {
   if (const auto* name = expr.as<syntax::Name>()) {
     const Entity* entity = lookup(cx, name->id);
     type = entity != nullptr ? entity_type(cx, entity) : predefined_type(cx, name->id);
+    if (type == nullptr && entity == nullptr) type = one_word_type(cx, name->id);
   } else if (const auto* attribute = expr.as<syntax::Attribute>()) {
     type = entity_type(cx, static_entity(cx, expr));
     if (type == nullptr && cx.module.uses_cpp)

@@ -127,11 +127,12 @@ void Parser::parameters(ParameterList list, const Context& context, Signature& s
       for (Parameter& earlier : all) earlier.kind = Kind::PositionalOnly;
     } else if (at(Tok::Star)) {
       if (std::exchange(after_star, true)) fail(loc, "'*' may appear only once", "remove this one");
-      if (peek().kind == closing ||
-          (peek().kind == Tok::Comma && (peek(2).kind == closing || peek(2).kind == Tok::StarStar))) {
+      const bool ends_list = peek().kind == closing ||
+                             (peek().kind == Tok::Comma && (peek(2).kind == closing || peek(2).kind == Tok::StarStar));
+      if (ends_list && !cython_) {
         fail(loc, "named parameters must follow bare '*'", "remove the '*'");
       }
-      if (peek().kind == Tok::Comma) {
+      if (ends_list || peek().kind == Tok::Comma) {
         take();
       } else {
         all.push_back(variadic_parameter(list));

@@ -34,13 +34,19 @@ bool heads_executable_block(Tok kind) {
          kind == Tok::While || kind == Tok::With || kind == Tok::Try || kind == Tok::Class;
 }
 
+bool ends_operand(Tok kind) {
+  return kind == Tok::Name || kind == Tok::Number || kind == Tok::String || kind == Tok::FormatEnd ||
+         kind == Tok::RightParen || kind == Tok::RightBracket || kind == Tok::RightBrace || kind == Tok::Ellipsis ||
+         kind == Tok::Backtick;
+}
+
 // Cython does not reserve `as`, and NumPy's declarations have a field of that name.
 void demote_as_to_name(std::vector<Token>& tokens) {
   for (size_t index = 0; index < tokens.size(); ++index) {
     if (tokens[index].kind != Tok::As) continue;
     const Tok next = tokens[index + 1].kind;
     const bool before_target = next == Tok::Name || next == Tok::LeftParen || next == Tok::LeftBracket;
-    if (!before_target || index == 0 || tokens[index - 1].kind == Tok::Dot) tokens[index].kind = Tok::Name;
+    if (!before_target || index == 0 || !ends_operand(tokens[index - 1].kind)) tokens[index].kind = Tok::Name;
   }
 }
 

@@ -29,7 +29,7 @@ def calls(text):
     add(1, c=2)  # error: there is no parameter 'c'
     add(1, a=2)  # error: 'a' is given twice
     point.z = 1  # error: 'Point' has no field 'z'
-    return nothing()  # error: gives no value
+    cdef int number = nothing()  # error: cannot convert 'void'
 
 def operands(int i, unsigned int u, double d):
     d << 1  # error: '<<' cannot take 'double' and 'long'

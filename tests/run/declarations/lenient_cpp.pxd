@@ -1,0 +1,3 @@
+from libcpp.vector cimport vector
+
+cdef size_t length(vector[int*]* items)
