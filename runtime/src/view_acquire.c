@@ -1,70 +1,21 @@
 // Makes a view of a Python object: directly from an exact `numpy.ndarray`, and otherwise by the buffer protocol.
 // The direct path only ever succeeds; whatever it declines, errors included, is left to the protocol.
+#include "numpy_layout.h"
 #include "view_slice.h"
 
-// The leading fields of NumPy's structs, which its binary interface fixes in every 1.x and 2.x release.
-typedef struct {
-  PyObject_HEAD PyTypeObject* scalar_class;
-  char kind, code, byte_order, unused;
-  int number;
-} numpy_dtype;
-
-typedef struct {
-  PyObject_HEAD char* data;
-  int axes;
-  const Py_ssize_t* shape;
-  const Py_ssize_t* strides;
-  PyObject* base;
-  const numpy_dtype* dtype;
-  int flags;
-} numpy_array;
-
-enum { NUMPY_C_ORDER = 0x1, NUMPY_FORTRAN_ORDER = 0x2, NUMPY_WRITABLE = 0x400 };
-
-typedef struct {
-  char format[3];
-  unsigned char kind;
-  unsigned char size;
-} numpy_number;
-
-// By NumPy's type number.
-static const numpy_number numpy_numbers[] = {
-    {"?", PYXC_ELEMENT_UNSIGNED, 1},
-    {"b", PYXC_ELEMENT_SIGNED, 1},
-    {"B", PYXC_ELEMENT_UNSIGNED, 1},
-    {"h", PYXC_ELEMENT_SIGNED, sizeof(short)},
-    {"H", PYXC_ELEMENT_UNSIGNED, sizeof(short)},
-    {"i", PYXC_ELEMENT_SIGNED, sizeof(int)},
-    {"I", PYXC_ELEMENT_UNSIGNED, sizeof(int)},
-    {"l", PYXC_ELEMENT_SIGNED, sizeof(long)},
-    {"L", PYXC_ELEMENT_UNSIGNED, sizeof(long)},
-    {"q", PYXC_ELEMENT_SIGNED, sizeof(long long)},
-    {"Q", PYXC_ELEMENT_UNSIGNED, sizeof(long long)},
-    {"f", PYXC_ELEMENT_FLOAT, sizeof(float)},
-    {"d", PYXC_ELEMENT_FLOAT, sizeof(double)},
-    {"g", PYXC_ELEMENT_FLOAT, sizeof(long double)},
-    {"Zf", PYXC_ELEMENT_COMPLEX, 2 * sizeof(float)},
-    {"Zd", PYXC_ELEMENT_COMPLEX, 2 * sizeof(double)},
-};
-
-// Null until the buffer protocol has confirmed the layout above on one array.
+// Null until the buffer protocol has confirmed NumPy's layout on one array.
 static PyTypeObject* ndarray_class;
 
 static void learn_ndarray(PyObject* object, const Py_buffer* buffer) {
   PyTypeObject* type = Py_TYPE(object);
-  if (ndarray_class || strcmp(type->tp_name, "numpy.ndarray") != 0) return;
-  if ((type->tp_flags & Py_TPFLAGS_HEAPTYPE) || type->tp_basicsize < (Py_ssize_t)sizeof(numpy_array)) return;
+  if (ndarray_class || !numpy_is_array_class(type)) return;
   const numpy_array* array = (const numpy_array*)object;
   if (array->data == buffer->buf && array->axes == buffer->ndim) ndarray_class = type;
 }
 
 // Null unless `object` is an exact ndarray of native numbers.
 static inline const numpy_number* ndarray_number(PyObject* object) {
-  if (Py_TYPE(object) != ndarray_class) return NULL;
-  const numpy_dtype* dtype = ((const numpy_array*)object)->dtype;
-  if ((unsigned)dtype->number >= sizeof numpy_numbers / sizeof *numpy_numbers) return NULL;
-  if (dtype->byte_order == (PY_LITTLE_ENDIAN ? '>' : '<')) return NULL;
-  return &numpy_numbers[dtype->number];
+  return Py_TYPE(object) == ndarray_class ? numpy_number_of((const numpy_array*)object) : NULL;
 }
 
 static inline int acquire_ndarray(pyxc_any_view* view, int axes, PyObject* object, const pyxc_element* element,

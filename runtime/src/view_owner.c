@@ -80,6 +80,10 @@ void pyxc_owner_release(pyxc_owner* owner) {
 
 void pyxc_owner_release_nogil(pyxc_owner* owner) {
   if (!drops_last_reference(owner)) return;
+  if (!owner->object) {
+    owner->destroy(owner);
+    return;
+  }
   const PyGILState_STATE state = PyGILState_Ensure();
   owner->destroy(owner);
   PyGILState_Release(state);

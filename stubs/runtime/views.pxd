@@ -35,6 +35,12 @@ cdef extern from *:
 
     object array_from_pointer "pyxc_array_from_pointer"(const void* data, object shape, const void* element, int order)
 
+    # Those of pyxc/ndarray.h. The rest of the arguments are the extents.
+    object ndarray_new "pyxc_ndarray_new"(ctype type, Py_ssize_t item_size, int is_fortran, int is_zeroed, ...) nogil
+    object ndarray_acquire "pyxc_ndarray_acquire"(ctype type, object value, int kind, int item_size, int demands)
+    object ndarray_to_object "pyxc_ndarray_to_object"(void* view, int kind, int item_size, bint is_const)
+    int ndarray_copy "pyxc_ndarray_copy"(void* target, void* source, Py_ssize_t item_size) except -1 nogil
+
     # These always raise.
     int view_raise_uninitialised "pyxc_view_raise_uninitialised"() except -1 nogil
     int view_raise_none "pyxc_view_raise_none"(const char* message) except -1 nogil

@@ -44,6 +44,7 @@ ViewOperands lower_view_operands(FunctionContext& cx, const Expr& expr) {
   for (size_t position = 1; position < expr.operands.size(); ++position) {
     operands.rest.push_back(lower_expression(cx, *expr.operands[position]));
   }
+  if (view.type->is_ndarray) return operands;
   const bool may_be_empty =
       view.kind == ExprKind::Field || (view.kind == ExprKind::Variable && !ir::is_whole_slot(operands.view));
   if (may_be_empty && (cx.source == nullptr || cx.source->directives.on("initializedcheck"))) {
@@ -73,6 +74,12 @@ class SliceBuilder {
 
   void keep_axis(size_t axis) { add_axis(view_size(cx_, view_, "shape", axis), stride(axis)); }
   void new_axis() { add_axis(number(1), number(0)); }
+  void skip_bytes(const Operand& count) { data_ = cx_.binary(Binary::PointerAdd, data_, count); }
+
+  void add_axis(Operand extent, Operand step) {
+    extents_.push_back(std::move(extent));
+    strides_.push_back(std::move(step));
+  }
 
   void drop_axis(size_t axis, const Operand& index, bool wraps, bool checks) {
     const Operand extent = view_size(cx_, view_, "shape", axis);
@@ -120,13 +127,8 @@ class SliceBuilder {
   Operand number(int64_t value) const { return ir::integer(cx_.types.ssize, value); }
   Operand stride(size_t axis) { return view_size(cx_, view_, "strides", axis); }
 
-  void add_axis(Operand extent, Operand step) {
-    extents_.push_back(std::move(extent));
-    strides_.push_back(std::move(step));
-  }
-
   void advance(size_t axis, const Operand& position) {
-    data_ = cx_.binary(Binary::PointerAdd, data_, cx_.binary(Binary::Multiply, position, stride(axis)));
+    skip_bytes(cx_.binary(Binary::Multiply, position, stride(axis)));
   }
 
   FunctionContext& cx_;
@@ -163,6 +165,24 @@ Operand lower_transpose(FunctionContext& cx, const Expr& expr) {
   return slice.finish(expr);
 }
 
+Operand lower_strided(FunctionContext& cx, const Expr& expr) {
+  const ViewOperands operands = lower_view_operands(cx, expr);
+  const size_t rank = expr.type->axes.size();
+  SliceBuilder slice(cx, operands.view);
+  slice.skip_bytes(operands.rest[0]);
+  for (size_t axis = 0; axis < rank; ++axis) slice.add_axis(operands.rest[1 + axis], operands.rest[1 + rank + axis]);
+  return slice.finish(expr);
+}
+
+Operand lower_allocation(FunctionContext& cx, const Expr& expr) {
+  const std::vector<types::Axis>& axes = expr.type->axes;
+  const bool is_fortran = axes.size() > 1 && axes.front() == types::Axis::Contiguous;
+  std::vector<Operand> arguments{ir::type_operand(expr.type), ir::size_of(cx.types.ssize, expr.type->element),
+                                 cx.number(is_fortran ? 1 : 0), cx.number(expr.view->is_zeroed ? 1 : 0)};
+  for (const Expr* extent : expr.operands) arguments.push_back(lower_expression(cx, *extent));
+  return cx.primitive("ndarray_new", std::move(arguments), expr.type);
+}
+
 }  // namespace
 
 ir::Place lower_view_element(FunctionContext& cx, const Expr& expr) {
@@ -180,6 +200,8 @@ ir::Operand lower_view(FunctionContext& cx, const Expr& expr) {
   switch (expr.view->kind) {
     case checked::ViewOperation::Kind::Describe: return element_description(cx.module, expr.named_type);
     case checked::ViewOperation::Kind::Slice: return lower_slice(cx, expr);
+    case checked::ViewOperation::Kind::Strided: return lower_strided(cx, expr);
+    case checked::ViewOperation::Kind::Allocate: return lower_allocation(cx, expr);
     default: return lower_transpose(cx, expr);
   }
 }

@@ -23,6 +23,7 @@ struct ViewNotes {
 // Calls a stub of views.pxd with arguments that already have the right types. `result` is for a view.
 Expr* view_call(Context& cx, std::string_view name, Exprs arguments, Loc loc, TypeRef result = nullptr);
 Expr* describe_element(Context& cx, TypeRef element, Loc loc);
+int64_t view_demands(TypeRef view);
 // Does not ask for the GIL, which it needs.
 Expr* acquire_view(Context& cx, Expr* object, TypeRef type, int64_t more_demands = 0);
 Expr* view_field(Context& cx, Expr* view, const std::string& name, Loc loc);

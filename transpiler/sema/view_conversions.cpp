@@ -7,16 +7,6 @@
 namespace pyxc::sema {
 namespace {
 
-int64_t demands_of(TypeRef view) {
-  int64_t demands = view->element->is_const ? 0 : int64_t{kViewWritable};
-  for (size_t axis = 0; axis < view->axes.size(); ++axis) {
-    if (view->axes[axis] == types::Axis::Contiguous) demands |= kViewUnitAxes << axis;
-  }
-  if (view->axes == contiguous_axes(view->axes.size(), kViewCOrder)) return demands | kViewCOrder;
-  if (view->axes == contiguous_axes(view->axes.size(), kViewFortranOrder)) return demands | kViewFortranOrder;
-  return demands;
-}
-
 // An extern typedef only approximates its type, so two of them agree if they may be the same.
 bool same_elements(TypeRef a, TypeRef b) {
   if (types::same(a, b)) return true;
@@ -89,9 +79,19 @@ Expr* describe_element(Context& cx, TypeRef element, Loc loc) {
   return description;
 }
 
+int64_t view_demands(TypeRef view) {
+  int64_t demands = view->element->is_const ? 0 : int64_t{kViewWritable};
+  for (size_t axis = 0; axis < view->axes.size(); ++axis) {
+    if (view->axes[axis] == types::Axis::Contiguous) demands |= kViewUnitAxes << axis;
+  }
+  if (view->axes == contiguous_axes(view->axes.size(), kViewCOrder)) return demands | kViewCOrder;
+  if (view->axes == contiguous_axes(view->axes.size(), kViewFortranOrder)) return demands | kViewFortranOrder;
+  return demands;
+}
+
 Expr* acquire_view(Context& cx, Expr* object, TypeRef type, int64_t more_demands) {
   const Loc loc = object->loc;
-  Expr* demands = integer(cx, cx.types.int_, demands_of(type) | more_demands, loc);
+  Expr* demands = integer(cx, cx.types.int_, view_demands(type) | more_demands, loc);
   cx.part<ViewNotes>().demands.insert(demands);
   return view_call(
       cx, "view_acquire",

@@ -8,7 +8,7 @@ namespace {
 
 // A field or a global starts with no view at all, and no flow analysis can say when it gains one.
 bool may_be_uninitialised(const Expr& expr) {
-  if (!expr.type->is_view()) return false;
+  if (!expr.type->is_view() || expr.type->is_ndarray) return false;
   return expr.kind == ExprKind::Field ||
          (expr.kind == ExprKind::Variable && expr.variable->storage != Variable::Storage::Local);
 }
@@ -61,6 +61,7 @@ void borrow_sliced_arguments(Context& cx, Expr& call) {
   for (Expr* argument : call.operands) {
     while (argument->kind == ExprKind::Cast) argument = argument->operands[0];
     if (argument->kind != ExprKind::View || !argument->type->is_view()) continue;
+    if (argument->view->kind == checked::ViewOperation::Kind::Allocate) continue;
     const Variable* source =
         argument->operands[0]->kind == ExprKind::Variable ? argument->operands[0]->variable : nullptr;
     if (source == nullptr || source->storage != Variable::Storage::Local || source->is_captured) continue;

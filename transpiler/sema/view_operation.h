@@ -24,11 +24,14 @@ struct ViewOperation {
     Describe,   // the address of the runtime's `pyxc_element` for the node's `named_type`
     Slice,      // of operands[0]; the node's `wraps` and `checks` apply to each Index
     Transpose,  // of operands[0]
+    Strided,    // of the memory of operands[0]; then come an offset in bytes, the extents and the strides
+    Allocate,   // a new contiguous array, whose extents are the operands
   };
   Kind kind = Kind::Describe;
   // For Slice: these cover every axis, and take the operands after the first in order.
   std::vector<Subscript> subscripts;
   bool is_borrowed = false;  // the result does not outlive operands[0], so needs no reference of its own
+  bool is_zeroed = false;  // for Allocate
 };
 
 }  // namespace pyxc::checked

@@ -22,6 +22,7 @@
 #include "pyxc/iteration.h"
 #include "pyxc/methods.h"
 #include "pyxc/module.h"
+#include "pyxc/ndarray.h"
 #include "pyxc/operators.h"
 #include "pyxc/optimisation.h"
 #include "pyxc/ownership.h"

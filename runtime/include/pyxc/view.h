@@ -14,8 +14,8 @@ enum { PYXC_MAX_AXES = 8 };
 // Keeps the memory of views alive. It has its own count so that views can be copied and dropped without the GIL.
 typedef struct pyxc_owner {
   Py_ssize_t count;
-  void (*destroy)(struct pyxc_owner*);  // Called with the GIL. A view may end its life in another module.
-  PyObject* object;
+  void (*destroy)(struct pyxc_owner*);  // A view may end its life in another module.
+  PyObject* object;  // If this is null, `destroy` needs no GIL.
   const char* format;
   int is_read_only;
 } pyxc_owner;
@@ -31,6 +31,7 @@ typedef struct pyxc_owner {
     Py_ssize_t strides[axes];   \
   } pyxc_view##axes
 
+PYXC_DECLARE_VIEW(0);
 PYXC_DECLARE_VIEW(1);
 PYXC_DECLARE_VIEW(2);
 PYXC_DECLARE_VIEW(3);
@@ -160,14 +161,16 @@ PYXC_API PYXC_COLD int pyxc_view_raise_none(const char* message);
 
 // ---- Slicing. None of this needs the GIL.
 
-// The arguments after `data` are the extents and then the strides. The first of these takes no reference.
-#define pyxc_view_borrow(type, owner, data, ...)                                         \
-  __extension__({                                                                        \
-    const Py_ssize_t pyxc_sizes[] = {__VA_ARGS__};                                       \
-    type pyxc_out = {(pyxc_owner*)(owner), data, {0}, {0}};                              \
-    memcpy(pyxc_out.shape, pyxc_sizes, sizeof pyxc_out.shape);                           \
-    memcpy(pyxc_out.strides, pyxc_sizes + PYXC_AXES(pyxc_out), sizeof pyxc_out.strides); \
-    pyxc_out;                                                                            \
+// The arguments after the owner and the data are the extents and then the strides. The first of these takes no reference.
+#define pyxc_view_borrow(type, base, first, ...) \
+  __extension__({ \
+    const Py_ssize_t pyxc_sizes[] = {0, __VA_ARGS__}; \
+    type pyxc_out; \
+    pyxc_out.owner = (pyxc_owner*)(base); \
+    pyxc_out.data = (first); \
+    memcpy(pyxc_out.shape, pyxc_sizes + 1, sizeof pyxc_out.shape); \
+    memcpy(pyxc_out.strides, pyxc_sizes + 1 + PYXC_AXES(pyxc_out), sizeof pyxc_out.strides); \
+    pyxc_out; \
   })
 #define pyxc_view_derive(type, owner, data, ...) \
   (pyxc_owner_retain((pyxc_owner*)(owner)), pyxc_view_borrow(type, owner, data, __VA_ARGS__))
