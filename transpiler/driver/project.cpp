@@ -5,6 +5,7 @@
 #include "driver/digest.h"
 #include "driver/failure.h"
 #include "driver/includes.h"
+#include "driver/numba_interface.h"
 
 namespace pyxc::driver {
 namespace {
@@ -214,6 +215,12 @@ void Project::write(const Path& folder) const {
   for (const char* extension : {".c", ".h"}) {
     for (const Path& file : files_beneath(runtime, extension)) {
       files[("runtime" / file.lexically_relative(runtime)).string()] = read_file(file);
+    }
+  }
+  if (std::ranges::any_of(extensions_, [](const auto& each) { return each.second.recipe.imports_numba; })) {
+    for (const Path& file : numba_interface_sources(session_)) {
+      const std::string name = file.filename().string();
+      files["runtime/src/" + name.substr(name.find('.') + 1)] = read_file(file);
     }
   }
   CopiedTree tree;

@@ -1,6 +1,7 @@
 #include "driver/recipe.h"
 
 #include "driver/failure.h"
+#include "driver/numba_interface.h"
 #include "ir/ir.h"
 #include "sema/checked_module.h"
 
@@ -88,6 +89,7 @@ Recipe make_recipe(Translation& translation, const Options& options) {
   append(recipe.libraries, options.libraries);
   append(recipe.macros, options.macros);
 
+  recipe.imports_numba = imports_numba(translation.code);
   recipe.uses_openmp = translation.ir->uses_openmp;
   for (const ir::Include& include : translation.ir->includes) {
     const std::string name = include.header.empty() ? "" : include.header.substr(1, include.header.size() - 2);

@@ -42,7 +42,7 @@ struct RuntimeBuild {
   Words keys;  // for each source
 };
 
-RuntimeBuild plan_runtime(const Session& session, const Words& user_flags) {
+RuntimeBuild plan_runtime(const Session& session, const Words& user_flags, const std::vector<Path>& generated) {
   const Compiler compiler = find_compiler(Language::C);
   RuntimeBuild build{compiler.command, files_beneath(session.installation.runtime / "src", ".c")};
   append(build.command, code_flags());
@@ -59,7 +59,8 @@ RuntimeBuild plan_runtime(const Session& session, const Words& user_flags) {
   append(setting, build.command);
   append(setting, {compiler.identity, system_headers_key(session.python)});
   const std::string setting_key = digest_words(setting);
-  IncludeGraph graph({session.installation.runtime / "include"});
+  build.sources.insert(build.sources.end(), generated.begin(), generated.end());
+  IncludeGraph graph({session.installation.runtime / "include", session.installation.runtime / "src"});
   for (const Path& source : build.sources) build.keys.push_back(digest(setting_key + graph.digest_from(source)));
   return build;
 }
@@ -77,10 +78,10 @@ Words runtime_include_flags(const Session& session) {
   return flags;
 }
 
-Path runtime_library(const Session& session) {
+Path runtime_library(const Session& session, const std::vector<Path>& generated) {
   require_python_headers(session.python);
   const Words user_flags = environment_compile_flags(Language::C);
-  const RuntimeBuild build = plan_runtime(session, user_flags);
+  const RuntimeBuild build = plan_runtime(session, user_flags, generated);
   const Cache& cache = session.cache;
   const std::string key = digest_words(build.keys);
   const auto entry = [&](const std::string& name) { return cache.entry(cache_kind::kRuntime, name); };
@@ -108,7 +109,9 @@ Path runtime_library(const Session& session) {
       const Path made = scratch.path() / (build.keys[index] + ".o");
       Words command = build.command;
       append(command, runtime_include_flags(session));
-      append(command, {level, "-c", source.string(), "-o", made.string()});
+      const bool is_generated = index + generated.size() >= objects.size();
+      if (is_generated) append(command, {"-iquote", (session.installation.runtime / "src").string()});
+      append(command, {is_generated && level != "-O0" ? "-Os" : level, "-c", source.string(), "-o", made.string()});
       if (const Finished compiled = session.run(command); !compiled.succeeded) {
         throw Failure(Diag::Toolchain,
                       fmt::format("'{}' cannot compile pyxc's runtime\n{}", command[0], compiled.output),

@@ -6,7 +6,8 @@
 namespace pyxc::driver {
 
 // Gives the archive in the cache, after compiling whatever it lacks. Throws Failure.
-Path runtime_library(const Session& session);
+// `generated` are more sources for it, which may include those of runtime/src, and are optimised for size.
+Path runtime_library(const Session& session, const std::vector<Path>& generated = {});
 
 // Changes with anything that pyxc/pyxc.h includes.
 std::string runtime_headers_key(const Session& session);

@@ -23,6 +23,7 @@
 #include "pyxc/methods.h"
 #include "pyxc/module.h"
 #include "pyxc/ndarray.h"
+#include "pyxc/numba.h"
 #include "pyxc/operators.h"
 #include "pyxc/optimisation.h"
 #include "pyxc/ownership.h"

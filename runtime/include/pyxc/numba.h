@@ -1,0 +1,16 @@
+// What `import numba` means in a compiled module: the interface in runtime/numba, of which a process has one.
+#ifndef PYXC_NUMBA_H
+#define PYXC_NUMBA_H
+
+#include "pyxc/base.h"
+
+PYXC_BEGIN_C
+
+PYXC_API PyObject* pyxc_import_numba(PyObject* name, PyObject* from_list);
+
+// One file of the interface, such as "types". For code that runs after some module has imported Numba.
+PYXC_API PyObject* pyxc_numba_file(const char* name);
+
+PYXC_END_C
+
+#endif

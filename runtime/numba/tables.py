@@ -1,0 +1,76 @@
+"""Reads what the compiler lists in a module's `__pyxc_kernels__`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .matching import NEVER, distance
+from .native import freeze_global
+from .types import Type, parse
+from .values import constant_type, find_module, frozen
+
+TABLE_VERSION = 1
+Snapshot = dict[tuple[str, str], Any]  # values of globals, by module and name
+
+
+class Entry:
+    """One compiled function or loop."""
+
+    def __init__(self, table: Table, row: Any) -> None:
+        self.kind, _, callee, parameters, result, _, address, globals_read = row
+        self.callee: Type = parse(callee)
+        self.parameters: tuple[Type, ...] = tuple([parse(each) for each in parameters])
+        self.result: Type = parse(result)
+        self.address: int = table.addresses[address]
+        self.table = table
+        self.globals_read = globals_read
+
+    def freeze_globals(self, snapshot: Snapshot) -> str:
+        """Gives "" if the entry can now be used, and otherwise the declaration that it would have needed."""
+        table = self.table
+        values = {}
+        for index in self.globals_read:
+            if index in table.frozen:
+                continue
+            module, name, text, _ = table.globals[index]
+            try:
+                value = snapshot[module, name] if (module, name) in snapshot else vars(find_module(module))[name]
+            except (ImportError, KeyError):
+                return f"global {module}.{name}: {text}"
+            actual = constant_type(value)
+            if distance(parse(text), actual) >= NEVER:
+                return f"global {module}.{name}: {actual}"
+            values[index] = value
+        for index, value in values.items():
+            address = table.globals[index][3]
+            if address >= 0:
+                freeze_global(table.addresses[address], frozen(value))
+                table.frozen.add(index)
+        return ""
+
+
+class Table:
+    def __init__(self, listing: Any) -> None:
+        description, self.addresses = listing
+        if description[0] != TABLE_VERSION:
+            raise ImportError("this process has modules from versions of pyxc whose kernels cannot work together")
+        _, rows, self.globals, self.refusals = description
+        self.frozen: set[int] = set()
+        self.rows: dict[str, list[Any]] = {}
+        self.parsed: dict[str, list[Entry]] = {}
+        for row in rows:
+            self.rows.setdefault(row[1], []).append(row)
+
+    def entries(self, source: str) -> list[Entry]:
+        if source not in self.parsed:
+            self.parsed[source] = [Entry(self, row) for row in self.rows.get(source, ())]
+        return self.parsed[source]
+
+
+def table_in(namespace: dict[str, Any]) -> Table | None:
+    """The table of the module with these globals."""
+    if "__pyxc_kernels__" not in namespace:
+        return None
+    if "__pyxc_table__" not in namespace:
+        namespace["__pyxc_table__"] = Table(namespace["__pyxc_kernels__"])
+    return namespace["__pyxc_table__"]  # type: ignore[no-any-return]

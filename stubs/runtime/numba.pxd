@@ -1,0 +1,5 @@
+# pyxc's own interface for Numba code; see pyxc/numba.h.
+
+cdef extern from *:
+    # As `import_module`, for "numba" and the modules beneath it. A tuple, even an empty one, gives the last of them.
+    object import_numba "pyxc_import_numba"(object name, object from_list)
