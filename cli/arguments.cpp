@@ -10,6 +10,7 @@ constexpr const char* kExamples = R"(Examples:
   pyxc build package/ -o out     every module of a package
   pyxc annotate module.pyx       writes module.html
   pyxc generate module.pyx -o project && pip install ./project
+  pyxc trace -- pytest           writes the types of Numba kernels beside their sources
   pyxc exec -- pip install --no-build-isolation .
 
 Exit codes: 0 done, 1 errors in the input, 2 wrong usage, 3 a fault in pyxc.
@@ -136,7 +137,14 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_python(*app.add_subcommand("doctor", "Show what was found on this machine, and how to get what was not"),
              arguments);
 
-  CLI::App& exec = *app.add_subcommand("exec", "Run a build with pyxc standing in for Cython");
+  CLI::App& trace = *app.add_subcommand("trace", "Run a program, and record the types that its kernels meet");
+  trace.add_option("COMMAND", arguments.sources, "After --, the command and its arguments")
+      ->required()
+      ->option_text("...");
+  trace.add_flag("--exact", arguments.exact, "Record only what was seen, and not its other widths and layouts");
+  add_python(trace, arguments);
+
+  CLI::App& exec = *app.add_subcommand("exec", "Run a build or a program with pyxc standing in for Cython and Numba");
   exec.add_option("COMMAND", arguments.sources, "After --, the command and its arguments")
       ->required()
       ->option_text("...");
@@ -175,10 +183,10 @@ std::optional<ExitCode> parse_arguments(int count, char** words, const char* ver
       std::cerr << "pyxc: error: " << error.what() << "\n  hint: run `pyxc " << app.get_subcommands()[0]->get_name()
                 << " --help`\n";
     } else {
-      std::cerr
-          << "pyxc: error: '" << words[1] << "' is not a command\n"
-          << "  hint: the commands are build, generate, check, annotate, bind, exec and doctor, as in `pyxc build "
-             "module.pyx`\n";
+      std::cerr << "pyxc: error: '" << words[1] << "' is not a command\n"
+                << "  hint: the commands are build, generate, check, annotate, bind, trace, exec and doctor, as in "
+                   "`pyxc build "
+                   "module.pyx`\n";
     }
     return kWrongUsage;
   }

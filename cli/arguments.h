@@ -16,6 +16,7 @@ struct Arguments {
   std::vector<std::string> directives;  // as -X gave them
   std::string format;
   std::string stage = "code";
+  bool exact = false;
   bool quiet = false;
   bool verbose = false;
 };

@@ -59,9 +59,11 @@ ExitCode run_exec(Arguments& arguments) {
   driver::Variables variables;
   {
     Terminal terminal(Verbosity::Normal);
-    const ExitCode code = exit_code_of(driver::prepare_stand_in(arguments.options, terminal.observer(), variables));
+    const auto prepare = arguments.command == "trace" ? driver::prepare_trace : driver::prepare_stand_in;
+    const ExitCode code = exit_code_of(prepare(arguments.options, terminal.observer(), variables));
     if (code != kDone) return code;
   }
+  if (arguments.command == "trace") variables.emplace_back("PYXC_TRACE", arguments.exact ? "exact" : "widen");
   for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
   std::vector<char*> words;
   for (std::string& word : arguments.sources) words.push_back(word.data());
@@ -74,7 +76,7 @@ ExitCode run_exec(Arguments& arguments) {
 ExitCode run_command(Arguments& arguments) {
   driver::Options& options = arguments.options;
   if (arguments.command == "doctor") return run_doctor(options);
-  if (arguments.command == "exec") return run_exec(arguments);
+  if (arguments.command == "exec" || arguments.command == "trace") return run_exec(arguments);
   if (!take_directives(arguments)) return kWrongUsage;
   const bool as_json = arguments.format == "json";
   Terminal terminal(verbosity_of(arguments));

@@ -16,10 +16,9 @@ from .native import thread_limit
 from .stencils import stencil
 from .types import NUMBERS, TYPES, Signature, as_dtype, from_dtype
 from .ufuncs import GeneralizedUFunc, UFunc, guvectorize, vectorize
-from .values import NUMBA_MODULES, typeof
+from .values import NUMBA_MODULES, OVERLOADS, typeof
 
 NUMBA_VERSION = "0.68.0"  # the release whose typing kernels follow
-OVERLOADS: dict[Any, list[Any]] = {}  # the selectors of each function
 
 
 def thread_setting(name: str) -> int:

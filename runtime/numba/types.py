@@ -375,6 +375,7 @@ VOCABULARY: dict[str, Any] = {
     "name": Reference,
     "module": lambda path: Reference(path, True),
     "function": Function,
+    "overloaded": lambda source: Type(f"overloaded({quoted(source.partition('@')[0])})"),
     "vectorized": lambda function: Wrapped("vectorized", function),
     "guvectorized": lambda function, layout: Wrapped("guvectorized", function, layout),
     "stencil": lambda function, **options: Wrapped("stencil", function, **options),

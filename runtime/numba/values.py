@@ -34,6 +34,7 @@ learn_numpy(np.ndarray, np.generic, np.dtype)
 # The modules whose names the compiler finds in its own library.
 LIBRARIES = ("builtins", "math", "cmath", "operator", "numpy", "numpy.linalg", "numpy.random", "random")
 NUMBA_MODULES: dict[str, ModuleType] = {}
+OVERLOADS: dict[Any, list[Any]] = {}  # the selectors of each function
 UFUNC_KERNELS: dict[Any, Any] = {}  # for a NumPy whose ufuncs take no attributes
 # Numba copies a constant array unless it is larger than this, or strided.
 LARGEST_COPIED = 10**6
@@ -107,7 +108,11 @@ def static_type(value: Any, within: tuple[Any, ...]) -> Type:
         if issubclass(value, tuple) and hasattr(value, "_fields"):
             return VOCABULARY["named_class"](f"{value.__module__}:{value.__qualname__}", *value._fields)  # type: ignore[no-any-return]
         return Reference(f"{value.__module__}.{value.__qualname__}")
-    return function_type(value, value, {}, within) if is_function(value) else pyobject
+    if not is_function(value):
+        return pyobject
+    if value in OVERLOADS:
+        return VOCABULARY["overloaded"](source_of(value).rpartition("@")[0])  # type: ignore[no-any-return]
+    return function_type(value, value, {}, within)
 
 
 def is_function(value: Any) -> bool:

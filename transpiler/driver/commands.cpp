@@ -6,6 +6,7 @@
 
 #include "driver/failure.h"
 #include "driver/native_build.h"
+#include "driver/numba_interface.h"
 #include "driver/project.h"
 #include "driver/public_headers.h"
 #include "driver/stand_in.h"
@@ -262,6 +263,16 @@ Outcomes translate_file(const std::string& source, const Options& options, const
 Outcomes prepare_stand_in(const Options& options, const Observer& observer, Variables& variables) {
   Command command({}, options, observer);
   command.step({}, [&] { variables = stand_in_environment(Session(options, observer)); });
+  return command.outcomes();
+}
+
+Outcomes prepare_trace(const Options& options, const Observer& observer, Variables& variables) {
+  Command command({}, options, observer);
+  command.step({}, [&] {
+    const Session session(options, observer);
+    runtime_library_with_numba(session);  // now, so that its progress and any fault of the toolchain are shown
+    variables = first_call_environment(session);
+  });
   return command.outcomes();
 }
 

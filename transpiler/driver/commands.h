@@ -25,6 +25,8 @@ Outcomes dump(const std::string& source, const std::string& stage, const Options
 Outcomes translate_file(const std::string& source, const Options& options, const Observer& observer, std::string& text);
 // What `pyxc exec` adds to its command's environment.
 Outcomes prepare_stand_in(const Options& options, const Observer& observer, Variables& variables);
+// And `pyxc trace`.
+Outcomes prepare_trace(const Options& options, const Observer& observer, Variables& variables);
 
 std::string messages_as_json(const Outcomes& outcomes);
 

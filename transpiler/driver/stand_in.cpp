@@ -107,12 +107,23 @@ Variables stand_in_environment(const Session& session) {
                                                       {"bin/cythonize", command_script("Cython.Build.Cythonize")}};
   const Path folder = session.cache.entry("stand-in", digest(scripts.at("cc") + scripts.at("c++") + python));
   for (const auto& [name, text] : scripts) write_file(folder / name, text, Permissions::Executable);
-  return {{"CC", (folder / "cc").string()},
-          {"CXX", (folder / "c++").string()},
-          {"LDSHARED", shared_linker(session, folder / "cc")},
-          {"CYTHON", (folder / "bin/cython").string()},
-          {"PATH", prepended(folder / "bin", "PATH")},
-          {"PYTHONPATH", prepended(session.installation.stand_in, "PYTHONPATH")},
+  Variables variables{{"CC", (folder / "cc").string()},
+                      {"PYXC_PLAIN_CC", environment_variable("CC")},
+                      {"PYXC_PLAIN_CXX", environment_variable("CXX")},
+                      {"CXX", (folder / "c++").string()},
+                      {"LDSHARED", shared_linker(session, folder / "cc")},
+                      {"CYTHON", (folder / "bin/cython").string()},
+                      {"PATH", prepended(folder / "bin", "PATH")}};
+  for (auto [name, value] : first_call_environment(session)) {
+    if (name == "PYTHONPATH") value.insert(0, session.installation.stand_in.string() + ":");
+    variables.emplace_back(name, value);
+  }
+  return variables;
+}
+
+Variables first_call_environment(const Session& session) {
+  return {{"PYTHONPATH", prepended(session.installation.stand_in / "first-call", "PYTHONPATH")},
+          {"PYXC_FIRST_CALL", session.cache.entry(cache_kind::kModules, "").string()},
           {"PYXC_PROGRAM", std::filesystem::canonical("/proc/self/exe").string()}};
 }
 
