@@ -18,7 +18,7 @@ THREAD = _local()  # `is_general` while a kernel runs as Python
 
 
 def first_call_compiler() -> Any:
-    """The module of stand_in/first-call that compiles and traces, under `pyxc trace` and `pyxc exec`; otherwise None."""
+    """The package in stand_in/first-call, under `pyxc trace` and `pyxc exec`; otherwise None."""
     if not os.environ.get("PYXC_FIRST_CALL"):
         return None
     try:
