@@ -138,3 +138,16 @@ int pyxc_exception_ends_async_loop(void) {
   PyErr_Clear();
   return 1;
 }
+
+void pyxc_raise_formatted(PyObject* kind, const char* format, ...) {
+  const PyGILState_STATE state = PyGILState_Ensure();
+  if (format) {
+    va_list values;
+    va_start(values, format);
+    PyErr_FormatV(kind, format, values);
+    va_end(values);
+  } else {
+    PyErr_SetNone(kind);
+  }
+  PyGILState_Release(state);
+}

@@ -124,6 +124,7 @@ void async_with_failed(FunctionContext& cx, const Operand& exit) {
 }  // namespace
 
 void lower_raise(FunctionContext& cx, const checked::Stmt& stmt) {
+  if (stmt.flag) return cx.fail();
   if (stmt.operands.empty()) {
     cx.primitive("reraise", {});
     cx.propagate();

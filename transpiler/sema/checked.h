@@ -184,7 +184,7 @@ enum class StmtKind : uint8_t {
   // Binds the Temporary nodes `number`, `number` + 1, ... to the `count` items of the object `value`. If `star` is not
   // negative, that one is a list of the items left over.
   Unpack,
-  Raise,    // operands: none to re-raise, the exception, or that and its cause
+  Raise,    // operands: none to re-raise, the exception, or that and its cause; `flag`: one has just been set
   Try,      // `body`, `handlers`, `otherwise`; `flag`: the handlers are `except*`
   Finally,  // `body`, and then `otherwise` however it is left; `flag`: without the GIL
   With,     // enters `value`, binds the Temporary `number` to the result, and runs `body`; `flag`: async

@@ -10,6 +10,8 @@ PYXC_BEGIN_C
 // Both leave an exception raised, whatever they are given.
 PYXC_API PYXC_COLD void pyxc_raise(PyObject* exception);
 PYXC_API PYXC_COLD void pyxc_raise_from(PyObject* exception, PyObject* cause);
+// Needs no GIL. `format` is as for PyErr_Format, or null for an exception with no arguments.
+PYXC_API PYXC_COLD void pyxc_raise_formatted(PyObject* kind, const char* format, ...);
 // The exception of `raise kind, value, traceback`. The last two may be None.
 PYXC_API PyObject* pyxc_exception_from_parts(PyObject* kind, PyObject* value, PyObject* traceback);
 // Raises the handled exception again and gives 0; if there is none, raises RuntimeError and gives -1.

@@ -38,6 +38,8 @@ struct Instance {
   // It takes the members of the function's type and then its parameters, but for those of a static type. It needs no
   // GIL: one that works on Python objects takes the GIL itself.
   checked::Function* function = nullptr;
+  TypeRef callee = nullptr;
+  std::vector<TypeRef> parameters;
   TypeRef result = nullptr;
   bool uses_objects = false;
   std::vector<const Instance*> callees;
@@ -94,6 +96,7 @@ struct Intrinsics {
   std::multimap<std::string, Intrinsic> functions;
   std::multimap<std::string, Intrinsic> attributes;  // "array.shape", given the receiver; "numpy.pi", given nothing
 };
+void load_library(Context& cx);  // if it is not loaded yet; this declares its primitives
 bool is_library_name(Context& cx, const std::string& name);  // something implements it, or a name beneath it
 
 // ---- globals.cpp: the names that a user's kernel takes from a module

@@ -1,0 +1,132 @@
+// The stack of frames, errors, and the requests that make an instance start again.
+#include "sema/kernels/frames.h"
+
+#include <algorithm>
+
+namespace pyxc::sema::kernels {
+namespace {
+
+constexpr size_t kMostFrames = 200;
+
+void remark_on_objects(Context& cx, Loc loc, const std::string& reason) {
+  if (!machine(cx).remarked.insert(loc).second) return;
+  cx.remarks.push_back({Remark::Kind::Missed, loc, "kernels", "works on Python objects: " + reason});
+}
+
+}  // namespace
+
+void reject(Loc loc, std::string message) { throw TypingError{loc, std::move(message)}; }
+
+void reject_unsupported(Loc loc, std::string message) { throw TypingError{loc, std::move(message), true}; }
+
+std::string explain(Context& cx, const TypingError& error) {
+  std::string text;
+  for (const auto& [loc, callee] : error.calls) {
+    text += fmt::format("{}in {}", text.empty() ? "" : "\n", callee);
+    if (loc.known()) text += fmt::format(", called at {}:{}", cx.sources.file(loc.file).path, loc.line);
+  }
+  return text;
+}
+
+Source source_of(const syntax::FunctionDef& definition) {
+  return {.qualified_name = definition.name.text,
+          .loc = definition.loc,
+          .parameters = &definition.signature.parameters,
+          .body = &definition.body};
+}
+
+Source source_of(const syntax::Lambda& lambda) {
+  return {.qualified_name = "<lambda>", .loc = lambda.loc, .parameters = &lambda.parameters, .result = lambda.body};
+}
+
+ActiveFrame::ActiveFrame(Context& cx, Frame frame) : machine_(machine(cx)), frame_(cx.module.own(std::move(frame))) {
+  if (machine_.frames.size() >= kMostFrames) {
+    reject_unsupported(frame_->site, "these calls nest without end, each with new types or inner functions");
+  }
+  machine_.frames.push_back(frame_);
+}
+
+void as_kernel(Context& cx, const Settings& settings, const std::function<void()>& fill) {
+  static const NameFacts kNoNames;
+  const Enter enter(cx);
+  const ActiveFrame frame(cx, {.facts = &kNoNames, .settings = settings, .site = cx.state->function->loc});
+  fill();
+}
+
+const Settings& settings(Context& cx) { return top_frame(cx).settings; }
+
+bool in_library(Context& cx) { return !machine(cx).frames.empty() && top_frame(cx).is_library; }
+
+const Instance* current_instance(Context& cx) {
+  const Attempt* attempt = machine(cx).attempt;
+  return attempt == nullptr ? nullptr : attempt->instance;
+}
+
+Expr* stable(Context& cx, Expr* value) {
+  if (value->kind == ExprKind::Variable && machine(cx).fixed.contains(value->variable)) return value;
+  if (value->type->is(Kind::Void) || (value->kind != ExprKind::Zero && is_static(cx, value->type))) {
+    emit_evaluate(cx, value);
+    return value->type->is(Kind::Void) ? none_value(cx, value->loc) : static_value(cx, value->type, value->loc);
+  }
+  if (value->kind != ExprKind::Aggregate || structure_of(cx, value->type) == nullptr) return once(cx, value);
+  Exprs members;
+  for (Expr* member : value->operands) members.push_back(stable(cx, member));
+  return members == value->operands ? value : make(cx, ExprKind::Aggregate, value->type, value->loc, members);
+}
+
+void hold_gil_throughout(Context& cx, Loc loc, const std::string& reason) {
+  Attempt* attempt = machine(cx).attempt;
+  if (attempt == nullptr || attempt->instance->function != cx.state->function) {
+    if (!cx.has_gil) reject(loc, fmt::format("this needs the GIL, since {}", reason));
+    return;
+  }
+  if (attempt->instance->uses_objects) return remark_on_objects(cx, loc, reason);
+  attempt->instance->uses_objects = true;
+  throw Restart{};
+}
+
+void need_objects(Context& cx, Loc loc, const std::string& reason) {
+  const Instance* instance = current_instance(cx);
+  if (!cx.has_gil) return hold_gil_throughout(cx, loc, reason);
+  if (instance != nullptr && instance->uses_objects) remark_on_objects(cx, loc, reason);
+}
+
+TypeRef unknown_type(Context& cx, Loc loc, int64_t which) {
+  const TypeRef unknown = structure_type(
+      cx, {.family = "unknown", .text = fmt::format("{}:{}:{}", loc.file, loc.line, loc.column), .integer = which});
+  Attempt* attempt = machine(cx).attempt;
+  if (attempt == nullptr) return unknown;
+  if (attempt->settled.contains(unknown)) return attempt->settled.at(unknown);
+  attempt->has_unknowns = true;
+  return unknown;
+}
+
+void settle(Context& cx, TypeRef unknown, TypeRef type) {
+  Attempt* attempt = machine(cx).attempt;
+  if (attempt == nullptr || attempt->settled.contains(unknown) || unknown == type) {
+    reject_unsupported(top_frame(cx).site, "the type of these items cannot be inferred");
+  }
+  attempt->settled[unknown] = type;
+  throw Restart{};
+}
+
+bool attempt_step(Context& cx, Frame& frame, const std::function<void()>& step) {
+  const Position position = cx;
+  const size_t loops = frame.loops.size();
+  const int on_trial = frame.loops_on_trial;
+  try {
+    step();
+    return true;
+  } catch (const TypingError& error) {
+    const Attempt* attempt = machine(cx).attempt;
+    const bool awaits_types = attempt != nullptr && (attempt->awaits_result || attempt->has_unknowns);
+    if (on_trial == 0 && (frame.is_library || !awaits_types)) throw;
+    if (!frame.deferred) frame.deferred = error;
+  }
+  static_cast<Position&>(cx) = position;
+  frame.loops.resize(loops);
+  frame.loops_on_trial = on_trial;
+  return false;
+}
+
+}  // namespace pyxc::sema::kernels

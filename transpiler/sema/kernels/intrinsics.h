@@ -1,0 +1,16 @@
+// The parts of the library that are written in C++. library.cpp lists them.
+#pragma once
+
+#include "sema/kernels/kernels.h"
+
+namespace pyxc::sema::kernels {
+
+// Whether the code being resolved is the library's, which has no checks of bounds or of division.
+bool in_library(Context& cx);
+
+void add_core_intrinsics(Intrinsics& intrinsics);
+void add_scalar_intrinsics(Intrinsics& intrinsics);
+void add_tuple_intrinsics(Intrinsics& intrinsics);
+void add_range_intrinsics(Intrinsics& intrinsics);
+
+}  // namespace pyxc::sema::kernels
