@@ -43,8 +43,10 @@ Output Writer::finish(const std::vector<std::string>* paths) const {
     output.text.append(text).push_back('\n');
     output.origins.push_back(origin);
   };
+  Loc loc;
   for (size_t index = 0; index < lines_.size(); ++index) {
-    const Loc loc = origins_[index].loc;
+    // Left alone, a line with no origin would be counted on from the last directive, as some unrelated line.
+    if (origins_[index].loc.known()) loc = origins_[index].loc;
     const bool continues_macro = index != 0 && lines_[index - 1].ends_with('\\');
     if (paths != nullptr && loc.known() && loc.file < paths->size() && !continues_macro) {
       add(fmt::format("#line {} {}", loc.line, string_literal((*paths)[loc.file])), {});

@@ -19,7 +19,7 @@ class Writer {
 
   int depth() const { return depth_; }
   void set_depth(int depth) { depth_ = depth; }
-  // With paths, one for each FileId, each line that has an origin gains a `#line` directive.
+  // With paths, one for each FileId, each line gains a `#line` directive: of its origin, or of the last one.
   Output finish(const std::vector<std::string>* paths) const;
 
  private:

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "lower/context.h"
+#include "lower/profiling.h"
 #include "lower/survey.h"
 
 namespace pyxc::lower {
@@ -264,8 +265,10 @@ void lower_function(ModuleContext& module, const Function& function) {
 
 void lower_function_body(FunctionContext& cx) {
   create_cells(cx);
-  lower_body(cx, cx.source->body);
-  if (!cx.is_terminated()) lower_statement(cx, {.kind = checked::StmtKind::Return});
+  lower_profiled(cx, [&] {
+    lower_body(cx, cx.source->body);
+    if (!cx.is_terminated()) lower_statement(cx, {.kind = checked::StmtKind::Return});
+  });
 }
 
 Operand lower_make_function(FunctionContext& cx, const checked::Expr& expr) {
