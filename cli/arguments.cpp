@@ -102,6 +102,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       add_compiling_command(app, "build", "Compile sources into importable extension modules", arguments, true);
   build.add_option("-o,--output", output, "Put the modules here (default: beside each source)")->option_text("DIR");
   build.add_flag("-a,--annotate", arguments.options.annotate, "Also write each module's report, as NAME.html");
+  build.add_flag("--pyi", arguments.options.type_stubs, "Also write each module's type stub, as NAME.pyi");
   build.footer(kEnvironment);
 
   add_compiling_command(app, "generate", "Write a project that `pip install` builds without pyxc", arguments, true)
@@ -151,10 +152,24 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_python(exec, arguments);
 
   CLI::App& translate =
-      add_compiling_command(app, "translate", "Write one module's code, for `exec`", arguments, false);
-  translate.group("");
-  translate.add_option("-o,--output", output)->required();
-  translate.add_option("--module-name", arguments.options.module_name);
+      add_compiling_command(app, "translate", "Write one module's code, for another build system", arguments, false);
+  translate.add_option("-o,--output", output, "The .c or .cpp file (required)")->option_text("FILE")->required();
+  translate.add_option("--module-name", arguments.options.module_name, "The dotted name (default: from its packages)")
+      ->option_text("NAME");
+  translate.add_flag("--pyi", arguments.options.type_stubs, "Also write the type stub, beside the code");
+  translate.add_option("--depfile", arguments.depfile, "Also write the files that were read, as a Makefile rule")
+      ->option_text("FILE");
+
+  CLI::App& runtime = *app.add_subcommand("runtime", "Give the library and the flags that translated code needs");
+  CLI::Option* copied = runtime.add_option("-o,--output", output, "Copy the static library here")->option_text("FILE");
+  CLI::Option* printed =
+      runtime.add_option("--print", arguments.printed, "Print flags, one a line, or the library's path in the cache")
+          ->check(CLI::IsMember({"cflags", "ldflags", "library"}))
+          ->option_text("cflags|ldflags|library");
+  add_python(runtime, arguments);
+  runtime.callback([copied, printed] {
+    if (copied->empty() && printed->empty()) throw CLI::RequiredError("--output or --print");
+  });
 
   add_compiling_command(app, "dump", "Print a stage of the compiler's work", arguments, false)
       .group("")
@@ -184,9 +199,8 @@ std::optional<ExitCode> parse_arguments(int count, char** words, const char* ver
                 << " --help`\n";
     } else {
       std::cerr << "pyxc: error: '" << words[1] << "' is not a command\n"
-                << "  hint: the commands are build, generate, check, annotate, bind, trace, exec and doctor, as in "
-                   "`pyxc build "
-                   "module.pyx`\n";
+                << "  hint: the commands are build, generate, check, annotate, bind, trace, exec, translate, runtime "
+                   "and doctor, as in `pyxc build module.pyx`\n";
     }
     return kWrongUsage;
   }

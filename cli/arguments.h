@@ -15,6 +15,8 @@ struct Arguments {
   driver::Options options;
   std::vector<std::string> directives;  // as -X gave them
   std::string format;
+  std::string depfile;
+  std::string printed;  // what `runtime --print` asks for
   std::string stage = "code";
   bool exact = false;
   bool quiet = false;

@@ -92,7 +92,10 @@ ExitCode run_command(Arguments& arguments) {
   } else if (arguments.command == "bind") {
     outcomes = driver::bind(arguments.sources.front(), options, observer, text);
   } else if (arguments.command == "translate") {
-    outcomes = driver::translate_file(arguments.sources.front(), options, observer, text);
+    outcomes = driver::translate_file(arguments.sources.front(), arguments.depfile, options, observer, text);
+    if (arguments.quiet) text.clear();
+  } else if (arguments.command == "runtime") {
+    outcomes = driver::provide_runtime(arguments.printed, options, observer, text);
   } else if (arguments.command == "check") {
     outcomes = driver::check(arguments.sources, options, observer);
     if (as_json) text = driver::messages_as_json(outcomes);

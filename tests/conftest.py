@@ -1,5 +1,6 @@
 """Fixtures that run the `pyxc` under test: $PYXC, or else build/bin/pyxc, or else the one installed with pytest."""
 
+import importlib.util
 import os
 import subprocess
 import sys
@@ -34,3 +35,22 @@ def program():
 @pytest.fixture
 def pyxc(program, python, tmp_path):
     return Pyxc(program, python, tmp_path)
+
+
+@pytest.fixture(scope="session")
+def package_variables(program):
+    """The environment in which the Python that runs the tests finds the program and the package under test."""
+    variables = {"PATH": os.pathsep.join([str(program.parent), str(Path(sys.executable).parent), os.environ["PATH"]])}
+    in_build_tree = program.parent.parent / "python"
+    if in_build_tree.is_dir():
+        variables["PYTHONPATH"] = str(in_build_tree)
+    elif not importlib.util.find_spec("pyxc"):
+        pytest.skip("needs the pyxc package; see docs/development.md")
+    return variables
+
+
+@pytest.fixture
+def script(program, package_variables, tmp_path):
+    """Runs Python code that imports the pyxc package, and gives what it prints."""
+    runner = Pyxc(program, sys.executable, tmp_path)
+    return lambda code: runner.run(sys.executable, runner.write("script.py", code), **package_variables).stdout

@@ -6,6 +6,7 @@
 
 #include <ctime>
 
+#include "driver/digest.h"
 #include "driver/failure.h"
 #include "driver/text.h"
 
@@ -67,6 +68,13 @@ void Cache::keep(const Path& made, const Path& entry) {
   std::filesystem::rename(made, entry);
 }
 
+Path Cache::workspace(const std::string& key) const {
+  Path folder = entry("workspaces", digest(key));
+  make_folder(folder);
+  utimensat(AT_FDCWD, folder.c_str(), nullptr, 0);
+  return folder;
+}
+
 void Cache::trim() const {
   const Path stamp = folder_ / "trimmed-by-pyxc";
   if (!is_older_than(stamp, 1)) return;
@@ -77,6 +85,10 @@ void Cache::trim() const {
       // PYXC_CACHE_DIR may name a folder that holds other things too.
       if (is_entry_name(file.path().filename().string()) && is_older_than(file, 30)) unlink(file.path().c_str());
     }
+  }
+  for (const auto& used : std::filesystem::directory_iterator(folder_ / "workspaces", ignored)) {
+    if (is_entry_name(used.path().filename().string()) && is_older_than(used, 30))
+      std::filesystem::remove_all(used, ignored);
   }
   for (const auto& left : std::filesystem::directory_iterator(folder_ / "scratch", ignored)) {
     if (left.path().filename().string().starts_with("pyxc-") && is_older_than(left, 1)) {

@@ -18,6 +18,8 @@ class Cache {
   // On the file system of the entries, so that `keep` can move a file from it.
   ScratchFolder scratch() const { return ScratchFolder(folder_ / "scratch"); }
   static void keep(const Path& made, const Path& entry);
+  // A folder that is the same for each use of `key`, for what the Python package builds with no place of the user's.
+  Path workspace(const std::string& key) const;
   // At most once a day, removes the entries that have not been used for a month.
   void trim() const;
 

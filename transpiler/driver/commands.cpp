@@ -5,6 +5,7 @@
 #include <set>
 
 #include "driver/failure.h"
+#include "driver/host_build.h"
 #include "driver/native_build.h"
 #include "driver/numba_interface.h"
 #include "driver/project.h"
@@ -14,6 +15,7 @@
 #include "report/json_text.h"
 #include "report/report.h"
 #include "sema/directives.h"
+#include "sema/pyi/pyi.h"
 
 namespace pyxc::driver {
 namespace {
@@ -170,6 +172,11 @@ void write_report(const Translation& translation, ReportFormat format, const Pat
   write_file(path, make_report(translation, format));
 }
 
+void write_type_stub(const Translation& translation, const Path& path) {
+  refuse_foreign_file(path, sema::pyi::kMark);
+  if (try_read_file(path) != translation.type_stub) write_file(path, translation.type_stub);
+}
+
 }  // namespace
 
 bool Outcome::failed() const { return std::any_of(messages.begin(), messages.end(), std::mem_fn(&Message::is_error)); }
@@ -190,6 +197,7 @@ Outcomes build(const Sources& sources, const Options& options, const Observer& o
     refuse_foreign_file(path, kModuleMark);
     if (options.annotate)
       write_report(translation, ReportFormat::Html, output_path(translation.input, options, ".html"));
+    if (options.type_stubs) write_type_stub(translation, output_path(translation.input, options, ".pyi"));
     Recipe recipe = make_recipe(translation, options);
     if (write_public_headers(translation, output_path(translation.input, options, "")))
       recipe.include_folders.push_back(full_path(path).parent_path().string());
@@ -250,12 +258,29 @@ Outcomes dump(const std::string& source, const std::string& stage, const Options
   return command.outcomes();
 }
 
-Outcomes translate_file(const std::string& source, const Options& options, const Observer& observer,
-                        std::string& text) {
+Outcomes translate_file(const std::string& source, const std::string& depfile, const Options& options,
+                        const Observer& observer, std::string& text) {
   Command command({source}, options, observer);
   if (!command.require_one_module()) return command.outcomes();
   command.for_each_module(Stage::Emitted, [&](Translation& translation, Outcome&) {
     text = write_translation(translation, options, options.output);
+    if (options.type_stubs)
+      write_type_stub(translation,
+                      Path(options.output).replace_filename(translation.input.source.stem().string() + ".pyi"));
+    if (!depfile.empty()) write_file(depfile, dependency_rule(translation, options.output));
+  });
+  return command.outcomes();
+}
+
+Outcomes provide_runtime(const std::string& wanted, const Options& options, const Observer& observer,
+                         std::string& text) {
+  Command command({}, options, observer);
+  command.step({}, [&] {
+    const Session session(options, observer);
+    if (!options.output.empty()) export_runtime_library(session, options.output);
+    if (wanted == "cflags") text = join(host_compile_flags(session), "\n") + "\n";
+    if (wanted == "ldflags") text = join(host_link_flags(session), "\n") + "\n";
+    if (wanted == "library") text = runtime_library_with_numba(session).string() + "\n";
   });
   return command.outcomes();
 }

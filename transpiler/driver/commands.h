@@ -21,8 +21,13 @@ Outcomes annotate(const std::string& source, ReportFormat format, const Options&
 Outcomes dump(const std::string& source, const std::string& stage, const Options& options, const Observer& observer,
               std::string& text);
 
-// Writes one module's code to the output, and its description to `text`; see stand_in.h.
-Outcomes translate_file(const std::string& source, const Options& options, const Observer& observer, std::string& text);
+// Writes one module's code to the output, and its description to `text`; see stand_in.h. `depfile` may be empty.
+Outcomes translate_file(const std::string& source, const std::string& depfile, const Options& options,
+                        const Observer& observer, std::string& text);
+// Copies the runtime library to the output, if there is one. `wanted` is "cflags", "ldflags", "library" or empty, and
+// its answer goes to `text`, one word a line.
+Outcomes provide_runtime(const std::string& wanted, const Options& options, const Observer& observer,
+                         std::string& text);
 // What `pyxc exec` adds to its command's environment.
 Outcomes prepare_stand_in(const Options& options, const Observer& observer, Variables& variables);
 // And `pyxc trace`.

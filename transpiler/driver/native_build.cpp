@@ -130,11 +130,15 @@ class NativeBuilder {
   // Gives the time of the file, as the file system's clock has it.
   std::filesystem::file_time_type compile_generated(const Step& step, const Recipe& recipe, const std::string& code) {
     const char* extension = recipe.language == Language::C ? ".c" : ".cpp";
-    const Path source = scratch_.path() / (translation_.input.module + extension);
+    // A compiler cache recognises a file only at the same path, and gives up on one that has a precompiled header.
+    const bool is_launched = step.compiler.has_launcher;
+    const Path source = is_launched ? session_.cache.entry(cache_kind::kModules, digest(code) + extension)
+                                    : scratch_.path() / (translation_.input.module + extension);
+    generated_ = source.string();
     write_file(source, code);
     const auto started = std::filesystem::last_write_time(source);
     // Each set of flags needs a precompiled header of its own, which costs more than one module gains.
-    if (recipe.macros.empty() && recipe.undefined_macros.empty() && recipe.compile_arguments.empty()) {
+    if (!is_launched && recipe.macros.empty() && recipe.undefined_macros.empty() && recipe.compile_arguments.empty()) {
       const Words header = precompiled_header_flags(step.compiler, recipe.language, step.flags, session_);
       if (!header.empty() && compile(step, source, header).succeeded) return started;
     }
@@ -142,7 +146,7 @@ class NativeBuilder {
     if (compiled.succeeded) return started;
     // The messages cite the generated file, so it must outlive the build.
     const Path kept = session_.cache.entry(cache_kind::kRejected, digest(code) + extension);
-    Cache::keep(source, kept);
+    write_file(kept, code);
     std::string& output = compiled.output;
     for (size_t at = 0; (at = output.find(source.string(), at)) != std::string::npos; at += kept.string().size()) {
       output.replace(at, source.string().size(), kept.string());
@@ -177,8 +181,7 @@ class NativeBuilder {
     objects_.push_back(stem + ".o");
     const std::string runtime_cache = session_.cache.entry(cache_kind::kRuntime, "").string();
     for (const std::string& path : parse_dependency_rule(read_file(stem + ".d"))) {
-      if (!path.starts_with(scratch_.path().string()) && !path.starts_with(runtime_cache))
-        dependencies_.push_back(path);
+      if (path != generated_ && !path.starts_with(runtime_cache)) dependencies_.push_back(path);
     }
     return compiled;
   }
@@ -222,6 +225,7 @@ class NativeBuilder {
   const Translation& translation_;
   const Session& session_;
   ScratchFolder scratch_;
+  std::string generated_;
   Words objects_;
   Words dependencies_;
 };

@@ -24,7 +24,8 @@ class Project {
     std::string code_path;
     std::string code;
     Recipe recipe;
-    Words own_files;  // the user's C sources, headers and objects
+    Words own_files;                             // the user's C sources, headers and objects
+    std::map<std::string, std::string> headers;  // of its `public` and `api` declarations, by path
   };
 
   const Session& session_;

@@ -179,33 +179,48 @@ done:
                      pointers, kApiFetcher, prefix, module.name, fetches);
 }
 
-void write_public_header(Translation& translation, const Path& path, const char* kind,
-                         const std::string& declarations) {
+PublicHeader make_public_header(const Translation& translation, const char* suffix, const char* kind,
+                                const std::string& declarations) {
   const checked::Module& module = *translation.checked;
-  const std::string text = fmt::format(
-      "{0}{1} that are `{2}`. */\n#ifndef PYXC_{2}_OF_{3}\n#define PYXC_{2}_OF_{3}\n\n#include "
-      "<Python.h>\n\n{4}{5}\n#endif\n",
-      kPublicHeaderMark, module.name, kind, as_c_identifier(module.name), shared_types(translation), declarations);
+  return {suffix, kind,
+          fmt::format("{0}{1} that are `{2}`. */\n#ifndef PYXC_{2}_OF_{3}\n#define PYXC_{2}_OF_{3}\n\n#include "
+                      "<Python.h>\n\n{4}{5}\n#endif\n",
+                      kPublicHeaderMark, module.name, kind, as_c_identifier(module.name), shared_types(translation),
+                      declarations)};
+}
+
+void write_public_header(Translation& translation, const Path& path, const PublicHeader& header) {
   try {
     refuse_foreign_file(path, kPublicHeaderMark);
   } catch (const Failure& failure) {
     translation.diagnostics
-        .warning(Diag::Output, locate_word(translation, kind), "{}, so it is left as it is", failure.what())
+        .warning(Diag::Output, locate_word(translation, header.kind), "{}, so it is left as it is", failure.what())
         .with_hint(failure.hint);
     return;
   }
-  if (try_read_file(path) != text) write_file(path, text);
+  if (try_read_file(path) != header.text) write_file(path, header.text);
 }
 
 }  // namespace
 
-bool write_public_headers(Translation& translation, const Path& stem) {
+std::vector<PublicHeader> public_headers(const Translation& translation) {
   const auto& names = translation.public_names;
+  std::vector<PublicHeader> headers;
   if (std::any_of(names.begin(), names.end(), [](auto& each) { return each.is_public; }))
-    write_public_header(translation, stem.string() + ".h", "public", public_declarations(translation));
+    headers.push_back(make_public_header(translation, ".h", "public", public_declarations(translation)));
   if (std::any_of(names.begin(), names.end(), [](auto& each) { return each.is_api; }))
-    write_public_header(translation, stem.string() + "_api.h", "api", api_declarations(translation));
-  return !names.empty();
+    headers.push_back(make_public_header(translation, "_api.h", "api", api_declarations(translation)));
+  return headers;
+}
+
+bool is_same_public_header(std::string_view one, std::string_view other) {
+  return one.starts_with(kPublicHeaderMark) && other.starts_with(one.substr(0, one.find('\n')));
+}
+
+bool write_public_headers(Translation& translation, const Path& stem) {
+  const std::vector<PublicHeader> headers = public_headers(translation);
+  for (const PublicHeader& header : headers) write_public_header(translation, stem.string() + header.suffix, header);
+  return !headers.empty();
 }
 
 }  // namespace pyxc::driver

@@ -6,6 +6,17 @@
 
 namespace pyxc::driver {
 
+struct PublicHeader {
+  std::string suffix;  // of its name, after the source's stem
+  std::string kind;    // "public" or "api"
+  std::string text;
+};
+
+std::vector<PublicHeader> public_headers(const Translation& translation);
+
+// Whether the texts are versions of one header: of the same module and kind.
+bool is_same_public_header(std::string_view one, std::string_view other);
+
 // `stem` is the output's path without its suffix. A file that pyxc did not write is left alone, with a warning.
 // False if the module has no such declarations.
 bool write_public_headers(Translation& translation, const Path& stem);

@@ -46,17 +46,11 @@ RuntimeBuild plan_runtime(const Session& session, const Words& user_flags, const
   const Compiler compiler = find_compiler(Language::C);
   RuntimeBuild build{compiler.command, files_beneath(session.installation.runtime / "src", ".c")};
   append(build.command, code_flags());
-  append(build.command, {"-std=gnu11", "-pipe", "-Werror=implicit-function-declaration"});
-  append(build.command, {session.options.debug ? "-g" : "-DNDEBUG"});
-  if (!session.options.debug) {
-    // Unwind tables would be an eighth of a small module. No C++ exception crosses the runtime, and debuggers and
-    // profilers can follow frame pointers instead.
-    append(build.command, {"-fno-asynchronous-unwind-tables", "-fno-unwind-tables", "-fno-omit-frame-pointer"});
-  }
+  append(build.command, runtime_own_flags(session.options));
   append(build.command, flags_shared_with_runtime(user_flags));
 
   Words setting = toolchain_environment(build.command);
-  append(setting, build.command);
+  append(setting, Words(build.command.begin() + std::ssize(compiler.command), build.command.end()));
   append(setting, {compiler.identity, system_headers_key(session.python)});
   const std::string setting_key = digest_words(setting);
   build.sources.insert(build.sources.end(), generated.begin(), generated.end());
@@ -66,6 +60,15 @@ RuntimeBuild plan_runtime(const Session& session, const Words& user_flags, const
 }
 
 }  // namespace
+
+Words runtime_own_flags(const Options& options) {
+  Words flags{"-std=gnu11", "-pipe", "-Werror=implicit-function-declaration", options.debug ? "-g" : "-DNDEBUG"};
+  // Unwind tables would be an eighth of a small module. No C++ exception crosses the runtime, and debuggers and
+  // profilers can follow frame pointers instead.
+  if (!options.debug)
+    append(flags, {"-fno-asynchronous-unwind-tables", "-fno-unwind-tables", "-fno-omit-frame-pointer"});
+  return flags;
+}
 
 std::string runtime_headers_key(const Session& session) {
   const Path folder = session.installation.runtime / "include";

@@ -9,6 +9,9 @@ namespace pyxc::driver {
 // `generated` are more sources for it, which may include those of runtime/src, and are optimised for size.
 Path runtime_library(const Session& session, const std::vector<Path>& generated = {});
 
+// What its sources are compiled with, beyond `code_flags`, here and in a generated project.
+Words runtime_own_flags(const Options& options);
+
 // Changes with anything that pyxc/pyxc.h includes.
 std::string runtime_headers_key(const Session& session);
 

@@ -4,6 +4,7 @@
 
 #include "driver/digest.h"
 #include "driver/failure.h"
+#include "driver/host_build.h"
 #include "driver/public_headers.h"
 #include "driver/recipe.h"
 #include "driver/runtime_library.h"
@@ -41,15 +42,6 @@ exec {python} -m {module} "$@"
 std::string prepended(const Path& folder, const char* variable) {
   const std::string rest = environment_variable(variable);
   return rest.empty() ? folder.string() : folder.string() + ":" + rest;
-}
-
-// A build that runs the `cython` command cannot be told that a module has parallel loops, so every link is offered the
-// library, and keeps it only if it is used. Any that the build names itself comes first.
-std::string openmp_if_needed(const Session& session, const Compiler& compiler) {
-  Words command = compiler.command;
-  command.emplace_back("-print-file-name=libgomp.so");
-  const Finished found = session.run(command);
-  return found.succeeded && found.output.starts_with('/') ? "-Wl,--push-state,--as-needed -lgomp -Wl,--pop-state" : "";
 }
 
 // Older distutils does not link with CC, and nothing does where the user has set LDSHARED.
@@ -95,8 +87,8 @@ Variables stand_in_environment(const Session& session) {
   const auto compiler_script = [&](Language language) {
     const Compiler compiler = find_compiler(language);
     return fmt::format(kCompilerScript, fmt::arg("compiler", quote_command(compiler.command)),
-                       fmt::arg("openmp", openmp_if_needed(session, compiler)), fmt::arg("include", include),
-                       fmt::arg("archive", archive));
+                       fmt::arg("openmp", quote_command(openmp_if_needed(session, compiler))),
+                       fmt::arg("include", include), fmt::arg("archive", archive));
   };
   const auto command_script = [&](const char* module) {
     return fmt::format(kCommandScript, fmt::arg("python", python), fmt::arg("module", module));

@@ -33,9 +33,15 @@ Compiler find_compiler(Language language) {
   Compiler compiler{split_command(environment_variable(variable))};
   if (compiler.command.empty()) compiler.command = usual_compiler(language);
   require_tool(compiler.command, variable, language == Language::C ? "a C compiler" : "a C++ compiler");
-  for (const std::string& word : compiler.command) {
-    compiler.identity += word + " ";
-    if (const std::optional<Path> program = find_program(word)) {
+  const Words launchers{"ccache", "sccache", "buildcache", "distcc", "icecc"};
+  compiler.has_launcher =
+      compiler.command.size() > 1 && contains(launchers, Path(compiler.command[0]).filename().string());
+  for (const std::string& word :
+       Words(compiler.command.begin() + (compiler.has_launcher ? 1 : 0), compiler.command.end())) {
+    const std::optional<Path> program = find_program(word);
+    // Build systems spell one compiler in several ways, and none should cost another runtime.
+    compiler.identity += (program ? full_path(*program).string() : word) + " ";
+    if (program) {
       const Path real = std::filesystem::canonical(*program);
       compiler.identity += real.string() + " " + file_stamp(real) + " ";
       compiler.is_clang |=

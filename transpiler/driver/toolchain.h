@@ -12,6 +12,7 @@ struct Compiler {
   Words command;         // with any launcher and flags that CC or CXX holds
   std::string identity;  // changes when the compiler is replaced; found without running it
   bool is_clang = false;
+  bool has_launcher = false;  // such as ccache, which is no part of its identity
 };
 
 // From CC or CXX, or else the first of the usual names. Throws Failure, with the cure.

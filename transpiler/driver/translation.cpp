@@ -8,6 +8,7 @@
 #include "ir/printer.h"
 #include "lower/lower.h"
 #include "passes/pipeline.h"
+#include "sema/pyi/pyi.h"
 #include "syntax/dump.h"
 #include "syntax/parser.h"
 
@@ -47,8 +48,9 @@ void analyse_module(Translation& translation, FileLoader& loader, const Session&
   if (const Path declarations = Path(input.source).replace_extension(".pxd"); is_file(declarations)) {
     options.own_declarations = loader.load(declarations);
   }
-  translation.checked = sema::analyse(translation.file, options, translation.sources, loader, translation.diagnostics,
-                                      translation.remarks);
+  translation.checked =
+      sema::analyse(translation.file, options, translation.sources, loader, translation.diagnostics,
+                    translation.remarks, session.options.type_stubs ? &translation.type_stub : nullptr);
   translation.public_names = loader.public_names;
   for (FileId file = 0; file < translation.sources.size(); ++file) {
     if (!loader.is_stub(file)) translation.user_files.push_back(file);

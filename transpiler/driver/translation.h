@@ -29,6 +29,7 @@ struct Translation {
   std::string syntax_tree;         // only if the translation stops at Stage::Parsed
   std::shared_ptr<checked::Module> checked;
   std::vector<sema::PublicName> public_names;
+  std::string type_stub;  // only if the options ask for it
   std::shared_ptr<ir::Module> ir;
   std::vector<std::vector<std::string>> python_calls;  // for each line of `file`; see interaction.h
   std::string code;

@@ -9,6 +9,7 @@
 #include "sema/extension.h"
 #include "sema/modules.h"
 #include "sema/parts.h"
+#include "sema/pyi/pyi.h"
 #include "sema/views.h"
 
 namespace pyxc::sema {
@@ -87,6 +88,12 @@ void resolve_module_body(Context& cx, const syntax::Module& source, const syntax
 
 std::unique_ptr<checked::Module> analyse(FileId file, const Options& options, const SourceManager& sources,
                                          Loader& loader, Diagnostics& diagnostics, Remarks& remarks) {
+  return analyse(file, options, sources, loader, diagnostics, remarks, nullptr);
+}
+
+std::unique_ptr<checked::Module> analyse(FileId file, const Options& options, const SourceManager& sources,
+                                         Loader& loader, Diagnostics& diagnostics, Remarks& remarks,
+                                         std::string* type_stub) {
   auto module = std::make_unique<checked::Module>();
   module->name = options.module_name;
   module->file = file;
@@ -118,6 +125,8 @@ std::unique_ptr<checked::Module> analyse(FileId file, const Options& options, co
   declare_globals(cx, bindings);
   declare_module(cx, source.body);
   resolve_module_body(cx, source, declarations, bindings);
+  if (type_stub != nullptr && !diagnostics.has_errors())
+    *type_stub = pyi::module_stub(cx, source.body, declarations != nullptr ? declarations->body : syntax::Block{});
   return module;
 }
 

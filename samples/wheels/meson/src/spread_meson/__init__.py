@@ -1,0 +1,3 @@
+from ._spread import deviation
+
+__all__ = ["deviation"]

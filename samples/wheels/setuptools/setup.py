@@ -1,0 +1,4 @@
+from pyxc.setuptools import cythonize
+from setuptools import setup
+
+setup(ext_modules=cythonize("src/**/*.pyx"))
