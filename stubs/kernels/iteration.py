@@ -2,7 +2,8 @@
 
 `for x in v` takes `s = iteration.start(v)`, or `v` itself. If `iteration.count(s)` accepts, the loop is counted;
 otherwise it goes on while `iteration.continues(s, i)`. Turn `i` is passed over if `iteration.skips(s, i)` accepts and
-is true, and otherwise has `x = iteration.item(s, i)`.
+is true, and otherwise has `x = iteration.item(s, i)`. Threads may share a counted loop if `iteration.parallel(s)`
+accepts.
 """
 
 import iteration
@@ -10,6 +11,7 @@ from intrinsics import (
     Any,
     Enumerate,
     Integer,
+    ParallelIndices,
     Range,
     Reversed,
     Tuple,
@@ -17,7 +19,9 @@ from intrinsics import (
     accepts,
     cast,
     implements,
+    operation,
     requires,
+    static_range,
     structure,
     type_of,
 )
@@ -129,3 +133,31 @@ def reversed_continues(items: Reversed, turn: int) -> bool:
 @implements("iteration.item")
 def reversed_item(items: Reversed, turn: int) -> Any:
     return items.inner[items.size - 1 - turn]
+
+
+def product_of(extents: Tuple) -> int:
+    product = 1
+    for extent in extents:
+        product *= extent
+    return product
+
+
+@implements("numba.pndindex")
+def parallel_indices(*shape: Integer | Tuple) -> ParallelIndices:
+    extents = shape[0] if len(shape) == 1 and isinstance(shape[0], Tuple) else shape
+    return structure("parallel_indices", shape=tuple(max(cast(each, int), 0) for each in extents))
+
+
+@implements("iteration.count", "iteration.parallel")
+def parallel_indices_count(indices: ParallelIndices) -> int:
+    return product_of(indices.shape)
+
+
+@implements("iteration.item")
+def parallel_indices_item(indices: ParallelIndices, turn: int) -> Tuple:
+    index = ()
+    for axis in static_range(len(indices.shape) - 1, 0, -1):
+        extent = indices.shape[axis]
+        index = (operation("cmod", turn, extent), *index)
+        turn = operation("cdiv", turn, extent)
+    return (turn, *index) if indices.shape else ()

@@ -42,7 +42,7 @@ def power_by_squaring(base: Number, exponent: Integer) -> Number:
 
 def check_reciprocal(base: Number) -> None:
     if setting("checks_division") and base == 0:
-        raise ZeroDivisionError("zero cannot be raised to a negative power")
+        raise ZeroDivisionError("0 cannot be raised to a negative power")
 
 
 @implements("operator.pow", "operator.ipow")

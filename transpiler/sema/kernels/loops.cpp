@@ -166,7 +166,8 @@ void emit_protocol_loop(Context& cx, Frame& frame, const LoopPlan& plan, Expr* i
     if (frame.state.is_reachable) plan.turn(call_library(cx, "iteration.item", call));
   };
   if (Expr* count = try_library(cx, "iteration.count", {{iterator}, {}, loc})) {
-    return emit_counted_loop(cx, frame, plan, range_operands(cx, {count}, cx.types.long_, loc), false, fill);
+    const bool is_parallel = try_library(cx, "iteration.parallel", {{iterator}, {}, loc}) != nullptr;
+    return emit_counted_loop(cx, frame, plan, range_operands(cx, {count}, cx.types.long_, loc), is_parallel, fill);
   }
   Expr* next = variable(cx, hidden_local(cx, cx.types.long_, "position", loc), loc);
   emit_assign(cx, next, int_value(cx, 0, loc));

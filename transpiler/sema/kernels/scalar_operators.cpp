@@ -74,10 +74,13 @@ Expr* scalar_comparison(Context& cx, const std::string& name, const Call& call) 
 
 Expr* scalar_unary(Context& cx, const std::string& name, const Call& call) {
   if (!takes_numbers(call, 1)) return nullptr;
-  TypeRef type = call.arguments[0]->type->unqualified;
+  Expr* operand = call.arguments[0];
+  const TypeRef type = operand->type->unqualified;
   if (name == "invert" && !type->is_integral()) return nullptr;
-  if (type->is_integral() && !(name == "invert" && type->is(Kind::Bool))) type = integer_type(cx, 64, !is_unsigned_integer(type));
-  return number_operation(cx, name, {convert(cx, call.arguments[0], type)}, call.loc);
+  if (type->is(Kind::Bool) && name != "invert") operand = convert(cx, operand, cx.types.long_);
+  // A small integer wraps first, and widens afterwards.
+  Expr* result = number_operation(cx, name, {operand}, call.loc);
+  return type->is(Kind::Integer) ? convert(cx, result, integer_type(cx, 64, type->is_signed)) : result;
 }
 
 }  // namespace
