@@ -208,7 +208,7 @@ PyObject** pyxc_bind_general(PyObject* callable, PyObject* const* arguments, siz
     PyObject **names = parameter_names(function), **keyword = &PyTuple_GET_ITEM(keyword_names, 0);
     PyObject* const* next = arguments + given;
     for (Py_ssize_t left = PyTuple_GET_SIZE(keyword_names); left; ++index) {
-      if (PYXC_UNLIKELY(index == PyTuple_GET_SIZE(function->names) - PYXC_NAMES_PARAMETERS)) goto unusual;
+      if (PYXC_UNLIKELY(index == positional + function->spec->keyword_only)) goto unusual;
       if (names[index] == *keyword) {
         values[index] = *next++;
         ++keyword, --left;

@@ -81,11 +81,21 @@ PYXC_COLD PyObject* pyxc_describing_code(const pyxc_function_spec* spec, PyObjec
 
 PYXC_COLD static PyObject* make_code(pyxc_function* function) {
   PyObject** names = &PyTuple_GET_ITEM(function->names, 0);
-  PyObject* variables = PyTuple_GetSlice(function->names, PYXC_NAMES_PARAMETERS, PY_SSIZE_T_MAX);
+  const Py_ssize_t free_count = function->closure ? PyTuple_GET_SIZE(function->closure) : 0;
+  const Py_ssize_t first_free = PyTuple_GET_SIZE(function->names) - free_count;
+  PyObject* variables = PyTuple_GetSlice(function->names, PYXC_NAMES_PARAMETERS, first_free);
   if (!variables) return NULL;
   PyObject* code = pyxc_describing_code(function->spec, names[PYXC_NAMES_NAME], names[PYXC_NAMES_QUALIFIED],
                                         names[PYXC_NAMES_FILE], variables);
   Py_DecRef(variables);
+  if (!code || !free_count) return code;
+  PyObject* replace = PyObject_GetAttrString(code, "replace");
+  PyObject* changes =
+      Py_BuildValue("{sN}", "co_freevars", PyTuple_GetSlice(function->names, first_free, PY_SSIZE_T_MAX));
+  Py_DecRef(code);
+  code = replace && changes ? PyObject_VectorcallDict(replace, NULL, 0, changes) : NULL;
+  Py_DecRef(changes);
+  Py_DecRef(replace);
   return code;
 }
 

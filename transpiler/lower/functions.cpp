@@ -228,6 +228,7 @@ checked::Constant function_names(const ModuleContext& module, const Function& fu
       if (is_starred(parameter) == starred) names.push_back(string_constant(parameter.name));
     }
   }
+  for (const checked::Variable* variable : function.free) names.push_back(string_constant(variable->name));
   return tuple_constant(std::move(names));
 }
 

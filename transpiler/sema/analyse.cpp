@@ -7,6 +7,7 @@
 #include "sema/definitions.h"
 #include "sema/doctests.h"
 #include "sema/extension.h"
+#include "sema/kernels/entries.h"
 #include "sema/modules.h"
 #include "sema/parts.h"
 #include "sema/pyi/pyi.h"
@@ -78,6 +79,7 @@ void resolve_module_body(Context& cx, const syntax::Module& source, const syntax
   resolve_block(cx, source.body);
   emit_hidden_doctests(cx, source.body);
   finish_extensions(cx);
+  kernels::compile_entries(cx, source);
   emit_default_return(cx, loc);
   // Resolving one body can ask for more.
   for (size_t index = 0; index < cx.pending.size(); ++index) std::function(cx.pending[index])();

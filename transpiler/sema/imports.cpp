@@ -12,6 +12,11 @@ Expr* import_level(Context& cx, int written, Loc loc) {
   return integer_literal(cx, is_implicit ? -1 : written, loc);
 }
 
+// Python source gets pyxc's own interface in the place of Numba.
+bool is_numba_module(Context& cx, const std::string& name) {
+  return !cx.module.is_cython_source && (name == "numba" || name.starts_with("numba."));
+}
+
 // A star import assigns to the module's C variables too.
 void move_into_c_variables(Context& cx, Loc loc) {
   Expr* globals = make(cx, ExprKind::Globals, cx.types.dict, loc);
@@ -33,13 +38,16 @@ void resolve_import(Context& cx, const syntax::Import& import) {
     if (is_compile_time(import, alias)) continue;
     const Loc loc = alias.loc;
     Expr* name = str_constant(cx, mangle(cx, alias.name), loc);
-    if (alias.as_name.empty()) {
-      assign_name(cx, mangle(cx, alias.name.substr(0, alias.name.find('.'))),
-                  primitive(cx, "import_module", {name, none(cx, loc), import_level(cx, 0, loc)}, loc), loc);
+    const bool binds_top = alias.as_name.empty();
+    Expr* module = nullptr;
+    if (is_numba_module(cx, alias.name)) {
+      module = primitive(cx, "import_numba", {name, binds_top ? none(cx, loc) : tuple_of(cx, {}, loc)}, loc);
+    } else if (binds_top) {
+      module = primitive(cx, "import_module", {name, none(cx, loc), import_level(cx, 0, loc)}, loc);
     } else {
-      assign_name(cx, mangle(cx, alias.as_name), primitive(cx, "import_leaf", {name, import_level(cx, 0, loc)}, loc),
-                  loc);
+      module = primitive(cx, "import_leaf", {name, import_level(cx, 0, loc)}, loc);
     }
+    assign_name(cx, mangle(cx, binds_top ? alias.name.substr(0, alias.name.find('.')) : alias.as_name), module, loc);
   }
 }
 
@@ -48,10 +56,10 @@ void resolve_import_from(Context& cx, const syntax::ImportFrom& import) {
   const Loc loc = import.loc;
   Exprs names;
   for (const syntax::Alias& alias : import.names) names.push_back(str_constant(cx, mangle(cx, alias.name), alias.loc));
-  Expr* module = once(cx, primitive(cx, "import_module",
-                                    {str_constant(cx, import.module, loc), tuple_of(cx, names, loc),
-                                     import_level(cx, import.level, loc)},
-                                    loc));
+  Exprs arguments{str_constant(cx, import.module, loc), tuple_of(cx, names, loc)};
+  const bool is_numba = import.level == 0 && is_numba_module(cx, import.module);
+  if (!is_numba) arguments.push_back(import_level(cx, import.level, loc));
+  Expr* module = once(cx, primitive(cx, is_numba ? "import_numba" : "import_module", arguments, loc));
   for (size_t index = 0; index < names.size(); ++index) {
     const syntax::Alias& alias = import.names[index];
     if (alias.name != "*") {

@@ -1,7 +1,7 @@
 // Function objects for compiled `def` functions and lambdas, and the cells that they capture.
 //
 // A function is made from a static descriptor and one constant tuple of names:
-//   (name, qualified name, docstring or None, source file, parameter names...)
+//   (name, qualified name, docstring or None, source file, parameter names..., names of the closure...)
 // The parameters stand in the order of `co_varnames`: positional, keyword-only, *args, **kwargs.
 #ifndef PYXC_FUNCTION_H
 #define PYXC_FUNCTION_H

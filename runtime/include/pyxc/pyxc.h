@@ -20,6 +20,7 @@
 #include "pyxc/imports.h"
 #include "pyxc/items.h"
 #include "pyxc/iteration.h"
+#include "pyxc/kernel_entries.h"
 #include "pyxc/methods.h"
 #include "pyxc/module.h"
 #include "pyxc/ndarray.h"

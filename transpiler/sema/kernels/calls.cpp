@@ -57,8 +57,10 @@ Expr* call_library_source(Context& cx, const Source& source, const std::string& 
     if (asks_for_constant((*source.parameters)[index].annotation)) types[index] = constant_type(cx, values[index]);
   }
   inherited.parallel = inherited.parallel && cx.state->parallel_depth == 0;
-  const TypeRef function = structure_type(cx, {.family = "function", .text = name, .source = &source, .settings = inherited});
-  return call_instance(cx, instantiate(cx, function, types, nullptr, loc), static_value(cx, function, loc), values, loc);
+  const TypeRef function =
+      structure_type(cx, {.family = "function", .text = name, .source = &source, .settings = inherited});
+  return call_instance(cx, instantiate(cx, function, types, nullptr, loc), static_value(cx, function, loc), values,
+                       loc);
 }
 
 bool meets_annotations(Context& cx, const Source& source, Exprs& values) {
@@ -105,7 +107,8 @@ Expr* first_accepting(Context& cx, const Implementations& implementations, const
   return nullptr;
 }
 
-Expr* try_implementations(Context& cx, const Implementations* implementations, const std::string& name, const Call& call) {
+Expr* try_implementations(Context& cx, const Implementations* implementations, const std::string& name,
+                          const Call& call) {
   if (any_argument(call, [&](const Expr* each) { return is_never(cx, each->type); })) return never_value(cx, call.loc);
   if (implementations == nullptr) return nullptr;
   if (Expr* result = first_accepting(cx, *implementations, name, call)) return result;
@@ -122,16 +125,18 @@ Expr* try_implementations(Context& cx, const Implementations* implementations, c
 
 // Where nothing accepts the arguments of one of these, the program is wrong, and not the library lacking.
 bool is_complete_in_library(const std::string& name) {
-  static const char* const kPrefixes[] = {"operator.", "iteration.", "intrinsics.", "math.", "cmath.", "builtins.len",
-                                          "builtins.range", "builtins.slice", "builtins.abs"};
-  return std::any_of(std::begin(kPrefixes), std::end(kPrefixes), [&](const char* each) { return name.starts_with(each); });
+  static const char* const kPrefixes[] = {"operator.",    "iteration.",     "intrinsics.",    "math.",       "cmath.",
+                                          "builtins.len", "builtins.range", "builtins.slice", "builtins.abs"};
+  return std::any_of(std::begin(kPrefixes), std::end(kPrefixes),
+                     [&](const char* each) { return name.starts_with(each); });
 }
 
 [[noreturn]] void reject_call(Context& cx, const std::string& name, const Call& call, bool is_unsupported) {
   static const std::map<std::string, std::string> kSymbols = {
-      {"add", "+"},  {"sub", "-"},     {"mul", "*"},     {"matmul", "@"}, {"truediv", "/"}, {"floordiv", "//"}, {"mod", "%"},
-      {"pow", "**"}, {"lshift", "<<"}, {"rshift", ">>"}, {"and_", "&"},   {"or_", "|"},     {"xor", "^"},       {"lt", "<"},
-      {"le", "<="},  {"gt", ">"},      {"ge", ">="},     {"eq", "=="},    {"ne", "!="}};
+      {"add", "+"},       {"sub", "-"}, {"mul", "*"},  {"matmul", "@"},  {"truediv", "/"},
+      {"floordiv", "//"}, {"mod", "%"}, {"pow", "**"}, {"lshift", "<<"}, {"rshift", ">>"},
+      {"and_", "&"},      {"or_", "|"}, {"xor", "^"},  {"lt", "<"},      {"le", "<="},
+      {"gt", ">"},        {"ge", ">="}, {"eq", "=="},  {"ne", "!="}};
   std::vector<std::string> types;
   for (const Expr* each : call.arguments) types.push_back(describe(cx, each->type));
   const std::string operation = name.starts_with("operator.") ? name.substr(name.find('.') + 1) : "";
@@ -154,7 +159,8 @@ bool is_complete_in_library(const std::string& name) {
 }
 
 // The declared signature that changes the arguments least; each ends with its result.
-std::vector<TypeRef> best_signature(Context& cx, const Source& source, const std::vector<std::vector<TypeRef>>& declared,
+std::vector<TypeRef> best_signature(Context& cx, const Source& source,
+                                    const std::vector<std::vector<TypeRef>>& declared,
                                     const std::vector<TypeRef>& given, Loc loc) {
   std::optional<int> best_rank;
   std::vector<TypeRef> best;
@@ -168,7 +174,8 @@ std::vector<TypeRef> best_signature(Context& cx, const Source& source, const std
     best_rank = total;
     best = signature;
   }
-  if (!best_rank) reject(loc, fmt::format("no signature of {}() takes ({})", source.qualified_name, describe_types(cx, given)));
+  if (!best_rank)
+    reject(loc, fmt::format("no signature of {}() takes ({})", source.qualified_name, describe_types(cx, given)));
   return best;
 }
 
@@ -187,7 +194,7 @@ Expr* call_kernel(Context& cx, Expr* function, const Structure& callee, const Ca
     types = best_signature(cx, source, declared, types, call.loc);
     result = types.back();
     types.pop_back();
-  } else if (holds_closure(cx, tuple_type(cx, types))) {
+  } else if (source.is_inlined || holds_closure(cx, tuple_type(cx, types))) {
     return inline_call(cx, frame_for(cx, source, callee.settings, call.loc), function, values);
   }
   return call_instance(cx, instantiate(cx, function->type, types, result, call.loc), function, values, call.loc);
@@ -217,7 +224,8 @@ Expr* normalised(Context& cx, Expr* value) {
   if (is_error(value)) reject(value->loc, "the library has made an error here");
   const TypeRef wanted = type->is_numeric() ? kernel_number(cx, type) : type->is_object() ? cx.types.object : nullptr;
   if (wanted == nullptr || wanted == type->unqualified) return stable(cx, value);
-  return stable(cx, value->kind == ExprKind::Integer ? integer(cx, wanted, value->integer, value->loc) : cast(cx, value, wanted));
+  return stable(
+      cx, value->kind == ExprKind::Integer ? integer(cx, wanted, value->integer, value->loc) : cast(cx, value, wanted));
 }
 
 Expr* try_library(Context& cx, const std::string& name, const Call& call) {
@@ -271,7 +279,8 @@ Expr* call_value(Context& cx, Expr* callee, const Call& call) {
   if (Expr* result = try_library(cx, family + ".__call__", with_receiver(callee, call))) return result;
   const bool has_object = any_argument(call, [](const Expr* each) { return each->type->is_object(); });
   if (has_object) return call_object_value(cx, callee, call);
-  reject(call.loc, fmt::format("cannot call {} with ({})", describe(cx, callee->type), describe_types(cx, types_of(call.arguments))));
+  reject(call.loc, fmt::format("cannot call {} with ({})", describe(cx, callee->type),
+                               describe_types(cx, types_of(call.arguments))));
 }
 
 Expr* attribute_of(Context& cx, Expr* value, const std::string& name, Loc loc) {
@@ -287,7 +296,8 @@ Expr* attribute_of(Context& cx, Expr* value, const std::string& name, Loc loc) {
     return dotted != nullptr ? library_value(cx, dotted->text, loc) : normalised(cx, member);
   }
   // To a user, a method hides a member of the same name.
-  if (structure != nullptr && (family == "tuple" || family == "range" || in_library(cx) || !is_library_name(cx, family + "." + name))) {
+  if (structure != nullptr &&
+      (family == "tuple" || family == "range" || in_library(cx) || !is_library_name(cx, family + "." + name))) {
     const auto found = std::find(structure->names.begin(), structure->names.end(), name);
     if (found != structure->names.end()) return member_of(cx, value, found - structure->names.begin());
   }
@@ -297,7 +307,9 @@ Expr* attribute_of(Context& cx, Expr* value, const std::string& name, Loc loc) {
   }
   if (Expr* result = attribute_on_objects(cx, value, name, loc)) return result;
   const bool may_exist = family != "number" && family != "array" && family != "tuple" && family != "none";
-  throw TypingError{loc, fmt::format("{} has no attribute '{}'{}", describe(cx, value->type), name, may_exist ? " in a kernel" : ""), may_exist};
+  throw TypingError{
+      loc, fmt::format("{} has no attribute '{}'{}", describe(cx, value->type), name, may_exist ? " in a kernel" : ""),
+      may_exist};
 }
 
 }  // namespace pyxc::sema::kernels

@@ -12,5 +12,7 @@ void add_core_intrinsics(Intrinsics& intrinsics);
 void add_scalar_intrinsics(Intrinsics& intrinsics);
 void add_tuple_intrinsics(Intrinsics& intrinsics);
 void add_range_intrinsics(Intrinsics& intrinsics);
+void add_numba_value_intrinsics(Intrinsics& intrinsics);
+void add_stencil_intrinsics(Intrinsics& intrinsics);
 
 }  // namespace pyxc::sema::kernels

@@ -24,6 +24,8 @@ Intrinsics all_intrinsics() {
   add_scalar_intrinsics(intrinsics);
   add_tuple_intrinsics(intrinsics);
   add_range_intrinsics(intrinsics);
+  add_numba_value_intrinsics(intrinsics);
+  add_stencil_intrinsics(intrinsics);
   return intrinsics;
 }
 
@@ -48,7 +50,8 @@ void add_library_function(Context& cx, KernelLibrary& library, LibraryModule& mo
     for (const syntax::Expr* argument : call->arguments) {
       const auto* name = argument->as<syntax::StringLiteral>();
       if (name == nullptr) cx.error(Diag::Directive, argument->loc, "this must be a string");
-      if (name != nullptr) (word == "implements" ? library.functions : library.attributes)[name->text].sources.push_back(source);
+      if (name != nullptr)
+        (word == "implements" ? library.functions : library.attributes)[name->text].sources.push_back(source);
     }
   }
 }
@@ -65,7 +68,8 @@ void add_library_statement(Context& cx, KernelLibrary& library, LibraryModule& m
     for (const syntax::Alias& each : from->names) {
       module.imports[each.as_name.empty() ? each.name : each.as_name] = from->module + "." + each.name;
     }
-  } else if (const auto* assignment = stmt.as<syntax::Assign>(); assignment && assignment->targets[0]->is<syntax::Name>()) {
+  } else if (const auto* assignment = stmt.as<syntax::Assign>();
+             assignment && assignment->targets[0]->is<syntax::Name>()) {
     module.constants[assignment->targets[0]->get<syntax::Name>().id] = assignment->value;
   } else if (const auto* annotated = stmt.as<syntax::AnnAssign>(); annotated && annotated->target->is<syntax::Name>()) {
     module.constants[annotated->target->get<syntax::Name>().id] = annotated->value;
@@ -92,7 +96,8 @@ KernelLibrary& loaded_library(Context& cx) {
     }
     LibraryModule& module = library.modules["kernels." + name];
     module.scope = {.module = "kernels." + name, .is_library = true};
-    for (const syntax::Stmt* stmt : parse_file(cx, file, false, false).body) add_library_statement(cx, library, module, *stmt);
+    for (const syntax::Stmt* stmt : parse_file(cx, file, false, false).body)
+      add_library_statement(cx, library, module, *stmt);
   }
   load_primitives(cx, declarations);
   return library;
