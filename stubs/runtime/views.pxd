@@ -41,6 +41,10 @@ cdef extern from *:
     object ndarray_to_object "pyxc_ndarray_to_object"(void* view, int kind, int item_size, bint is_const)
     int ndarray_copy "pyxc_ndarray_copy"(void* target, void* source, Py_ssize_t item_size) except -1 nogil
 
+    bint is_numpy_module "pyxc_is_numpy_module"(object value)
+    bint is_plain_float_array "pyxc_is_plain_float_array"(object value, int item_size, int axes)
+    bint take_float_faults "pyxc_take_float_faults"() nogil
+
     # These always raise.
     int view_raise_uninitialised "pyxc_view_raise_uninitialised"() except -1 nogil
     int view_raise_none "pyxc_view_raise_none"(const char* message) except -1 nogil

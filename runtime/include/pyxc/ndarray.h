@@ -71,6 +71,13 @@ PYXC_API int pyxc_ndarray_copy_at(const void* target, const void* source, int ax
     PYXC_WITH_VIEW(source, pyxc_ndarray_copy_at(&pyxc_target, &pyxc_in, PYXC_AXES(pyxc_in), item_size)); \
   })
 
+// ---- The guards of a fused copy of an expression that NumPy could evaluate. None raises.
+
+PYXC_API int pyxc_is_numpy_module(PyObject* object);
+PYXC_API int pyxc_is_plain_float_array(PyObject* object, int item_size, int axes);  // An exact ndarray, in C order.
+// Whether this thread has met anything that NumPy warns of by default, since the last call.
+PYXC_API int pyxc_take_float_faults(void);
+
 PYXC_END_C
 
 #endif

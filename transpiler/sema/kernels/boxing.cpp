@@ -1,4 +1,5 @@
 // The values of kernels to Python objects, and back.
+#include "sema/kernels/arrays.h"
 #include "sema/kernels/boxing.h"
 
 #include "sema/kernels/static_values.h"
@@ -7,9 +8,6 @@
 
 namespace pyxc::sema::kernels {
 namespace {
-
-Expr* box_array(Context&, Expr* value) { reject_unsupported(value->loc, "arrays are not supported yet"); }
-Expr* unbox_array(Context& cx, Expr* value, TypeRef) { return box_array(cx, value); }
 
 Expr* box_number(Context& cx, Expr* value) {
   const TypeRef type = value->type->unqualified;

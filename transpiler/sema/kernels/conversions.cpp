@@ -95,7 +95,8 @@ Expr* converted_number(Context& cx, Expr* value, TypeRef type) {
 }
 
 bool array_converts(TypeRef from, TypeRef to) {
-  return from->axes.size() == to->axes.size() && from->element->unqualified == to->element->unqualified &&
+  const auto keeps_unit_stride = [](types::Axis have, types::Axis need) { return need != types::Axis::Contiguous || have == need; };
+  return std::equal(from->axes.begin(), from->axes.end(), to->axes.begin(), to->axes.end(), keeps_unit_stride) && from->element->unqualified == to->element->unqualified &&
          (!from->element->is_const || to->element->is_const) &&
          (layout_of(to) == Layout::Any || layout_of(to) == layout_of(from));
 }

@@ -11,6 +11,8 @@ bool in_library(Context& cx);
 void add_core_intrinsics(Intrinsics& intrinsics);
 void add_scalar_intrinsics(Intrinsics& intrinsics);
 void add_tuple_intrinsics(Intrinsics& intrinsics);
+void add_array_intrinsics(Intrinsics& intrinsics);
+void add_array_indexing_intrinsics(Intrinsics& intrinsics);
 void add_range_intrinsics(Intrinsics& intrinsics);
 void add_numba_value_intrinsics(Intrinsics& intrinsics);
 void add_stencil_intrinsics(Intrinsics& intrinsics);

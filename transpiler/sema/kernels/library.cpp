@@ -23,6 +23,8 @@ Intrinsics all_intrinsics() {
   add_core_intrinsics(intrinsics);
   add_scalar_intrinsics(intrinsics);
   add_tuple_intrinsics(intrinsics);
+  add_array_intrinsics(intrinsics);
+  add_array_indexing_intrinsics(intrinsics);
   add_range_intrinsics(intrinsics);
   add_numba_value_intrinsics(intrinsics);
   add_stencil_intrinsics(intrinsics);

@@ -21,7 +21,8 @@ void emit_turn(Context& cx, Frame& frame, const LoopPlan& plan, Exit& after, con
 
 class LoopTrials {
  public:
-  LoopTrials(Context& cx, Frame& frame, const LoopPlan& plan) : cx_(cx), frame_(frame), plan_(plan), entry_(frame.state) {
+  LoopTrials(Context& cx, Frame& frame, const LoopPlan& plan)
+      : cx_(cx), frame_(frame), plan_(plan), entry_(frame.state) {
     head_ = entry_;
     for (const std::string& name : plan.facts->assigned) {
       head_.names.erase(name);
@@ -120,25 +121,48 @@ void emit_endless_loop(Context& cx, Frame& frame, const LoopPlan& plan, const Ev
   });
 }
 
-void emit_counted_loop(Context& cx, Frame& frame, const LoopPlan& plan, const RangeOperands& range, bool is_parallel,
-                       const std::function<void(Expr* counter)>& fill) {
+// One loop for each range, the first outermost. To `break` and `continue` they are a single loop.
+void emit_loop_nest(Context& cx, Frame& frame, const LoopPlan& plan, const std::vector<RangeOperands>& ranges,
+                    bool is_parallel, const std::function<void(const Exprs& counters)>& fill) {
   const std::optional<Reductions> reductions = is_parallel ? plan_parallel(cx, frame, plan) : std::nullopt;
   with_exit(cx, frame, &plan.facts->live_after, plan.loc, [&](Exit& after) {
-    const uint32_t number = cx.next_number++;
+    Exprs counters;
+    for (const RangeOperands& range : ranges)
+      counters.push_back(temporary(cx, range.start->type, cx.next_number++, plan.loc));
     const int depth = cx.state->parallel_depth;
     const std::shared_ptr<void> restore(nullptr, [&](void*) { cx.state->parallel_depth = depth; });
     if (reductions) cx.state->parallel_depth = depth + 2;
     Body body = LoopTrials(cx, frame, plan).resolve(after, [&](Exit&) {
-      emit_turn(cx, frame, plan, after, [&] { fill(temporary(cx, range.start->type, number, plan.loc)); });
+      emit_turn(cx, frame, plan, after, [&] { fill(counters); });
     });
     cx.state->parallel_depth = depth;
-    Stmt* loop = emit(cx, StmtKind::Range, plan.loc);
-    loop->number = number;
-    loop->flag = range.may_wrap;
-    loop->operands = {range.start, range.count, range.step};
-    loop->body = std::move(body);
-    if (reductions) share_loop(cx, frame.state, *reductions, *loop);
+    for (size_t axis = ranges.size(); axis-- > 0;) {
+      const RangeOperands& range = ranges[axis];
+      body = collect(cx, [&] {
+        Stmt* loop = emit(cx, StmtKind::Range, plan.loc);
+        loop->number = counters[axis]->number;
+        loop->flag = range.may_wrap;
+        loop->operands = {range.start, range.count, range.step};
+        loop->body = std::move(body);
+      });
+    }
+    cx.body->push_back(body[0]);
+    if (reductions) share_loop(cx, frame.state, *reductions, *body[0]);
     if (plan.otherwise) plan.otherwise();
+  });
+}
+
+void emit_counted_loop(Context& cx, Frame& frame, const LoopPlan& plan, const RangeOperands& range, bool is_parallel,
+                       const std::function<void(Expr* counter)>& fill) {
+  emit_loop_nest(cx, frame, plan, {range}, is_parallel, [&](const Exprs& counters) { fill(counters[0]); });
+}
+
+void emit_shaped_loop(Context& cx, Frame& frame, const LoopPlan& plan, Expr* iterator, const Exprs& extents) {
+  const Loc loc = plan.loc;
+  std::vector<RangeOperands> ranges;
+  for (Expr* extent : extents) ranges.push_back(range_operands(cx, {extent}, cx.types.long_, loc));
+  emit_loop_nest(cx, frame, plan, ranges, false, [&](const Exprs& counters) {
+    plan.turn(call_library(cx, "iteration.item_at", {{iterator, tuple_value(cx, counters, loc)}, {}, loc}));
   });
 }
 
@@ -156,6 +180,11 @@ void emit_protocol_loop(Context& cx, Frame& frame, const LoopPlan& plan, Expr* i
   const Loc loc = plan.loc;
   Expr* started = try_library(cx, "iteration.start", {{iterable}, {}, loc});
   Expr* iterator = started == nullptr ? iterable : started;
+  if (Expr* shape = try_library(cx, "iteration.shape", {{iterator}, {}, loc})) {
+    const Exprs extents = members_of(cx, shape);
+    if (!extents.empty()) return emit_shaped_loop(cx, frame, plan, iterator, extents);
+    return emit_unrolled_loop(cx, frame, plan, {call_library(cx, "iteration.item_at", {{iterator, shape}, {}, loc})});
+  }
   const auto fill = [&](Expr* position) {
     const Call call{{iterator, position}, {}, loc};
     if (Expr* skips = try_library(cx, "iteration.skips", call)) {
