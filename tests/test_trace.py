@@ -34,7 +34,7 @@ FILTERS = """
 
     @vectorize
     def half(x):
-        return x / 2
+        return x / np.float32(2)
 """
 CALLS = """
 import numpy as np, filters
@@ -89,14 +89,14 @@ print([pickle.loads(pickle.dumps(each)) is each for each in (filters.total, filt
 def test_an_unseen_type_warns_once_with_the_line_to_add(pyxc):
     source = pyxc.write("filters.py", FILTERS)
     pyxc("build", source)
-    code = "import numpy as np, filters; print(*[filters.total(np.ones(n, 'i2')) for n in (2, 3)])"
+    code = "import numpy as np, filters; a = np.ones(2, 'i2'); filters.double(a, a); filters.double(a, a); print(a)"
     done = pyxc.run(pyxc.python, "-c", code, PYTHONWARNINGS="always")
-    assert done.stdout == "2.0 3.0\n"
+    assert done.stdout == "[4 4]\n"
     assert done.stderr.count("UncompiledKernelWarning") == 1
     assert "filters.kernels" in done.stderr
     pyxc.write("filters.kernels", "version 1\n" + done.stderr.splitlines()[1].strip())
     pyxc("build", source)
-    assert pyxc.evaluate(code) == "2.0 3.0"
+    assert pyxc.evaluate(code) == "[4 4]"
 
 
 def test_tracing_keeps_what_the_file_had(pyxc):

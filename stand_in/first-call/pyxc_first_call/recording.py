@@ -74,7 +74,7 @@ def merged(lines: list[str], new: str) -> list[str]:
     for at, line in enumerate(plain):
         if line == f"also {new}" or (subject and line.startswith(subject)):
             return [*lines[:at], new, *lines[at + 1 :]]
-    head = re.match(r'(?:also )?(global |\w+ [\w(]*\((?:"[^"]*")?|)', new)
+    head = re.match(r'(?:also )?(global |\w+ (?:\w*ized\()?\w+\((?:"[^"]*")?|)', new)
     kin = [at for at, line in enumerate(plain) if head and line.removeprefix("also ").startswith(head[1])]
     if not kin:
         return [*lines, "", new]
