@@ -22,7 +22,7 @@ void reject_unsupported(Loc loc, std::string message) { throw TypingError{loc, s
 std::string explain(Context& cx, const TypingError& error) {
   std::string text;
   for (const auto& [loc, callee] : error.calls) {
-    text += fmt::format("{}in {}", text.empty() ? "" : "\n", callee);
+    text += fmt::format("{}in {}", text.empty() ? "" : "\n        ", callee);
     if (loc.known()) text += fmt::format(", called at {}:{}", cx.sources.file(loc.file).path, loc.line);
   }
   return text;

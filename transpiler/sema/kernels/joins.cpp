@@ -183,8 +183,16 @@ Expr* choose_value(Context& cx, Frame& frame, Expr* test, const Evaluation& if_t
   if (test->kind == ExprKind::Integer) return test->integer != 0 ? if_true() : if_false();
   const Loc loc = test->loc;
   const State start = frame.state;
-  Path first = follow_path(cx, frame, start, if_true);
-  Path second = follow_path(cx, frame, start, if_false);
+  // One side may give the type for lack of which the other fails.
+  const auto follow = [&](const Evaluation& side) {
+    return follow_path(cx, frame, start, [&] {
+      Expr* value = never_value(cx, loc);
+      attempt_step(cx, frame, [&] { value = side(); });
+      return value;
+    });
+  };
+  Path first = follow(if_true);
+  Path second = follow(if_false);
   if (const Path* going = emit_if_one_ends(cx, frame, test, first, second)) return going->value;
   const TypeRef type = unify(cx, first.value->type->unqualified, second.value->type->unqualified);
   if (type == nullptr) {

@@ -158,6 +158,7 @@ Expr* library_value(Context& cx, const std::string& dotted, Loc loc) {
   const size_t dot = dotted.rfind('.');
   if (in_library(cx) && dotted.starts_with("kernels.")) {
     if (Expr* shared = library_global(cx, dotted.substr(0, dot), dotted.substr(dot + 1), loc)) return shared;
+    if (!loaded_library(cx).modules.contains(dotted)) reject(loc, fmt::format("the library lacks '{}'", dotted));
   }
   return name_value(cx, dotted, loc);
 }
