@@ -24,7 +24,7 @@ The values are those of compiled code: an integer wraps, and a float32 rounds.
 (0.10000000149011612, inf)
 >>> released(2**62), wrapped_by_hand(2**62), helper(2**62)
 (-9223372036854775808, -9223372036854775808, -9223372036854775808)
->>> released.py_func(2**62)
+>>> wrapped_by_hand.py_func(2**62)
 9223372036854775808
 >>> total(np.arange(4))
 Traceback (most recent call last):
@@ -37,7 +37,7 @@ import numba as nb
 import numpy as np
 from numba import float32, float64, int32, njit, types
 
-OPTIONS = {"nogil": True, "cache": True}
+OPTIONS = {"nogil": True, "cache": False}
 fast = functools.partial(nb.njit, fastmath=True)
 
 
@@ -102,6 +102,11 @@ def conjugate(z):
 
 
 @njit
+def helper(x):
+    return 2 * x
+
+
+@njit
 def answer():
     return helper(2**62)
 
@@ -120,11 +125,6 @@ def quotient(a, b):
 @njit("i8(i8)", **OPTIONS)
 def released(x):
     return helper(x)
-
-
-@njit
-def helper(x):
-    return 2 * x
 
 
 def plain(x):

@@ -117,7 +117,8 @@ class DeclarationReader {
   EntryRequest read_request() {
     const syntax::Call& call = parse_call(line_.rest);
     if (!call.keywords.empty()) reject(line_.loc, "the types of parameters are given in order, without names");
-    EntryRequest request{kernel_of(*call.function), arguments_of(call), nullptr, line_.loc, line_.is_optional};
+    EntryRequest request{kernel_of(*call.function), arguments_of(call), nullptr, line_.loc};
+    if (line_.is_optional) request.need = EntryRequest::Need::Optional;
     const UserFunction& function = *user_function(cx_, structure_of(cx_, function_within(cx_, request.kernel))->source);
     const std::string& name = function.source.qualified_name;
     if (const char* kind = entry_kind_name(entry_kind(cx_, request.kernel)); line_.keyword != kind)
@@ -160,8 +161,13 @@ class DeclarationReader {
 
   TypeRef kernel_of(const syntax::Expr& callee) {
     const auto* name = callee.as<syntax::Name>();
-    const TypeRef kernel =
-        name != nullptr ? global_type(cx_, home_, name->id, line_.loc) : read_type(cx_, callee, home_);
+    TypeRef kernel = name == nullptr ? read_type(cx_, callee, home_) : nullptr;
+    try {
+      if (name != nullptr) kernel = global_type(cx_, home_, name->id, line_.loc);
+    } catch (const TypingError&) {
+      // Its decorator may be one that pyxc cannot follow, or have a signature that it cannot compile.
+      if (static_global(cx_, *find_user_module(cx_, home_), name->id).value == opaque_value(cx_)) throw;
+    }
     if (kernel != nullptr && function_within(cx_, kernel) != nullptr) return kernel;
     reject(line_.loc,
            name != nullptr ? fmt::format("'{}' has no kernel '{}'", home_, name->id) : "this is not a kernel");

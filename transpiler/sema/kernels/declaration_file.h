@@ -15,7 +15,12 @@ struct EntryRequest {
   Types parameters;
   TypeRef result = nullptr;  // null unless it is declared
   Loc loc;
-  bool is_optional = false;  // nothing is said if it does not compile
+  enum class Need : uint8_t {
+    Required,
+    Possible,  // the program may never make or call the kernel, so a typing error is only a warning
+    Optional,  // nothing is said if it does not compile
+  };
+  Need need = Need::Required;
 };
 EntryKind entry_kind(Context& cx, TypeRef kernel);
 

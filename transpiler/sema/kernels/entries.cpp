@@ -9,6 +9,8 @@
 namespace pyxc::sema::kernels {
 namespace {
 
+using Need = EntryRequest::Need;
+
 constexpr int kEntryTableVersion = 1;
 
 class EntryTable {
@@ -22,7 +24,12 @@ class EntryTable {
     if (general.kernel != request.kernel && !try_add(general)) return;
     const std::optional<TypingError> error = try_add(request);
     if (!error) return;
-    if (!request.is_optional) report_typing_error(cx_, *error);
+    if (request.need == Need::Required || (request.need == Need::Possible && error->is_unsupported)) {
+      report_typing_error(cx_, *error);
+    } else if (request.need == Need::Possible) {
+      cx_.warning(Diag::Typing, error->loc, "{}; calling the kernel will raise TypingError", error->message)
+          .with_hint(explain(cx_, *error));
+    }
     refuse(request, *error);
   }
 
@@ -40,7 +47,7 @@ class EntryTable {
         if (is_array(type)) type = array_type(cx_, type->element, type->axes.size(), layout_of(type));
       }
       if (types_text(cx_, parameters).find("pyobject") == std::string::npos)
-        try_add({each->callee, parameters, nullptr, function.source->loc, true});
+        try_add({each->callee, parameters, nullptr, function.source->loc, Need::Optional});
     }
   }
 
@@ -155,12 +162,12 @@ Types own_kernels(Context& cx) {
 }
 
 // A kernel without parameters needs no signature.
-void add_signatures(Context& cx, EntryTable& table, TypeRef kernel, bool is_optional) {
+void add_signatures(Context& cx, EntryTable& table, TypeRef kernel, Need need) {
   const Source& source = source_of_kernel(cx, kernel);
   const std::vector<Types> signatures = declared_signatures(cx, function_within(cx, kernel));
-  if (signatures.empty() && source.parameters->empty()) table.add({kernel, {}, nullptr, source.loc});
-  for (const Types& each : signatures)
-    table.add({kernel, {each.begin(), each.end() - 1}, each.back(), source.loc, is_optional});
+  if (signatures.empty() && source.parameters->empty())
+    table.add({kernel, {}, nullptr, {}, std::max(need, Need::Possible)});
+  for (const Types& each : signatures) table.add({kernel, {each.begin(), each.end() - 1}, each.back(), {}, need});
 }
 
 void warn_of_untyped(Context& cx, const EntryTable& table, const Types& kernels) {
@@ -194,10 +201,13 @@ void compile_entries(Context& cx, const syntax::Module& source) {
   if (cx.diagnostics.has_errors()) return;
 
   EntryTable table(cx);
-  for (const TypeRef each : kernels) add_signatures(cx, table, each, false);
+  for (const TypeRef each : kernels) {
+    const bool is_inner = user_function(cx, &source_of_kernel(cx, each))->outer != nullptr;
+    add_signatures(cx, table, each, is_inner ? Need::Possible : Need::Required);
+  }
   for (const EntryRequest& each : requests) {
     const bool has_signatures = !declared_signatures(cx, function_within(cx, each.kernel)).empty();
-    has_signatures ? add_signatures(cx, table, each.kernel, each.is_optional) : table.add(each);
+    has_signatures ? add_signatures(cx, table, each.kernel, each.need) : table.add(each);
   }
   if (!is_traced) {
     table.add_callees();

@@ -21,7 +21,7 @@ checked::Function* make_entry_helper(Context& cx, const std::string& name, types
 Expr* call_with_any_arguments(Context& cx, const std::string& primitive_name, Exprs arguments, TypeRef result, Loc loc);
 
 // ---- ufunc_loops.cpp
-CompiledEntry compile_ufunc_loop(Context& cx, const EntryRequest& request);
+CompiledEntry compile_ufunc_loop(Context& cx, EntryRequest request);
 TypeRef with_numpy_errors(Context& cx, TypeRef function);  // as `error_model="numpy"`, which ufuncs and stencils have
 
 }  // namespace pyxc::sema::kernels

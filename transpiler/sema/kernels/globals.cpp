@@ -52,7 +52,8 @@ TypeRef initialiser_type(Context& cx, const syntax::Expr& initialiser, const std
 
 [[noreturn]] void reject_global(Context& cx, const std::string& name, TypeRef value, Loc loc) {
   const std::string family = value != nullptr ? family_of(cx, value) : "opaque";
-  if (family == "plain") reject_unsupported(loc, fmt::format("'{}' is a Python function, and no kernel", name));
+  if (family == "plain")
+    reject_unsupported(loc, fmt::format("'{}' is a Python function, and no kernel or recorded overload", name));
   if (family == "sequence" || family == "mapping")
     reject(loc,
            fmt::format("a kernel cannot read '{}', since a list, a set or a dict may change; use a tuple or an array",

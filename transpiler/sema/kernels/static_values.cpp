@@ -428,6 +428,35 @@ class StaticEvaluator {
   std::map<std::string, TypeRef> targets_;  // of comprehensions
 };
 
+// A kernel that captures a number is compiled for any value of it, so its type is enough.
+void guess_arguments(Context& cx, StaticNamespace& call) {
+  for (const syntax::Parameter& each : *call.function->source.parameters) {
+    const auto* annotation = each.annotation != nullptr ? each.annotation->as<syntax::Name>() : nullptr;
+    const syntax::Expr* given = each.default_value;
+    const bool is_int =
+        annotation != nullptr ? annotation->id == "int" : given != nullptr && given->is<syntax::IntLiteral>();
+    const bool is_float =
+        annotation != nullptr ? annotation->id == "float" : given != nullptr && given->is<syntax::FloatLiteral>();
+    if (is_int || is_float) call.arguments[each.name.text] = is_int ? integer_type(cx, 64, true) : cx.types.double_;
+  }
+}
+
+// Other modules are not read for this, unless the call hands them a function.
+void survey_calls(Context& cx, StaticNamespace& where, const BoundNames& names) {
+  const auto is_defined_here = [&](const syntax::Expr* expr) {
+    const auto* name = expr->as<syntax::Name>();
+    for (const BoundNames* each : {&names, &where.module->names}) {
+      const auto found = name != nullptr ? each->bindings.find(name->id) : each->bindings.end();
+      if (found != each->bindings.end()) return found->second.front().definition != nullptr;
+    }
+    return expr->is<syntax::Lambda>();
+  };
+  for (const syntax::Call* call : names.calls) {
+    if (is_defined_here(call->function) || std::any_of(call->arguments.begin(), call->arguments.end(), is_defined_here))
+      StaticEvaluator(cx, &where, {call->loc.file, call->loc.line, 0}).evaluate(*call);
+  }
+}
+
 }  // namespace
 
 StaticValue static_global(Context& cx, const UserModule& module, const std::string& name) {
@@ -443,13 +472,6 @@ TypeRef static_type_expression(Context& cx, const syntax::Expr& expr, const std:
 }
 
 void survey_kernels(Context& cx, const UserModule& module) {
-  const auto survey = [&](StaticNamespace& where, const BoundNames& names) {
-    for (const auto& [name, bindings] : names.bindings) {
-      for (const NameBinding& each : bindings) {
-        if (each.value != nullptr && each.value->is<syntax::Call>()) StaticEvaluator(cx, &where, each.loc).bound(each);
-      }
-    }
-  };
   // Each function is entered once with its arguments unknown, which finds the kernels that do not depend on them.
   std::map<const UserFunction*, StaticNamespace*> namespaces{{nullptr, &top_of(cx, module)}};
   for (const UserFunction* each : module.functions) {
@@ -457,9 +479,10 @@ void survey_kernels(Context& cx, const UserModule& module) {
     namespaces[each] = &new_namespace(cx, {&module, each, outer});
     if (each->definition != nullptr && !each->definition->decorators.empty())
       StaticEvaluator(cx, outer, each->definition->loc).definition(*each->definition);
-    survey(*namespaces[each], each->names);
+    guess_arguments(cx, *namespaces[each]);
+    survey_calls(cx, *namespaces[each], each->names);
   }
-  survey(top_of(cx, module), module.names);
+  survey_calls(cx, top_of(cx, module), module.names);
 }
 
 std::map<std::string, TypeRef> static_captures(Context& cx, TypeRef plain) {

@@ -211,15 +211,17 @@ TypeRef with_numpy_errors(Context& cx, TypeRef function) {
   return structure_type(cx, std::move(changed));
 }
 
-CompiledEntry compile_ufunc_loop(Context& cx, const EntryRequest& request) {
+CompiledEntry compile_ufunc_loop(Context& cx, EntryRequest request) {
   const Structure& ufunc = *structure_of(cx, request.kernel);
   const TypeRef function = with_numpy_errors(cx, ufunc.members[0]);
+  const Source& source = *structure_of(cx, function)->source;
+  if (!request.loc.known()) request.loc = source.loc;
   const bool is_elementwise = ufunc.text.empty();
   std::vector<LoopOperand> operands;
   if (!is_elementwise) operands = generalized_operands(cx, ufunc.text, request);
   const Instance& instance = is_elementwise ? elementwise_instance(cx, function, operands, request)
                                             : strided_instance(cx, function, operands, request);
-  const Source& source = *structure_of(cx, function)->source;
+
   const TypeRef sizes = cx.types.pointer(cx.types.ssize);
   types::Signature signature{.result = cx.types.int_,
                              .parameters = {{"data", cx.types.pointer(cx.types.pointer(cx.types.char_))},

@@ -159,6 +159,7 @@ class ModuleIndexer {
         for_each_target_name(*clause.target, [&](const syntax::Name& each) { place.read.erase(each.id); });
       place.read.merge(outside);
     } else {
+      if (const auto* call = expr.as<syntax::Call>()) place.names->calls.push_back(call);
       if (const auto* named = expr.as<syntax::NamedExpr>()) bind(place, named->target->id, {.loc = expr.loc});
       visit_children();
     }

@@ -21,6 +21,7 @@ struct BoundNames {
   std::map<std::string, std::vector<NameBinding>> bindings;  // each in source order
   std::vector<std::string> star_imports;
   std::vector<const syntax::Expr*> results;  // of its `return` statements
+  std::vector<const syntax::Call*> calls;    // all that it makes
 };
 
 struct UserModule;
