@@ -136,8 +136,8 @@ class Trial:
         (self.folder / "tests.log").unlink(missing_ok=True)
         folder.mkdir()
         for name in self.package.copy:
-            origin = HERE / name if name.startswith("checks/") else self.source / name
-            subprocess.run(["cp", "-r", origin, folder], check=True)
+            origin = HERE if name.startswith("checks/") else self.source
+            subprocess.run(["cp", "-r", "--parents", name, folder], cwd=origin, check=True)
         command = ["unshare", "--map-root-user", "--net", "sh", "-ec", PRIVATE_NETWORK, "sh", self.workshop.python]
         command += ["-m", "pytest", "-q", "--tb=short", "-p", "outcomes", "-p", "no:cacheprovider", "-o", "addopts="]
         command += ["--rootdir", str(self.folder), "--continue-on-collection-errors", "--timeout", "300"]

@@ -81,6 +81,8 @@ std::optional<bool> class_option(Context& cx, const Decorators& decorators, cons
 void declare_c_method(Context& cx, ExtensionClass& cls, const syntax::FunctionDef& source, const Decorators& decorators,
                       bool is_first_declaration);
 void fill_vtable(Context& cx, ExtensionClass& cls);
+// The names under which `type` may hold the C member `name`. A private one can be reached from outside its class.
+std::vector<std::string> member_spellings(Context& cx, TypeRef type, const std::string& name);
 Callable* find_c_property(Context& cx, TypeRef type, const std::string& name);
 
 // ---- extension_fields.cpp

@@ -150,12 +150,12 @@ void expose_fields(Context& cx, ExtensionClass& cls, const std::set<std::string>
 }
 
 Expr* extension_field(Context& cx, Expr* object, const std::string& name, Loc loc) {
-  const std::string mangled = mangle(cx, name);
+  const std::vector<std::string> spellings = member_spellings(cx, object->type, name);
   for (const ExtensionClass* level = extension_class(cx, object->type); level != nullptr; level = level->base) {
     if (!level->has_layout) continue;
     const TypeRef layout = level->type->cls->layout;
-    const types::Field* found = layout->record->field(mangled);
-    if (found == nullptr) found = layout->record->field(name);
+    const types::Field* found = nullptr;
+    for (const std::string& spelling : spellings) found = found != nullptr ? found : layout->record->field(spelling);
     if (found == nullptr || name == "__weakref__") continue;
     return field(cx, make(cx, ExprKind::Instance, layout, loc, {checked_not_none(cx, object, name)}), *found, loc);
   }

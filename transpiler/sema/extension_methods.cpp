@@ -120,9 +120,9 @@ bool needs_adapter(const VtableEntry& entry) {
 // The class of `type`, or the nearest base, that has the member.
 template <typename Members>
 Callable* find_member(Context& cx, TypeRef type, const std::string& name, Members ExtensionClass::*members) {
-  const std::string mangled = mangle(cx, name);
+  const std::vector<std::string> spellings = member_spellings(cx, type, name);
   for (ExtensionClass* level = extension_class(cx, type); level != nullptr; level = level->base) {
-    for (const std::string& spelling : {mangled, name}) {
+    for (const std::string& spelling : spellings) {
       if (const auto found = (level->*members).find(spelling); found != (level->*members).end()) return found->second;
     }
   }
@@ -130,6 +130,20 @@ Callable* find_member(Context& cx, TypeRef type, const std::string& name, Member
 }
 
 }  // namespace
+
+std::vector<std::string> member_spellings(Context& cx, TypeRef type, const std::string& name) {
+  std::vector<std::string> spellings{mangle(cx, name), name};
+  const ExtensionClass* cls = extension_class(cx, type);
+  // The caller may have mangled the name for the class that the code is in.
+  for (size_t start = name.find("__"); cls != nullptr && start != std::string::npos;
+       start = name.find("__", start + 1)) {
+    const std::string written = name.substr(start);
+    if (start != 0 && mangle(cx, written) != name) continue;
+    const Enter inside(cx, cls->scope);
+    spellings.push_back(mangle(cx, written));
+  }
+  return spellings;
+}
 
 void declare_c_method(Context& cx, ExtensionClass& cls, const syntax::FunctionDef& source, const Decorators& decorators,
                       bool is_first_declaration) {

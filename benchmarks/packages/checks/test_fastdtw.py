@@ -17,10 +17,19 @@ def test_warping(name, shape, dist):
         dist = None
     generator = np.random.default_rng(0)
     x, y = generator.random((40, *shape)), generator.random((33, *shape))
-    distance, path = getattr(compiled, name)(x, y, dist=dist)
-    expected_distance, expected_path = getattr(plain, name)(x, y, dist=dist)
+    # The two approximate differently, so this radius leaves nothing out.
+    options = {"radius": 20} if name == "fastdtw" else {}
+    distance, path = getattr(compiled, name)(x, y, dist=dist, **options)
+    expected_distance, expected_path = plain.dtw(x, y, dist=dist)
     assert distance == pytest.approx(expected_distance)
     assert path == expected_path
+
+
+def test_an_approximation_costs_what_its_path_does():
+    x, y = np.random.default_rng(0).random((2, 200))
+    distance, path = compiled.fastdtw(x, y)
+    assert distance == pytest.approx(sum(abs(x[i] - y[j]) for i, j in path))
+    assert (path[0], path[-1]) == ((0, 0), (199, 199))
 
 
 def test_shapes_must_agree():

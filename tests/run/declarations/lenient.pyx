@@ -153,3 +153,28 @@ def follow(reference):
     result = PyWeakref_GetRef(reference, &found)
     Py_XDECREF(found)
     return result
+
+
+cdef class Guarded:
+    cdef int __count
+
+    cdef int __doubled(self):
+        return 2 * self.__count
+
+
+cdef class Visitor:
+    def visit(self, Guarded other):
+        other.__count += 1
+        return other.__doubled()
+
+
+def private_members():
+    """
+    >>> private_members()
+    (4, 10, 5)
+    """
+    cdef Guarded guarded = Guarded()
+    guarded.__count = 2
+    before = guarded.__doubled()
+    guarded.__count += 2
+    return before, Visitor().visit(guarded), guarded.__count
