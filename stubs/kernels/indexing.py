@@ -22,7 +22,7 @@ from intrinsics import (
 from kernels.axes import checked_axis
 from kernels.joining import around_axis
 from kernels.maps import assign
-from kernels.shapes import broadcasts, common_shape, may_overlap, replaced, stretched
+from kernels.shapes import broadcasts, common_shape, may_overlap, product, replaced, stretched
 
 
 @implements("arrays.assign")
@@ -59,7 +59,8 @@ def checked_index(value: Any, axis: Any, extent: Any) -> Any:
 
 def check_mask(mask: Any, extents: Any, axis: Any) -> None:
     for k in static_range(mask.ndim):
-        if mask.shape[k] != extents[k]:
+        # NumPy lets an empty mask select nothing from any array.
+        if mask.shape[k] != extents[k] and mask.shape[k] != 0:
             raise IndexError(
                 f"boolean index did not match indexed array along axis {axis + k}; size of axis is {extents[k]} "
                 f"but size of corresponding boolean axis is {mask.shape[k]}"
@@ -83,7 +84,7 @@ def masked(a: Any, mask: Any) -> Any:
     result = allocate((count,), a.dtype)
     # Every element is stored, and only a wanted one is kept, so that there is no branch to predict.
     kept = 0
-    for index in np.ndindex(a.shape):
+    for index in np.ndindex(mask.shape):
         if kept == count:
             break
         result[kept] = a[index]
@@ -94,7 +95,7 @@ def masked(a: Any, mask: Any) -> Any:
 @outlined
 def fill_masked(a: Any, mask: Any, value: Any) -> None:
     # The other elements are not written, even with their own values: another thread may be writing those.
-    for index in np.ndindex(a.shape):
+    for index in np.ndindex(mask.shape):
         if mask[index]:
             a[index] = value
 
@@ -111,7 +112,7 @@ def store_masked(a: Any, mask: Any, values: Any) -> None:
         )
     source = stretched(values, (count,))
     taken = 0
-    for index in np.ndindex(a.shape):
+    for index in np.ndindex(mask.shape):
         if mask[index] and taken < count:
             a[index] = source[taken]
             taken += 1
@@ -151,10 +152,17 @@ def chosen_at(indices: Any, at: Any, extents: Any, axes: Any) -> Any:
     return tuple(checked_index(indices[k][at], axes[k], extents[k]) for k in static_range(len(indices)))
 
 
+def check_indices(indices: Any, extents: Any, axes: Any) -> None:
+    for at in np.ndindex(indices[0].shape):
+        chosen_at(indices, at, extents, axes)
+
+
 @outlined
 def gathered(view: Any, first: Constant, indices: Any, axes: Any) -> Any:
     inner_shape = view.shape[first + len(indices) :]
     result = allocate(view.shape[:first] + indices[0].shape + inner_shape, view.dtype)
+    if product(view.shape[:first]) == 0:
+        check_indices(indices, view.shape[first:], axes)
     for outer in np.ndindex(view.shape[:first]):
         for at in np.ndindex(indices[0].shape):
             chosen = chosen_at(indices, at, view.shape[first:], axes)
@@ -175,8 +183,7 @@ def scatter_values(view: Any, first: Constant, indices: Any, axes: Any, values: 
             )
         source = stretched(values, shape)
     # A bad index leaves the array as it was.
-    for place in np.ndindex(indices[0].shape):
-        chosen_at(indices, place, view.shape[first:], axes)
+    check_indices(indices, view.shape[first:], axes)
     for outer in np.ndindex(view.shape[:first]):
         for at in np.ndindex(indices[0].shape):
             chosen = chosen_at(indices, at, view.shape[first:], axes)
