@@ -1,5 +1,6 @@
 // Reads the library in stubs/kernels, and finds what implements each name.
 #include "sema/kernels/frames.h"
+#include "sema/kernels/ufunc_definitions.h"
 #include "sema/modules.h"
 
 namespace pyxc::sema::kernels {
@@ -26,6 +27,7 @@ Intrinsics all_intrinsics() {
   add_array_intrinsics(intrinsics);
   add_array_indexing_intrinsics(intrinsics);
   add_range_intrinsics(intrinsics);
+  add_non_finite_constants(intrinsics);
   add_numba_value_intrinsics(intrinsics);
   add_stencil_intrinsics(intrinsics);
   return intrinsics;
@@ -43,6 +45,10 @@ void add_library_function(Context& cx, KernelLibrary& library, LibraryModule& mo
     const std::string word = head != nullptr ? head->id : "";
     if (call == nullptr && word == "outlined") {
       source->is_inlined = false;
+      continue;
+    }
+    if (call != nullptr && word == "ufunc") {
+      for (auto& [name, each] : ufunc_entry_points(cx, *source, *call)) library.functions[name].intrinsics.push_back(each);
       continue;
     }
     if (call == nullptr || (word != "implements" && word != "attribute")) {
