@@ -9,7 +9,7 @@ namespace {
 
 // None of the user's options concerns the interface.
 std::string translate_interface_file(const Path& source, const Session& session) {
-  const Options options{.python = session.python.executable.string()};
+  const Options options{.python = session.python.executable.string(), .directives = {{"keep_annotations", "False"}}};
   const Observer observer;
   const std::string name = source.stem().string();
   Translation translation{{source, "pyxc.numba." + name, source.parent_path(), name}};

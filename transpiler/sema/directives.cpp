@@ -49,6 +49,7 @@ constexpr DirectiveRow kDirectives[] = {
     {"infer_types.verbose", "False"},
     {"initializedcheck", "True"},
     {"iterable_coroutine", "False"},
+    {"keep_annotations", "True"},
     {"language_level", "3", "2 3 3str"},
     {"legacy_implicit_noexcept", "False"},
     {"linetrace", "False"},

@@ -82,6 +82,7 @@ Defaults evaluate_header(Context& cx, const PythonSource& source, const std::vec
   Exprs positional;
   Exprs keyword;
   Exprs annotations;
+  const bool keeps_annotations = cx.directives.on("keep_annotations");
   for (size_t index = 0; index < declared.size(); ++index) {
     const Written& written = (*source.parameters)[index];
     Expr* name = str_constant(cx, mangle(cx, declared[index].name), written.loc);
@@ -90,10 +91,10 @@ Defaults evaluate_header(Context& cx, const PythonSource& source, const std::vec
     } else if (written.default_value != nullptr) {
       positional.push_back(default_value(cx, source, index, declared[index].type));
     }
-    if (written.annotation != nullptr)
+    if (keeps_annotations && written.annotation != nullptr)
       annotations.insert(annotations.end(), {name, annotation_value(cx, *written.annotation)});
   }
-  if (source.definition != nullptr && source.definition->returns != nullptr) {
+  if (keeps_annotations && source.definition != nullptr && source.definition->returns != nullptr) {
     annotations.insert(annotations.end(),
                        {str_constant(cx, "return", source.loc), annotation_value(cx, *source.definition->returns)});
   }

@@ -17,6 +17,11 @@
 #define pyxc_namespace_delete PYXC_OWN(namespace_delete)
 #define pyxc_import_module pyxc_numba_part_import
 
+// None of this code is hot, and all of it is in every module that has a kernel.
+#include "pyxc/base.h"
+#undef PYXC_INLINE
+#define PYXC_INLINE static __attribute__((unused))
+
 #include "../globals.c"
 #include "../module.c"
 #include "interface.h"
