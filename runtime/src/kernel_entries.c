@@ -138,10 +138,3 @@ PyObject* pyxc_kernel_named_class(PyObject* identity, PyObject* fields) {
   Py_XDECREF(key);
   return found;
 }
-
-pyxc_owner* pyxc_kernel_operand_owner(void) {
-  // Each thread has its own, so that threads do not contend for its count, which never falls to zero.
-  static __thread pyxc_owner owner = {.count = 1};
-  pyxc_owner_retain(&owner);
-  return &owner;
-}

@@ -141,12 +141,13 @@ static int is_writable_view(const pyxc_any_view* view, int axes, int is_const) {
   for (int axis = 0; is_const && axis < axes; axis++) {
     if (view->sizes[axis] > 1 && view->sizes[axes + axis] == 0) return 0;
   }
-  return !view->owner->is_read_only;
+  return view->owner == PYXC_NONE_OWNER || !view->owner->is_read_only;
 }
 
 PyObject* pyxc_ndarray_to_object_at(const void* source, int axes, int kind, int item_size, int is_const) {
   const pyxc_any_view* view = source;
-  pyxc_owner* owner = view->owner;
+  static pyxc_owner lender = {.count = 1};  // For an operand of a ufunc, which has none.
+  pyxc_owner* owner = view->owner == PYXC_NONE_OWNER ? &lender : view->owner;
   const numpy_array* original = owner->object ? pyxc_as_numpy_array(owner->object) : NULL;
   if (original && is_whole_of(original, view, axes, kind, item_size)) return Py_NewRef(owner->object);
   void** api = pyxc_numpy_api();

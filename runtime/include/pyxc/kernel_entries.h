@@ -35,9 +35,8 @@ PYXC_API PyObject* pyxc_kernel_import_name(PyObject* dotted);
 // The class of named tuples that is "module:qualified name", or one like it if that cannot be reached.
 PYXC_API PyObject* pyxc_kernel_named_class(PyObject* identity, PyObject* fields);
 
-// Owns the operands of ufuncs, which NumPy keeps alive.
-PYXC_API pyxc_owner* pyxc_kernel_operand_owner(void);
-#define pyxc_kernel_operand_view(type, data, ...) pyxc_view_borrow(type, pyxc_kernel_operand_owner(), data, __VA_ARGS__)
+// NumPy keeps the operands of a ufunc alive, so their views have an owner that is not counted.
+#define pyxc_kernel_operand_view(type, data, ...) pyxc_view_borrow(type, PYXC_NONE_OWNER, data, __VA_ARGS__)
 
 PYXC_END_C
 

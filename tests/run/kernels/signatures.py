@@ -28,7 +28,7 @@ The values are those of compiled code: an integer wraps, and a float32 rounds.
 9223372036854775808
 >>> total(np.arange(4))
 Traceback (most recent call last):
-TypeError: ...
+TypeError: No matching definition for argument type(s) int64[::1]
 """
 
 import functools

@@ -194,8 +194,13 @@ Expr* call_kernel(Context& cx, Expr* function, const Structure& callee, const Ca
     types = best_signature(cx, source, declared, types, call.loc);
     result = types.back();
     types.pop_back();
-  } else if (source.is_inlined || holds_closure(cx, tuple_type(cx, types))) {
-    return inline_call(cx, frame_for(cx, source, callee.settings, call.loc), function, values);
+  }
+  if (source.is_inlined || holds_closure(cx, tuple_type(cx, types))) {
+    for (size_t index = 0; index < values.size(); ++index) {
+      if (values[index]->type != types[index]) values[index] = stable(cx, convert(cx, values[index], types[index]));
+    }
+    Expr* value = inline_call(cx, frame_for(cx, source, callee.settings, call.loc), function, values);
+    return result != nullptr && !is_never(cx, value->type) ? convert(cx, value, result) : value;
   }
   return call_instance(cx, instantiate(cx, function->type, types, result, call.loc), function, values, call.loc);
 }

@@ -89,6 +89,11 @@ CompiledEntry compile_call_entry(Context& cx, const EntryRequest& request) {
     }
     const auto call = [&] { return call_instance(cx, instance, kernel, arguments, loc); };
     Expr* result = needs_gil ? call() : call_releasing(cx, call, instance.result, parameters[2], loc);
+    result = stable(cx, result);
+    // To release an argument without the GIL would be to take it again.
+    for (Expr* each : arguments) {
+      if (each->kind == ExprKind::Temporary && each->type->is_managed()) emit_evaluate(cx, each);
+    }
     emit(cx, StmtKind::Return, loc, box(cx, result));
   };
   return {make_entry_helper(cx, "enter_" + source.qualified_name, std::move(signature), loc, fill), &instance,

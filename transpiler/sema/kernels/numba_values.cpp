@@ -1,7 +1,6 @@
 // What kernels can do with the things that Numba's interface makes: its types, ufuncs, overloads and named tuples.
 #include <algorithm>
 
-#include "sema/kernels/boxing.h"
 #include "sema/kernels/entry_functions.h"
 #include "sema/kernels/intrinsics.h"
 #include "sema/kernels/type_text.h"
@@ -107,7 +106,7 @@ TypeRef first_safe_signature(Context& cx, TypeRef signatures, const Exprs& opera
 Expr* call_vectorized(Context& cx, const Call& call) {
   const Structure& ufunc = *structure_of(cx, call.arguments[0]->type);
   if (!ufunc.text.empty()) reject_unsupported(call.loc, "a kernel cannot call what `guvectorize` makes yet");
-  Structure function = *structure_of(cx, with_numpy_errors(cx, ufunc.members[0]));
+  const Structure& function = *structure_of(cx, ufunc.members[0]);
   Exprs operands = without_receiver(call).arguments;
   if (call.keywords.size() == 1 && call.keywords[0].first == "out") operands.push_back(call.keywords[0].second);
   const size_t inputs = function.source->parameters->size();
@@ -117,13 +116,9 @@ Expr* call_vectorized(Context& cx, const Call& call) {
            fmt::format("the ufunc '{}' takes {} inputs and an output", function.source->qualified_name, inputs));
   Expr* output = operands.size() > inputs ? operands.back() : nullptr;
   operands.resize(inputs);
-  if (function.argument != nullptr) {
-    if (const TypeRef chosen = first_safe_signature(cx, function.argument, operands))
-      function.argument = tuple_type(cx, {chosen});
-  }
-  const Exprs captured = members_of(cx, member_of(cx, call.arguments[0], 0));
-  operands.insert(operands.begin(), assembled(cx, structure_type(cx, function), call.loc,
-                                              [&](size_t index, TypeRef) { return captured[index]; }));
+  const TypeRef chosen = function.argument != nullptr ? first_safe_signature(cx, function.argument, operands) : nullptr;
+  const TypeRef inlined = inlined_kernel(cx, ufunc.members[0], chosen != nullptr ? tuple_type(cx, {chosen}) : function.argument);
+  operands.insert(operands.begin(), with_function_type(cx, member_of(cx, call.arguments[0], 0), inlined));
   if (output == nullptr) return call_library(cx, "intrinsics.elementwise", {operands, {}, call.loc});
   operands.insert(operands.begin(), output);
   stable(cx, call_library(cx, "intrinsics.elementwise_into", {operands, {}, call.loc}));

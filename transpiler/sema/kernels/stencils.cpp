@@ -1,7 +1,6 @@
 // What stubs/kernels/stencils.py must know of a stencil: its options, and how far its kernel reaches.
 #include <algorithm>
 
-#include "sema/kernels/boxing.h"
 #include "sema/kernels/entry_functions.h"
 #include "sema/kernels/intrinsics.h"
 #include "sema/kernels/values.h"
@@ -27,12 +26,7 @@ Expr* stencil_option(Context& cx, const Call& call) {
 // It is inlined, so that its offsets are constants in the loop.
 Expr* stencil_kernel(Context& cx, const Call& call) {
   Expr* kernel = member_of(cx, call.arguments[0], 0);
-  Structure function = *structure_of(cx, with_numpy_errors(cx, kernel->type));
-  Source inlined = *function.source;
-  inlined.is_inlined = true;
-  function.source = cx.module.own(std::move(inlined));
-  const Exprs captured = members_of(cx, kernel);
-  return assembled(cx, structure_type(cx, function), call.loc, [&](size_t index, TypeRef) { return captured[index]; });
+  return with_function_type(cx, kernel, inlined_kernel(cx, kernel->type, nullptr));
 }
 
 Expr* stencil_is_relative(Context& cx, const Call& call) {

@@ -1,7 +1,9 @@
 // The inner loops of ufuncs, as NumPy calls them: with the address of each operand, the extents, and the steps.
 #include <algorithm>
 
+#include "sema/kernels/boxing.h"
 #include "sema/kernels/entry_functions.h"
+#include "sema/kernels/frames.h"
 #include "sema/parts.h"
 
 namespace pyxc::sema::kernels {
@@ -53,6 +55,12 @@ std::vector<LoopOperand> generalized_operands(Context& cx, const std::string& la
   return operands;
 }
 
+TypeRef with_numpy_errors(Context& cx, TypeRef function) {
+  Structure changed = *structure_of(cx, function);
+  changed.settings.checks_division = false;
+  return structure_type(cx, std::move(changed));
+}
+
 // NumPy passes operands of any strides, whatever the signature says.
 const Instance& strided_instance(Context& cx, TypeRef function, std::vector<LoopOperand>& operands,
                                  const EntryRequest& request) {
@@ -78,24 +86,21 @@ class UfuncLoop {
         operands_(operands),
         dimensions_(parameters[1]),
         all_steps_(parameters[2]),
+        kernel_(parameters[3]),
         loc_(loc) {
-    kernel_ = captured(parameters[3]);
     for (size_t index = 0; index < operands.size(); ++index) {
       addresses_.push_back(item(parameters[0], index));
       steps_.push_back(item(all_steps_, index));
     }
   }
 
-  // A second loop for contiguous operands is what lets the C compiler vectorise.
   void emit_elementwise() {
-    Exprs sizes;
-    Expr* is_contiguous = boolean(cx_, true, loc_);
-    for (size_t index = 0; index < operands_.size(); ++index) {
-      sizes.push_back(size_constant(operands_[index].type->bits / 8));
-      is_contiguous = logical_and(cx_, is_contiguous, is_equal(steps_[index], sizes.back()));
-    }
-    emit_if(
-        cx_, is_contiguous, [&] { emit_elements(sizes); }, [&] { emit_elements(steps_); });
+    Expr* count = item(dimensions_, 0);
+    Exprs views;
+    for (size_t index = 0; index < operands_.size(); ++index)
+      views.push_back(view(operands_[index].type, addresses_[index], {count, steps_[index]}));
+    const Exprs arguments{captured(instance_.parameters[0]), tuple_value(cx_, views, loc_)};
+    emit_evaluate(cx_, call_instance(cx_, instance_, static_value(cx_, instance_.callee, loc_), arguments, loc_));
   }
 
   void emit_generalized() {
@@ -110,18 +115,18 @@ class UfuncLoop {
         shape = {size_constant(1), size_constant(each.element()->bits / 8)};
       check_contiguous(each.type, shape);
     }
-    emit_turns([&](Expr* turn) {
+    Expr* kernel = captured(instance_.callee);
+    const RangeOperands turns{size_constant(0), cast(cx_, item(dimensions_, 0), cx_.types.ulonglong), size_constant(1)};
+    emit_range(cx_, turns, loc_, [&](Expr* turn, uint32_t) {
       Exprs arguments;
       for (size_t index = 0; index < operands_.size(); ++index) {
         const TypeRef type = operands_[index].type;
-        Exprs parts{type_argument(cx_, type, loc_), address(index, turn, steps_)};
-        parts.insert(parts.end(), shapes[index].begin(), shapes[index].end());
-        if (shapes[index].empty()) parts.push_back(size_constant(0));
-        arguments.push_back(once(cx_, is_array(type)
-                                          ? call_with_any_arguments(cx_, "kernel_operand_view", parts, type, loc_)
-                                          : element(index, turn, steps_)));
+        Expr* first = make(cx_, ExprKind::Index, cx_.types.char_, loc_, {addresses_[index], times(turn, steps_[index])});
+        Expr* address = address_of(cx_, first, loc_);
+        arguments.push_back(is_array(type) ? view(type, address, shapes[index])
+                                           : once(cx_, deref(cx_, cast(cx_, address, cx_.types.pointer(type)), loc_)));
       }
-      emit_evaluate(cx_, call_instance(cx_, instance_, kernel_, arguments, loc_));
+      emit_evaluate(cx_, call_instance(cx_, instance_, kernel, arguments, loc_));
     });
   }
 
@@ -135,35 +140,19 @@ class UfuncLoop {
                           {pointer, size_constant(static_cast<int64_t>(index))}));
   }
 
-  Expr* captured(Expr* object) {
-    const TypeRef type = instance_.callee;
+  Expr* captured(TypeRef type) {
     if (is_static(cx_, type)) return static_value(cx_, type, loc_);
     Expr* held = variable(cx_, hidden_local(cx_, type, "captured", loc_), loc_);
-    with_gil_held(cx_, loc_, [&] { emit_assign(cx_, held, unbox(cx_, cast(cx_, object, cx_.types.object), type)); });
+    with_gil_held(cx_, loc_, [&] { emit_assign(cx_, held, unbox(cx_, cast(cx_, kernel_, cx_.types.object), type)); });
     return stable(cx_, held);
   }
 
-  Expr* address(size_t index, Expr* turn, const Exprs& steps) {
-    return address_of(
-        cx_, make(cx_, ExprKind::Index, cx_.types.char_, loc_, {addresses_[index], times(turn, steps[index])}), loc_);
-  }
-
-  Expr* element(size_t index, Expr* turn, const Exprs& steps) {
-    return deref(cx_, cast(cx_, address(index, turn, steps), cx_.types.pointer(operands_[index].type)), loc_);
-  }
-
-  void emit_turns(const std::function<void(Expr*)>& turn) {
-    const RangeOperands range{size_constant(0), cast(cx_, item(dimensions_, 0), cx_.types.ulonglong), size_constant(1)};
-    emit_range(cx_, range, loc_, [&](Expr* index, uint32_t) { turn(index); });
-  }
-
-  void emit_elements(const Exprs& steps) {
-    emit_turns([&](Expr* turn) {
-      const size_t output = operands_.size() - 1;
-      Exprs arguments;
-      for (size_t index = 0; index < output; ++index) arguments.push_back(once(cx_, element(index, turn, steps)));
-      emit_assign(cx_, element(output, turn, steps), call_instance(cx_, instance_, kernel_, arguments, loc_));
-    });
+  // `shape` has the extents and then the strides.
+  Expr* view(TypeRef type, Expr* address, const Exprs& shape) {
+    Exprs parts{type_argument(cx_, type, loc_), address};
+    parts.insert(parts.end(), shape.begin(), shape.end());
+    if (shape.empty()) parts.push_back(size_constant(0));
+    return once(cx_, call_with_any_arguments(cx_, "kernel_operand_view", parts, type, loc_));
   }
 
   void check_contiguous(TypeRef array, const Exprs& shape) {
@@ -184,31 +173,42 @@ class UfuncLoop {
   const std::vector<LoopOperand>& operands_;
   Expr* dimensions_;
   Expr* all_steps_;
+  Expr* kernel_;
   Loc loc_;
-  Expr* kernel_ = nullptr;
   Exprs addresses_;
   Exprs steps_;
 };
 
+// The library's loop over arrays of one axis, which the passes treat as any other.
 const Instance& elementwise_instance(Context& cx, TypeRef function, std::vector<LoopOperand>& operands,
                                      const EntryRequest& request) {
   for (const TypeRef type : request.parameters) {
     if (!type->is_numeric()) reject(request.loc, fmt::format("a ufunc takes numbers, and not {}", describe(cx, type)));
-    operands.push_back({type});
   }
-  const Instance& instance = instantiate(cx, function, request.parameters, request.result, request.loc);
-  if (!instance.result->is_numeric())
-    reject(request.loc, fmt::format("a ufunc gives a number, and not {}", describe(cx, instance.result)));
-  operands.push_back({instance.result});
-  return instance;
+  const TypeRef result = instantiate(cx, function, request.parameters, request.result, request.loc).result;
+  if (!result->is_numeric()) reject(request.loc, fmt::format("a ufunc gives a number, and not {}", describe(cx, result)));
+  Types arrays = request.parameters;
+  arrays.push_back(result);
+  for (TypeRef& type : arrays) operands.push_back({type = array_type(cx, type, 1, Layout::Any)});
+  const Source& loop = *find_function(cx, "intrinsics.ufunc_loop")->sources[0];
+  const TypeRef callee = synthetic_kernel(cx, loop, {.fastmath = structure_of(cx, function)->settings.fastmath});
+  return instantiate(cx, callee, {inlined_kernel(cx, function, nullptr), tuple_type(cx, arrays)}, nullptr, request.loc);
 }
 
 }  // namespace
 
-TypeRef with_numpy_errors(Context& cx, TypeRef function) {
-  Structure changed = *structure_of(cx, function);
-  changed.settings.checks_division = false;
-  return structure_type(cx, std::move(changed));
+TypeRef inlined_kernel(Context& cx, TypeRef function, TypeRef signatures) {
+  Structure inlined = *structure_of(cx, with_numpy_errors(cx, function));
+  Source source = *inlined.source;
+  source.is_inlined = true;
+  inlined.source = cx.module.own(std::move(source));
+  inlined.argument = signatures;
+  return structure_type(cx, std::move(inlined));
+}
+
+Expr* with_function_type(Context& cx, Expr* function, TypeRef type) {
+  const Exprs captured = members_of(cx, function);
+  return assembled(cx, type, function->loc, [&](size_t index, TypeRef) { return captured[index]; });
 }
 
 CompiledEntry compile_ufunc_loop(Context& cx, EntryRequest request) {
@@ -238,8 +238,7 @@ CompiledEntry compile_ufunc_loop(Context& cx, EntryRequest request) {
   };
   checked::Function* made =
       make_entry_helper(cx, "loop_" + source.qualified_name, std::move(signature), source.loc, fill);
-  made->fastmath = instance.function->fastmath;
-  return {made, &instance, is_elementwise ? instance.result : none_type(cx)};
+  return {made, &instance, is_elementwise ? operands.back().element() : none_type(cx)};
 }
 
 }  // namespace pyxc::sema::kernels
