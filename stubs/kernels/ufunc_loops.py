@@ -9,6 +9,7 @@ from intrinsics import implements, outlined, static_range
 @outlined
 def ufunc_loop(kernel: Any, operands: Any) -> None:
     """The output is last. In a reduction it is also an input, so the turns keep their order."""
-    output = operands[len(operands) - 1]
+    inputs = tuple(operands[which] for which in static_range(len(operands) - 1))
+    output = operands[len(inputs)]
     for index in range(output.shape[0]):
-        output[index] = kernel(*tuple(operands[which][index] for which in static_range(len(operands) - 1)))
+        output[index] = kernel(*tuple(inputs[which][index] for which in static_range(len(inputs))))
