@@ -90,6 +90,18 @@ static PYXC_COLD int raise_bad_call(PyObject* callable, const char* format, cons
   return -1;
 }
 
+// Python 3.15 no longer names the callable.
+static PYXC_COLD int raise_not_unpackable(PyObject* callable, const char* need, PyObject* value) {
+  const int is_named = PY_VERSION_HEX < 0x030F0000;
+  PyObject* subject = is_named ? describe_callable(callable) : PyUnicode_FromString("Value");
+  if (subject) {
+    PyErr_Format(PyExc_TypeError, "%U%s after %s, not %.200s", subject, is_named ? " argument" : "", need,
+                 Py_TYPE(value)->tp_name);
+  }
+  Py_XDECREF(subject);
+  return -1;
+}
+
 static int merge_keyword(PyObject* callable, PyObject* keywords, PyObject* mapping, PyObject* key) {
   const int is_repeated = PyDict_Contains(keywords, key);
   if (is_repeated < 0) return -1;
@@ -109,7 +121,7 @@ int pyxc_call_merge_keywords(PyObject* callable, PyObject* keywords, PyObject* m
   if (!keys) {
     if (!PyErr_ExceptionMatches(PyExc_AttributeError)) return -1;
     PyErr_Clear();
-    return raise_bad_call(callable, "%U argument after ** must be a mapping, not %.200s", Py_TYPE(mapping)->tp_name);
+    return raise_not_unpackable(callable, "** must be a mapping", mapping);
   }
   int status = 0;
   for (Py_ssize_t index = 0; status == 0 && index < PyList_GET_SIZE(keys); ++index) {
@@ -124,7 +136,7 @@ int pyxc_call_merge_keywords(PyObject* callable, PyObject* keywords, PyObject* m
 PyObject* pyxc_call_unpacked(PyObject* callable, PyObject* arguments, PyObject* keywords) {
   if (PyTuple_CheckExact(arguments)) return PyObject_Call(callable, arguments, keywords);
   if (!Py_TYPE(arguments)->tp_iter && !PySequence_Check(arguments)) {
-    raise_bad_call(callable, "%U argument after * must be an iterable, not %.200s", Py_TYPE(arguments)->tp_name);
+    raise_not_unpackable(callable, "* must be an iterable", arguments);
     return NULL;
   }
   PyObject* tuple = PySequence_Tuple(arguments);

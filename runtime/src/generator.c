@@ -354,7 +354,7 @@ static PyObject* generator_repr(PyObject* self) {
                               ((pyxc_generator*)self)->qualified_name, self);
 }
 
-enum { NAME, QUALIFIED_NAME, CLASS, RUNNING, SUSPENDED, CODE, FRAME, DELEGATE, ORIGIN, ATTRIBUTE_COUNT };
+enum { NAME, QUALIFIED_NAME, CLASS, RUNNING, SUSPENDED, CODE, FRAME, DELEGATE, STATE, ORIGIN, ATTRIBUTE_COUNT };
 
 PYXC_COLD static PyObject* code_of(pyxc_generator* generator) {
   if (generator->function) return PyObject_GetAttrString(generator->function, "__code__");
@@ -371,6 +371,13 @@ PYXC_COLD static PyObject* make_frame(pyxc_generator* generator) {
   return (PyObject*)frame;
 }
 
+// From Python 3.15, `inspect` reads nothing else to tell the state.
+PYXC_COLD static PyObject* state_of(const pyxc_generator* generator) {
+  static const char kinds[][5] = {"GEN", "CORO", "AGEN"};
+  const char* state = generator->resume_point > 0 ? "SUSPENDED" : generator->resume_point == 0 ? "CREATED" : "CLOSED";
+  return PyUnicode_FromFormat("%s_%s", kinds[generator->kind], generator->running ? "RUNNING" : state);
+}
+
 PYXC_COLD static PyObject* get_attribute(PyObject* self, void* which) {
   pyxc_generator* generator = (pyxc_generator*)self;
   switch ((size_t)which) {
@@ -382,6 +389,7 @@ PYXC_COLD static PyObject* get_attribute(PyObject* self, void* which) {
       return Py_NewRef(generator->kind == PYXC_KIND_COROUTINE ? &PyCoro_Type : &PyAsyncGen_Type);
     case RUNNING: return PyBool_FromLong(generator->running || generator->awaited);
     case SUSPENDED: return PyBool_FromLong(!generator->running && generator->resume_point > 0);
+    case STATE: return state_of(generator);
     case CODE: return code_of(generator);
     case DELEGATE: return Py_NewRef(generator->delegate && !generator->running ? generator->delegate : Py_None);
     case FRAME:
@@ -407,9 +415,9 @@ PYXC_COLD static int set_name(PyObject* self, PyObject* value, void* which) {
 PYXC_COLD int pyxc_generator_prepare_type(PyTypeObject* type, const char* name, int kind) {
   static const char common_names[RUNNING][13] = {"__name__", "__qualname__", "__class__"};
   static const char own_names[][ATTRIBUTE_COUNT - RUNNING][13] = {
-      {"gi_running", "gi_suspended", "gi_code", "gi_frame", "gi_yieldfrom"},
-      {"cr_running", "cr_suspended", "cr_code", "cr_frame", "cr_await", "cr_origin"},
-      {"ag_running", "ag_suspended", "ag_code", "ag_frame", "ag_await"},
+      {"gi_running", "gi_suspended", "gi_code", "gi_frame", "gi_yieldfrom", "gi_state"},
+      {"cr_running", "cr_suspended", "cr_code", "cr_frame", "cr_await", "cr_state", "cr_origin"},
+      {"ag_running", "ag_suspended", "ag_code", "ag_frame", "ag_await", "ag_state"},
   };
   static PyGetSetDef accessors[3][ATTRIBUTE_COUNT + 1];
   static PyMethodDef methods[] = {
@@ -418,11 +426,12 @@ PYXC_COLD int pyxc_generator_prepare_type(PyTypeObject* type, const char* name, 
       {"close", pyxc_generator_close_method, METH_NOARGS, NULL},
       {NULL, NULL, 0, NULL},
   };
+  PyGetSetDef* next = accessors[kind];
   for (size_t index = 0; index < ATTRIBUTE_COUNT; ++index) {
+    if (index == STATE && PY_VERSION_HEX < 0x030F0000) continue;
     const char* attribute = index < RUNNING ? common_names[index] : own_names[kind][index - RUNNING];
     if (!*attribute) break;
-    accessors[kind][index] =
-        (PyGetSetDef){attribute, get_attribute, index < CLASS ? set_name : NULL, NULL, (void*)index};
+    *next++ = (PyGetSetDef){attribute, get_attribute, index < CLASS ? set_name : NULL, NULL, (void*)index};
   }
   pyxc_type_start(type, name, sizeof(pyxc_generator), Py_TPFLAGS_HAVE_GC);
   type->tp_itemsize = 1;

@@ -4,8 +4,9 @@
 int pyxc_match_is_instance(PyObject* subject, PyObject* cls) {
   if ((PyObject*)Py_TYPE(subject) == cls) return 1;
   if (PyType_Check(cls)) return PyObject_IsInstance(subject, cls);
-  PyErr_SetString(PyExc_TypeError, PY_VERSION_HEX >= 0x030C0000 ? "called match pattern must be a class"
-                                                                : "called match pattern must be a type");
+  PyErr_SetString(PyExc_TypeError, PY_VERSION_HEX >= 0x030F0000   ? "class pattern must refer to a class"
+                                   : PY_VERSION_HEX >= 0x030C0000 ? "called match pattern must be a class"
+                                                                  : "called match pattern must be a type");
   return -1;
 }
 

@@ -41,7 +41,8 @@ PyObject* pyxc_type_parameter(int kind, PyObject* name, PyObject* bound, int is_
   if (PY_VERSION_HEX < 0x030D0000 && default_value != Py_None) {
     return PyErr_Format(PyExc_ImportError, "defaults of type parameters need Python 3.13 or later");
   }
-  PyObject* keywords = kind == TYPE_VARIABLE_TUPLE ? PyDict_New() : Py_BuildValue("{sO}", "infer_variance", Py_True);
+  const int has_variance = kind != TYPE_VARIABLE_TUPLE || PY_VERSION_HEX >= 0x030F0000;
+  PyObject* keywords = has_variance ? Py_BuildValue("{sO}", "infer_variance", Py_True) : PyDict_New();
   PyObject* parameter = construct(class_names[kind], PyTuple_Pack(1, name), keywords);
   if (!parameter) return NULL;
   // The constructor records the module of the calling frame, which the syntax does not.
@@ -83,5 +84,10 @@ PyObject* pyxc_type_alias(PyObject* name, PyObject* parameters, PyObject* value)
   Py_XSETREF(alias->compute, Py_NewRef(value));
   PyObject* module_name = PyDict_GetItem(pyxc_globals, PYXC_INTERNED("__name__"));
   Py_XSETREF(alias->module_name, Py_NewRef(module_name ? module_name : Py_None));
+#if PY_VERSION_HEX >= 0x030F0000
+  PyObject* qualified_name = PyObject_GetAttrString(value, "__qualname__");
+  if (qualified_name) Py_XSETREF(alias->qualified_name, qualified_name);
+  if (!qualified_name) Py_CLEAR(made);
+#endif
   return made;
 }

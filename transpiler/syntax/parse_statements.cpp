@@ -161,6 +161,9 @@ const Stmt* Parser::word_statement() {
     check_lazy_expression(node->value);
     return node;
   }
+  if (at_word("lazy") && (peek().kind == Tok::Import || peek().kind == Tok::From))
+    throw SyntaxFailure{here(), "a lazy import is not supported yet", "import it inside the functions that use it",
+                        Diag::Unsupported};
   if (python2() && peek().kind != Tok::Equal && peek().kind != Tok::Dot) {
     if (at_word("print") && !has_future("print_function")) return print_statement();
     if (at_word("exec")) return exec_statement();

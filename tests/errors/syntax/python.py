@@ -78,3 +78,4 @@ match a:
         pass
     case 2:
         pass
+lazy import json  # error: a lazy import is not supported yet

@@ -119,7 +119,7 @@ def two_positional(cls, subject):
     TypeError: int() accepts 1 positional sub-pattern (2 given)
     >>> two_positional(len, 1)  # doctest: +ELLIPSIS
     Traceback (most recent call last):
-    TypeError: called match pattern must be a ...
+    TypeError: c... pattern must ...
     >>> def attempt(names):
     ...     cls = type("A", (), {"__match_args__": names, "a": 1})
     ...     try:

@@ -81,10 +81,10 @@ def starred(arguments, keywords):
     """
     >>> starred("x", Mapping())
     (('x',), {'a': 1, 'b': 'B', 'c': 'C'})
-    >>> message(starred, 1, {})
-    TypeError: echo() argument after * must be an iterable, not int
-    >>> message(starred, (), 1)
-    TypeError: echo() argument after ** must be a mapping, not int
+    >>> message(starred, 1, {})  # doctest: +ELLIPSIS
+    TypeError: ... after * must be an iterable, not int
+    >>> message(starred, (), 1)  # doctest: +ELLIPSIS
+    TypeError: ... after ** must be a mapping, not int
     >>> message(starred, (), {"a": 2})
     TypeError: echo() got multiple values for keyword argument 'a'
     >>> message(starred, (), {1: 2})

@@ -43,6 +43,9 @@ typedef struct {
 
 typedef struct {
   PyObject_HEAD PyObject* name;
+#if PY_VERSION_HEX >= 0x030F0000
+  PyObject* bound;
+#endif
   pyxc_lazy_value default_value;
 } pyxc_type_variable_tuple_layout;
 
@@ -54,6 +57,9 @@ typedef struct {
 
 typedef struct {
   PyObject_HEAD PyObject* name;
+#if PY_VERSION_HEX >= 0x030F0000
+  PyObject* qualified_name;
+#endif
   PyObject* parameters;
   PyObject* compute;
   PyObject* value;
