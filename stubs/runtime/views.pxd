@@ -12,14 +12,6 @@ cdef extern from *:
     object view_to_object "pyxc_view_to_object"(void* view, const void* element, bint is_const)
     bint view_has_axes "pyxc_view_has_axes"(object value)
 
-    # The rest of the arguments are the extents, then the strides.
-    @pure
-    object view_derive "pyxc_view_derive"(ctype type, void* owner, char* data, ...) noexcept nogil
-
-    @pure
-    @borrowed
-    object view_borrow "pyxc_view_borrow"(ctype type, void* owner, char* data, ...) noexcept nogil
-
     @pure
     Py_ssize_t slice_bound "pyxc_slice_bound"(Py_ssize_t bound, Py_ssize_t extent, Py_ssize_t step) nogil
 
@@ -35,8 +27,7 @@ cdef extern from *:
 
     object array_from_pointer "pyxc_array_from_pointer"(const void* data, object shape, const void* element, int order)
 
-    # Those of pyxc/ndarray.h. The rest of the arguments are the extents.
-    object ndarray_new "pyxc_ndarray_new"(ctype type, Py_ssize_t item_size, int is_fortran, int is_zeroed, ...) nogil
+    # Those of pyxc/ndarray.h.
     object ndarray_acquire "pyxc_ndarray_acquire"(ctype type, object value, int kind, int item_size, int demands)
     object ndarray_to_object "pyxc_ndarray_to_object"(void* view, int kind, int item_size, bint is_const)
     int ndarray_copy "pyxc_ndarray_copy"(void* target, void* source, Py_ssize_t item_size) except -1 nogil

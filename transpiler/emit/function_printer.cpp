@@ -39,7 +39,11 @@ std::string FunctionPrinter::heading() {
   const bool is_hot = function_.is_hot || !function_.target.empty();
   if (function_.is_inline && !function_.is_exported && !is_hot) text += "inline ";
   if (!function_.target.empty()) text += fmt::format("PYXC_TARGET({}) ", string_literal(function_.target));
-  if (is_hot) {
+  if (function_.tuning == ir::Tuning::Vector) {
+    text += "PYXC_VECTORISED ";
+  } else if (function_.fastmath) {
+    text += is_hot ? "PYXC_HOT_FAST_MATHS " : "PYXC_FAST_MATHS ";
+  } else if (is_hot) {
     text += "PYXC_HOT ";
   } else if (function_.runs_once) {
     text += "PYXC_RUNS_ONCE ";
@@ -153,6 +157,7 @@ void FunctionPrinter::print_loop(const ir::Instruction& instruction, const ir::I
   const std::string heading = instruction.op == ir::Op::For ? for_heading(instruction) : "for (;;)";
   variables_.before_control();
   if ((instruction.flags & ir::kIndependent) != 0) body_.line("PYXC_INDEPENDENT");
+  if ((instruction.flags & ir::kRolled) != 0) body_.line("PYXC_ROLLED");
   body_.open(heading, {instruction.loc});
   const LoopExits outer =
       std::exchange(loop_, {label_of_target(next), label_of_target(body.empty() ? nullptr : &body.back())});

@@ -105,6 +105,15 @@ enum class Op : uint8_t {
   // Suspends, giving operands[0] to the caller. The result is what is sent; fails if an exception is thrown in.
   Yield,
 
+  // ---- Whole arrays; see ir/arrays.h. Extents and indices are Py_ssize_t.
+  Allocate,   // a new array with the operands as its extents, in the order of its type; fails if it cannot be had
+  Slice,      // a view of operands[0]
+  Broadcast,  // whichever of two extents is not 1; any number if they do not broadcast
+  Stretch,    // operands: index, extent. Gives 0 if the extent is 1, and otherwise the index.
+  Map,        // operands: extents; regions: body. `number` has a bit for each axis that a Reduce combines.
+  Position,   // along the axis `number` of the enclosing Map
+  Reduce,     // place <- all the values of operands[0] along the reduced axes, combined by the Reducer `number`
+
   // ---- Structured control
   If,     // operands[0], any scalar; regions: then, else
   Block,  // regions: body. `Break label` leaves it.
@@ -150,12 +159,17 @@ enum Flag : uint32_t {
   kInitialise = 1U << 9U,     // Store: the place holds nothing to release
   kExternCallee = 1U << 10U,  // Call: a header declares it, so arguments are cast to the instance structs it expects
   kNoOverflow = 1U << 11U,    // Add, Subtract, Multiply, Negate: proved not to wrap
+  kZeroed = 1U << 12U,        // Allocate
+  kThreaded = 1U << 13U,      // Map: threads may share it
+  kRounded = 1U << 14U,       // Multiply: never contracted with an addition
+  kRolled = 1U << 15U,        // For: not unrolled, which would keep it from being vectorised
+  kShaped = 1U << 16U,        // Call: it gives a view, and its operands end with the extents and then the strides
 
   // ---- Flat form only
-  kWithoutGil = 1U << 16U,    // the GIL may not be held here
-  kFrequent = 1U << 17U,      // may run often, so references are counted inline and not by a call
-  kOwned = 1U << 18U,         // the result holds a reference, once any Retain that follows has run
-  kCheckedLater = 1U << 19U,  // Call: what dies with it whether or not it fails is released before a Check
+  kWithoutGil = 1U << 17U,    // the GIL may not be held here
+  kFrequent = 1U << 18U,      // may run often, so references are counted inline and not by a call
+  kOwned = 1U << 19U,         // the result holds a reference, once any Retain that follows has run
+  kCheckedLater = 1U << 20U,  // Call: what dies with it whether or not it fails is released before a Check
 };
 
 struct Instruction;
@@ -187,6 +201,12 @@ struct Slot {
   bool borrowed = false;  // a managed slot that owns nothing: it is neither retained nor released
 };
 
+enum class Tuning : uint8_t {
+  Open,      // the loop passes may rewrite its loops
+  Finished,  // its loops are as they should be
+  Vector,    // the same, and the C compiler is to vectorise them
+};
+
 enum class Resumable : uint8_t { No, Generator, Coroutine, AsyncGenerator };
 
 struct Function {
@@ -210,6 +230,8 @@ struct Function {
   bool is_flat = false;
   bool runs_once = false;  // built for size
   bool is_hot = false;     // has numeric loops that deserve the C compiler's best effort
+  bool fastmath = false;   // floating-point operations may be reordered, contracted and approximated
+  Tuning tuning = Tuning::Open;
   std::string target;      // a CPU level, as a `target` attribute spells it; empty for the baseline
 };
 

@@ -11,7 +11,7 @@ namespace pyxc::ir {
 
 inline constexpr auto kOpNames = std::to_array<std::string_view>(
     {"load",      "store",   "take",  "clear",      "address",     "unary",    "binary", "cast",  "select",
-     "aggregate", "is_null", "call",  "keep_alive", "check_index", "yield",    "if",     "block", "loop",
+     "aggregate", "is_null", "call",  "keep_alive", "check_index", "yield", "allocate", "slice", "broadcast", "stretch", "map", "position", "reduce",  "if",     "block", "loop",
      "for",       "try",     "gil",   "parallel",   "break",       "continue", "return", "fail",  "propagate",
      "target",    "jump",    "check", "traceback",  "retain",      "release"});
 static_assert(kOpNames.size() == static_cast<size_t>(Op::Release) + 1);
@@ -55,6 +55,11 @@ inline constexpr auto kFlagNames = std::to_array<std::pair<Flag, std::string_vie
     {kInitialise, "initialise"},
     {kExternCallee, "extern"},
     {kNoOverflow, "no_overflow"},
+    {kZeroed, "zeroed"},
+    {kThreaded, "threaded"},
+    {kRounded, "rounded"},
+    {kRolled, "rolled"},
+    {kShaped, "shaped"},
     {kWithoutGil, "without_gil"},
     {kFrequent, "frequent"},
     {kOwned, "owned"},
@@ -78,6 +83,7 @@ inline constexpr auto kFunctionTraits = std::to_array<std::pair<bool Function::*
     {&Function::is_flat, "flat"},
     {&Function::runs_once, "runs_once"},
     {&Function::is_hot, "hot"},
+    {&Function::fastmath, "fastmath"},
 });
 
 }  // namespace pyxc::ir

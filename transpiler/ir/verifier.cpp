@@ -25,6 +25,7 @@ Shape shape_of(const Instruction& instruction) {
     case Op::Load:
     case Op::Take:
     case Op::Address: return {0, 0, true, true};
+    case Op::Reduce:
     case Op::Store: return {1, 0, true, false};
     case Op::Clear: return {0, 0, true, false};
     case Op::Unary:
@@ -32,9 +33,15 @@ Shape shape_of(const Instruction& instruction) {
     case Op::IsNull:
     case Op::Yield: return {1, 0, false, true};
     case Op::Binary:
+    case Op::Broadcast:
+    case Op::Stretch:
     case Op::CheckIndex: return {2, 0, false, true};
     case Op::Select: return {3, 0, false, true};
+    case Op::Allocate:
+    case Op::Slice:
     case Op::Aggregate: return {-1, 0, false, true};
+    case Op::Map: return {-1, 1, false, false};
+    case Op::Position: return {0, 0, false, true};
     case Op::Call: return {-1, 0, false, has_result};
     case Op::KeepAlive:
     case Op::Check:
@@ -54,7 +61,7 @@ Shape shape_of(const Instruction& instruction) {
 
 bool is_structured_only(Op op) {
   return op == Op::Block || op == Op::Try || op == Op::Gil || op == Op::Parallel || op == Op::Break ||
-         op == Op::Continue;
+         op == Op::Continue || (op >= Op::Allocate && op <= Op::Reduce);
 }
 
 // Whether C, and the counting of references, treat the two alike.

@@ -63,6 +63,7 @@ bool can_fail(const Instruction& instruction) {
     case Op::CheckIndex: return (instruction.flags & kChecks) != 0;
     case Op::Call:
       return instruction.signature->failure != types::Failure::Never && (instruction.flags & kCheckedLater) == 0;
+    case Op::Allocate:
     case Op::Check:
     case Op::Yield:
     case Op::Fail:
@@ -82,6 +83,10 @@ bool is_pure(const Instruction& instruction) {
     case Op::Cast:
     case Op::Select:
     case Op::Aggregate:
+    case Op::Slice:
+    case Op::Broadcast:
+    case Op::Stretch:
+    case Op::Position:
     case Op::IsNull: return true;
     case Op::Unary:
     case Op::Binary:

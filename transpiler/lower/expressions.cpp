@@ -158,7 +158,6 @@ Operand lower_temporary(FunctionContext& cx, const Expr& expr) {
 Operand lower_by_kind(FunctionContext& cx, const Expr& expr) {
   const auto operand = [&](size_t index) { return lower_expression(cx, *expr.operands[index]); };
   switch (expr.kind) {
-    case ExprKind::Map:
     case ExprKind::Error: break;
     case ExprKind::Integer: return ir::integer(expr.type, expr.integer);
     case ExprKind::Float: return ir::real(expr.type, expr.real);
@@ -212,6 +211,7 @@ Operand lower_by_kind(FunctionContext& cx, const Expr& expr) {
     case ExprKind::Await: return await_object(cx, operand(0), Awaited::Expression);
 
     case ExprKind::View: return lower_view(cx, expr);
+    case ExprKind::Map: return lower_map(cx, expr);
   }
   throw InternalError(fmt::format("an erroneous expression of line {} reached lowering", expr.loc.line));
 }

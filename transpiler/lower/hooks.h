@@ -1,4 +1,4 @@
-// The parts of lowering that concern extension types (extension*.cpp) and arrays (view*, parallel*, fused*.cpp).
+// The parts of lowering that concern extension types (extension*.cpp) and arrays (view*, maps, parallel*, fused*.cpp).
 #pragma once
 
 #include "lower/context.h"
@@ -13,6 +13,7 @@ void lower_extension_setup(FunctionContext& cx);
 // Evaluates and checks the indices.
 ir::Place lower_view_element(FunctionContext& cx, const checked::Expr& expr);
 ir::Operand lower_view(FunctionContext& cx, const checked::Expr& expr);
+ir::Operand lower_map(FunctionContext& cx, const checked::Expr& expr);
 ir::Operand lower_make_fused(FunctionContext& cx, const checked::Expr& expr);
 void lower_parallel(FunctionContext& cx, const checked::Stmt& stmt);
 

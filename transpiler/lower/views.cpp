@@ -2,6 +2,7 @@
 // element costs no reference.
 #include <algorithm>
 
+#include "ir/arrays.h"
 #include "lower/hooks.h"
 #include "lower/view_elements.h"
 #include "sema/view_operation.h"
@@ -19,11 +20,6 @@ struct ViewOperands {
   Place view;
   std::vector<Operand> rest;
 };
-
-Operand view_size(FunctionContext& cx, const Place& view, const char* field, size_t axis) {
-  const TypeRef sizes = cx.types.array(cx.types.ssize, static_cast<int64_t>(view.type()->axes.size()));
-  return cx.load(ir::index(ir::field(view, field, sizes), ir::integer(cx.types.ssize, static_cast<int64_t>(axis))));
-}
 
 Operand view_owner(FunctionContext& cx, const Place& view) {
   return cx.load(ir::field(view, "owner", cx.types.void_pointer));
@@ -66,23 +62,18 @@ bool may_be_negative(const Operand& index) {
   return index.type->is_signed || index.type->is_approximate;
 }
 
-// Builds the extents and strides of a slice, axis by axis.
+// Works out where a slice starts and how it walks, axis by axis.
 class SliceBuilder {
  public:
-  SliceBuilder(FunctionContext& cx, Place view)
-      : cx_(cx), view_(std::move(view)), data_(cx.load(ir::field(view_, "data", cx.types.pointer(cx.types.char_)))) {}
-
-  void keep_axis(size_t axis) { add_axis(view_size(cx_, view_, "shape", axis), stride(axis)); }
-  void new_axis() { add_axis(number(1), number(0)); }
-  void skip_bytes(const Operand& count) { data_ = cx_.binary(Binary::PointerAdd, data_, count); }
-
-  void add_axis(Operand extent, Operand step) {
-    extents_.push_back(std::move(extent));
-    strides_.push_back(std::move(step));
+  SliceBuilder(FunctionContext& cx, Place view) : cx_(cx), view_(std::move(view)) {
+    slice_.starts.assign(view_.type()->axes.size(), number(0));
   }
 
+  void keep_axis(size_t axis) { add_axis(axis, ir::load_extent(cx_, view_, axis), number(1)); }
+  void new_axis() { slice_.axes.push_back({number(1), number(0)}); }
+
   void drop_axis(size_t axis, const Operand& index, bool wraps, bool checks) {
-    const Operand extent = view_size(cx_, view_, "shape", axis);
+    const Operand extent = ir::load_extent(cx_, view_, axis);
     Operand position = cx_.cast(cx_.types.ssize, index);
     if (wraps && may_be_negative(index))
       position = cx_.check_index(position, extent, static_cast<int>(axis), ir::kWraps);
@@ -91,50 +82,63 @@ class SliceBuilder {
       raise_if(cx_, cx_.binary(Binary::GreaterEqual, cx_.cast(size, position), cx_.cast(size, extent)),
                "slice_raise_index", {cx_.number(static_cast<int64_t>(axis))});
     }
-    advance(axis, position);
+    slice_.starts[axis] = position;
   }
 
   void keep_range(size_t axis, const std::optional<Operand>& first, const std::optional<Operand>& last,
                   const Operand& step) {
+    if (view_.type()->is_ndarray && ir::is_integer(step, 1) && trim(axis, first, last)) return;
     if (step.kind != Operand::Kind::Integer || step.integer == 0) {
       raise_if(cx_, cx_.binary(Binary::Equal, step, number(0)), "slice_raise_zero_step",
                {cx_.number(static_cast<int64_t>(axis))});
     }
-    const Operand extent = view_size(cx_, view_, "shape", axis);
+    const Operand extent = ir::load_extent(cx_, view_, axis);
     const Operand backwards = cx_.binary(Binary::Less, step, number(0));
     const auto bound = [&](const std::optional<Operand>& given, const Operand& going_up, const Operand& going_down) {
       return given ? cx_.primitive("slice_bound", {*given, extent, step}) : cx_.select(backwards, going_down, going_up);
     };
     const Operand start = bound(first, number(0), cx_.binary(Binary::Subtract, extent, number(1)));
     const Operand stop = bound(last, extent, number(-1));
-    advance(axis, start);
-    const Operand count = cx_.primitive("slice_extent", {start, stop, step});
-    add_axis(count, cx_.binary(Binary::Multiply, stride(axis), step));
+    slice_.starts[axis] = start;
+    add_axis(axis, cx_.primitive("slice_extent", {start, stop, step}), step);
   }
 
+  // A memoryview is read in place. An array stays a Slice, which fusion can see through.
   Operand finish(const Expr& expr) {
-    const TypeRef type = expr.type;
-    std::vector<Operand> arguments{ir::type_operand(type), view_owner(cx_, view_), data_};
-    arguments.insert(arguments.end(), extents_.begin(), extents_.end());
-    arguments.insert(arguments.end(), strides_.begin(), strides_.end());
-    Operand slice = cx_.primitive(expr.view->is_borrowed ? "view_borrow" : "view_derive", std::move(arguments), type);
-    if (expr.view->is_borrowed) cx_.last().flags |= ir::kStable;
-    if (view_.root == Place::Root::Operand && view_.operand.type->is_managed()) cx_.keep_alive(view_.operand);
-    return slice;
+    const uint32_t flags = expr.view->is_borrowed ? ir::kStable : 0U;
+    if (!view_.type()->is_ndarray) return ir::derive_slice(cx_, expr.type, view_, slice_, flags);
+    slice_.source = view_.root == Place::Root::Operand && view_.steps.empty() ? view_.operand : cx_.load(view_);
+    return ir::append_slice(cx_, expr.type, slice_, flags);
   }
 
  private:
   Operand number(int64_t value) const { return ir::integer(cx_.types.ssize, value); }
-  Operand stride(size_t axis) { return view_size(cx_, view_, "strides", axis); }
 
-  void advance(size_t axis, const Operand& position) {
-    skip_bytes(cx_.binary(Binary::Multiply, position, stride(axis)));
+  void add_axis(size_t walks, Operand extent, Operand step) {
+    slice_.axes.push_back({std::move(extent), std::move(step), static_cast<int64_t>(walks)});
+  }
+
+  // Takes a range that leaves out a constant number of elements at each end, in a form whose extents can be compared.
+  bool trim(size_t axis, const std::optional<Operand>& first, const std::optional<Operand>& last) {
+    constexpr int64_t kMostTrimmed = 1 << 16;
+    const auto is_within = [](const std::optional<Operand>& bound, int64_t lowest, int64_t highest) {
+      return !bound || (bound->kind == Operand::Kind::Integer && bound->integer >= lowest && bound->integer <= highest);
+    };
+    if (!is_within(first, 0, kMostTrimmed) || !is_within(last, -kMostTrimmed, -1)) return false;
+    const int64_t start = first ? first->integer : 0;
+    const int64_t trimmed = start - (last ? last->integer : 0);
+    Operand extent = ir::load_extent(cx_, view_, axis);
+    if (trimmed != 0)
+      extent =
+          cx_.binary(Binary::Maximum, ir::size_arithmetic(cx_, Binary::Subtract, extent, number(trimmed)), number(0));
+    slice_.starts[axis] = number(start);
+    add_axis(axis, extent, number(1));
+    return true;
   }
 
   FunctionContext& cx_;
   Place view_;
-  Operand data_;
-  std::vector<Operand> extents_, strides_;
+  ir::Slice slice_;
 };
 
 Operand lower_slice(FunctionContext& cx, const Expr& expr) {
@@ -167,20 +171,13 @@ Operand lower_transpose(FunctionContext& cx, const Expr& expr) {
 
 Operand lower_strided(FunctionContext& cx, const Expr& expr) {
   const ViewOperands operands = lower_view_operands(cx, expr);
-  const size_t rank = expr.type->axes.size();
-  SliceBuilder slice(cx, operands.view);
-  slice.skip_bytes(operands.rest[0]);
-  for (size_t axis = 0; axis < rank; ++axis) slice.add_axis(operands.rest[1 + axis], operands.rest[1 + rank + axis]);
-  return slice.finish(expr);
+  return ir::derive_view(cx, expr.type, operands.view, operands.rest, expr.view->is_borrowed ? ir::kStable : 0U);
 }
 
 Operand lower_allocation(FunctionContext& cx, const Expr& expr) {
-  const std::vector<types::Axis>& axes = expr.type->axes;
-  const bool is_fortran = axes.size() > 1 && axes.front() == types::Axis::Contiguous;
-  std::vector<Operand> arguments{ir::type_operand(expr.type), ir::size_of(cx.types.ssize, expr.type->element),
-                                 cx.number(is_fortran ? 1 : 0), cx.number(expr.view->is_zeroed ? 1 : 0)};
-  for (const Expr* extent : expr.operands) arguments.push_back(lower_expression(cx, *extent));
-  return cx.primitive("ndarray_new", std::move(arguments), expr.type);
+  ir::Instruction allocation{.op = ir::Op::Allocate, .flags = expr.view->is_zeroed ? ir::kZeroed : 0U};
+  for (const Expr* extent : expr.operands) allocation.operands.push_back(lower_expression(cx, *extent));
+  return ir::append_value(cx, expr.type, std::move(allocation));
 }
 
 }  // namespace
@@ -191,7 +188,7 @@ ir::Place lower_view_element(FunctionContext& cx, const Expr& expr) {
     Operand& index = indices[axis];
     const uint32_t flags = (expr.wraps && may_be_negative(index) ? ir::kWraps : 0U) | (expr.checks ? ir::kChecks : 0U);
     index = cx.cast(cx.types.ssize, index);
-    if (flags != 0) index = cx.check_index(index, view_size(cx, view, "shape", axis), static_cast<int>(axis), flags);
+    if (flags != 0) index = cx.check_index(index, ir::load_extent(cx, view, axis), static_cast<int>(axis), flags);
   }
   return ir::element(std::move(view), std::move(indices));
 }

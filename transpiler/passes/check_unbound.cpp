@@ -117,6 +117,7 @@ class UnboundChecker {
         case ir::Op::Block:
         case ir::Op::Loop:
         case ir::Op::For:
+        case ir::Op::Map:
         case ir::Op::Parallel: analyse_labelled(instruction); break;
         case ir::Op::Try: analyse_try(instruction); break;
         case ir::Op::Gil: analyse(instruction.regions[0]); break;

@@ -7,7 +7,10 @@
 #include "passes/check_unbound.h"
 #include "passes/count_references.h"
 #include "passes/drop_error_checks.h"
+#include "passes/expand_arrays.h"
+#include "passes/expand_maps.h"
 #include "passes/flatten.h"
+#include "passes/fuse_maps.h"
 #include "passes/outline_parallel.h"
 #include "passes/pack_locals.h"
 #include "passes/remove_dead_values.h"
@@ -36,6 +39,9 @@ void run_pipeline(ir::Module& module, const Options& options, Remarks& remarks, 
   on_module("remove_unused", [&] { remove_unused(module); });
   on_functions("check_unbound", check_unbound);
   on_module("drop_error_checks", [&] { drop_error_checks(module); });
+  on_module("fuse_maps", [&] { fuse_maps(module, !options.debug, remarks); });
+  on_module("expand_maps", [&] { expand_maps(module, !options.debug, remarks); });
+  on_functions("expand_arrays", expand_arrays);
   on_module("outline_parallel", [&] { outline_parallel(module, remarks); });
   if (!options.debug) on_module("tune_loops", [&] { tune_loops(module, options.cpu == Cpu::Portable, remarks); });
   // A function whose indices have all been proved may no longer fail.

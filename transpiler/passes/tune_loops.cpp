@@ -28,7 +28,7 @@ void tune_loops(ir::Module& module, bool portable, Remarks& remarks) {
   const size_t count = module.functions.size();
   for (size_t index = 0; index < count; ++index) {
     ir::Function& function = *module.functions[index];
-    if (!has_array_loop(function)) continue;
+    if (function.tuning != ir::Tuning::Open || !has_array_loop(function)) continue;
     version_loops(module, function, remarks);
     clone_kernels(module, function, portable, remarks);
   }

@@ -28,6 +28,10 @@ void declare_primitive(Context& cx, const syntax::FunctionDef& source) {
       *flags.at(word) = true;
       continue;
     }
+    if (call != nullptr && word == "vector_form" && call->arguments.size() == 1) {
+      signature.vector_form = call->arguments[0]->get<syntax::StringLiteral>().text;
+      continue;
+    }
     if (call == nullptr || (word != "steals" && word != "operator" && word != "builtin" && word != "method")) {
       cx.error(Diag::Directive, decorator->loc, "a stub takes no such decorator");
       continue;

@@ -9,6 +9,10 @@
 
 #if defined(__clang__)
 #define PYXC_HOT
+#define PYXC_VECTORISED
+#define PYXC_FAST_MATHS
+#define PYXC_HOT_FAST_MATHS
+#define PYXC_ROLLED PYXC_PRAGMA(clang loop unroll(disable))
 #define PYXC_INDEPENDENT PYXC_PRAGMA(clang loop vectorize(assume_safety))
 #define PYXC_COMPILER_SETTINGS                    \
   PYXC_PRAGMA(STDC FP_CONTRACT OFF)               \
@@ -22,9 +26,19 @@
 #ifdef __OPTIMIZE__
 // Inlined, a hot function would be built with the options of its caller.
 #define PYXC_HOT __attribute__((noinline, optimize("O3", "fp-contract=off")))
+// A call that is moved into the branch that uses its result can no longer be vectorised.
+#define PYXC_VECTORISED __attribute__((optimize("O2", "tree-loop-vectorize", "vect-cost-model=dynamic", "no-tree-sink", "fp-contract=off", "no-trapping-math")))
+// Infinities and NaN keep their meaning.
+#define PYXC_LOOSE_FLOATS "associative-math", "reciprocal-math", "no-signed-zeros", "no-trapping-math", "fp-contract=fast"
+#define PYXC_FAST_MATHS __attribute__((optimize(PYXC_LOOSE_FLOATS)))
+#define PYXC_HOT_FAST_MATHS __attribute__((noinline, optimize("O3", "no-tree-sink", PYXC_LOOSE_FLOATS)))
 #else
 #define PYXC_HOT
+#define PYXC_VECTORISED
+#define PYXC_FAST_MATHS
+#define PYXC_HOT_FAST_MATHS
 #endif
+#define PYXC_ROLLED PYXC_PRAGMA(GCC unroll 1)
 #define PYXC_INDEPENDENT PYXC_PRAGMA(GCC ivdep)
 // GCC fuses a multiplication and an addition wherever the CPU can, unless a flag that we may not control forbids it.
 #ifdef __FP_FAST_FMA

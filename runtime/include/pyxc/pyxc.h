@@ -22,6 +22,7 @@
 #include "pyxc/iteration.h"
 #include "pyxc/kernel_entries.h"
 #include "pyxc/linear_algebra.h"
+#include "pyxc/map.h"
 #include "pyxc/methods.h"
 #include "pyxc/module.h"
 #include "pyxc/ndarray.h"
@@ -36,6 +37,7 @@
 #include "pyxc/statements.h"
 #include "pyxc/threads.h"
 #include "pyxc/traceback.h"
+#include "pyxc/vector_maths.h"
 #include "pyxc/view.h"
 
 #endif

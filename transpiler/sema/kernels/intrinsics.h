@@ -13,6 +13,7 @@ void add_scalar_intrinsics(Intrinsics& intrinsics);
 void add_tuple_intrinsics(Intrinsics& intrinsics);
 void add_array_intrinsics(Intrinsics& intrinsics);
 void add_array_indexing_intrinsics(Intrinsics& intrinsics);
+void add_map_intrinsics(Intrinsics& intrinsics);
 void add_range_intrinsics(Intrinsics& intrinsics);
 void add_numba_value_intrinsics(Intrinsics& intrinsics);
 void add_stencil_intrinsics(Intrinsics& intrinsics);

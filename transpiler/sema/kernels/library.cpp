@@ -26,6 +26,7 @@ Intrinsics all_intrinsics() {
   add_tuple_intrinsics(intrinsics);
   add_array_intrinsics(intrinsics);
   add_array_indexing_intrinsics(intrinsics);
+  add_map_intrinsics(intrinsics);
   add_range_intrinsics(intrinsics);
   add_non_finite_constants(intrinsics);
   add_numba_value_intrinsics(intrinsics);

@@ -1,0 +1,14 @@
+// Rewrites that change floating-point results in their last bits, for array expressions and for `fastmath`.
+#pragma once
+
+#include "ir/ir.h"
+
+namespace pyxc::passes {
+
+// Calls each mathematical function by the name that loops can vectorise.
+void use_vector_forms(types::Context& types, ir::Function& function);
+
+// Makes `a * b + c` one operation. Only for a CPU that has it.
+void contract_products(types::Context& types, ir::Function& function);
+
+}  // namespace pyxc::passes
