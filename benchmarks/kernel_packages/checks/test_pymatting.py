@@ -7,8 +7,8 @@ import numpy as np
 import pymatting
 import pytest
 
-ROWS, COLUMNS = np.mgrid[:36, :44]
-ALPHA = np.clip((14 - np.hypot(ROWS - 17, COLUMNS - 23)) / 5, 0, 1)
+ROWS, COLUMNS = np.mgrid[:44, :48]
+ALPHA = np.clip((14 - np.hypot(ROWS - 21, COLUMNS - 23)) / 5, 0, 1)
 NOISE = np.random.default_rng(1).uniform(0, 0.15, (*ALPHA.shape, 3))
 IMAGE = ALPHA[..., None] * [0.8, 0.3, 0.1] + (1 - ALPHA[..., None]) * [0.1, 0.4, 0.7] + NOISE
 TRIMAP = np.where((ALPHA > 0) & (ALPHA < 1), 0.5, ALPHA)
