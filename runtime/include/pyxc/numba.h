@@ -11,6 +11,10 @@ PYXC_API PyObject* pyxc_import_numba(PyObject* name, PyObject* from_list);
 // One file of the interface, such as "types". For code that runs after some module has imported Numba.
 PYXC_API PyObject* pyxc_numba_file(const char* name);
 
+// Neither needs the GIL. The first sets the number of threads of parallel loops unless `count` is 0, and gives it.
+PYXC_API int pyxc_thread_limit(int count);
+PYXC_API int pyxc_thread_in_team(void);
+
 PYXC_END_C
 
 #endif

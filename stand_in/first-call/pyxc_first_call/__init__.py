@@ -1,6 +1,7 @@
 """Compiles a kernel when it is first called, and under `pyxc trace` records its types. runtime/numba calls this."""
 
 import atexit
+import re
 import sys
 import threading
 from pathlib import Path
@@ -59,17 +60,29 @@ def compile_call(kernel: Any, callee: Any, parameters: Types, constants: Types) 
 
 def compile_line(reach: Reach, line: str) -> Any:
     reach.resolve_overloads(f"also {line}")
-    return interface("tables").Table(build_and_load("", reach.declarations(f"also {line}")).__pyxc_kernels__)
+    module = build_and_load("", reach.declarations(f"also {line}"))
+    table = interface("tables").Table(module.__pyxc_kernels__)
+    place = re.compile(rf", called at .*{module.__name__}\.kernels:\d+")
+    table.refusals = [(*call, place.sub("", message), is_wrong) for *call, message, is_wrong in table.refusals]
+    return table
 
 
 def guesses(kernel: Any, callee: Any, parameters: Types, result: Any, reach: Reach) -> list[Types]:
     if kernel._kind != "call":
         return widening.other_widths(parameters, of_scalars=kernel._kind == "elementwise")
+    if widening.read_only(parameters, list(range(len(parameters)))) == parameters == widening.strided(parameters):
+        return widening.other_widths(parameters, of_scalars=False)
+
+    def compiles(types: Types, *options: str) -> bool:
+        line = call_line(kernel, callee, types)
+        reach.resolve_overloads(f"also {line}")
+        return not check(reach.declarations(line), *options)
+
     key = callee, tuple(type(each) for each in parameters)
     if key not in PROBED:
-        PROBED[key] = widening.probe(
-            parameters, lambda types: not check(reach.declarations(call_line(kernel, callee, types)))
-        )
+        # A form that compiles only by working on Python objects must not take the place of one that need not.
+        options = ["--strict"] if compiles(parameters, "--strict") else []
+        PROBED[key] = widening.probe(parameters, lambda types: compiles(types, *options))
     array = interface("types").Array
     returns_array = any(isinstance(each, array) for each in interface("matching").every_part([result]))
     return widening.widen(parameters, *PROBED[key], returns_array)

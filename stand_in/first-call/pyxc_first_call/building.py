@@ -45,9 +45,9 @@ def run_pyxc(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
     return subprocess.run(command, env=ENVIRONMENT, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8")
 
 
-def check(declarations: str) -> list[str]:
+def check(declarations: str, *options: str) -> list[str]:
     """The message of each error and warning."""
-    done = run_pyxc("check", write_module("", declarations), "--format", "json")
+    done = run_pyxc("check", write_module("", declarations), "--format", "json", *options)
     if not done.stdout:
         raise BuildError(done.stderr.strip())
     return [each["message"] for each in json.loads(done.stdout)["diagnostics"]]

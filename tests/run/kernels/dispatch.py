@@ -71,8 +71,8 @@ Types:
 float64[:, ::1](float64[::1, :], Tuple((int64, float64)), Optional(bool))
 >>> numba.uint8(257), np.zeros(1, numba.int16).dtype, isinstance(numba.intp, numba.types.Integer)
 (np.uint8(1), dtype('int16'), True)
->>> numba.set_num_threads(1); numba.get_num_threads()
-1
+>>> numba.set_num_threads(1); numba.get_num_threads(), threads()
+(1, (1, 0))
 >>> numba.set_num_threads(0)  # doctest: +ELLIPSIS
 Traceback (most recent call last):
 ValueError: The number of threads must be between 1 and ...
@@ -157,6 +157,12 @@ def wait_for_answer(flags):
         if flags.copy()[1] == 1:
             return True
     return False
+
+
+@njit("()")
+def threads():
+    numba.set_num_threads(numba.get_num_threads())
+    return numba.get_num_threads(), numba.get_thread_id()
 
 
 def import_missing():
