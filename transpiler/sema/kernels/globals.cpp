@@ -76,6 +76,8 @@ TypeRef global_type(Context& cx, const std::string& module, const std::string& n
     // What was recorded of a kernel in this very source is no newer than that source.
     const bool is_own_kernel = module == cx.module.name && function_within(cx, written) != nullptr &&
                                structure_of(cx, function_within(cx, written))->source->module == module;
+    // Without a signature, a kernel may first be called after the program has changed a number.
+    if (declared == written && integer_of_constant(cx, written) && is_only_operand(cx, name)) return run_time_type(cx, written);
     if (declared == nullptr || declared == written || is_own_kernel) return written;
   }
   if (declared != nullptr) return frozen_type(cx, run_time_type(cx, declared));

@@ -7,24 +7,26 @@
 namespace pyxc::sema::kernels {
 namespace {
 
-std::optional<int64_t> constant_power(int64_t base, int64_t exponent) {
-  if (exponent < 0 || exponent > 63) return std::nullopt;
-  int64_t result = 1;
+__extension__ using WideInteger = __int128;
+
+std::optional<WideInteger> constant_power(WideInteger base, WideInteger exponent) {
+  if (exponent < 0 || exponent > 126) return std::nullopt;
+  WideInteger result = 1;
   for (; exponent > 0; --exponent) {
     if (__builtin_mul_overflow(result, base, &result)) return std::nullopt;
   }
   return result;
 }
 
-std::optional<int64_t> constant_arithmetic(syntax::BinaryOperator op, int64_t a, int64_t b) {
+std::optional<WideInteger> constant_arithmetic(syntax::BinaryOperator op, WideInteger a, WideInteger b) {
   using Op = syntax::BinaryOperator;
-  int64_t result = 0;
+  WideInteger result = 0;
   bool fails = false;
   switch (op) {
     case Op::Add: fails = __builtin_add_overflow(a, b, &result); break;
     case Op::Sub: fails = __builtin_sub_overflow(a, b, &result); break;
     case Op::Mul: fails = __builtin_mul_overflow(a, b, &result); break;
-    case Op::LShift: fails = b < 0 || b > 62 || __builtin_mul_overflow(a, int64_t{1} << b, &result); break;
+    case Op::LShift: fails = b < 0 || b > 126 || __builtin_mul_overflow(a, WideInteger{1} << b, &result); break;
     case Op::And: return a & b;
     case Op::Or: return a | b;
     case Op::Xor: return a ^ b;
@@ -36,6 +38,19 @@ std::optional<int64_t> constant_arithmetic(syntax::BinaryOperator op, int64_t a,
     default: fails = true;
   }
   return fails ? std::nullopt : std::optional(result);
+}
+
+TypeRef wide_constant(Context& cx, WideInteger number) {
+  if (number < INT64_MIN || number > UINT64_MAX) return opaque_value(cx);
+  return number > INT64_MAX ? integer_type(cx, 64, false) : integer_constant(cx, static_cast<int64_t>(number));
+}
+
+std::optional<WideInteger> written_integer(const syntax::Expr& expr) {
+  if (const auto* number = expr.as<syntax::IntLiteral>()) return number->value;
+  const auto* operation = expr.as<syntax::BinOp>();
+  const std::optional<WideInteger> left = operation != nullptr ? written_integer(*operation->left) : std::nullopt;
+  const std::optional<WideInteger> right = left ? written_integer(*operation->right) : std::nullopt;
+  return right ? constant_arithmetic(operation->op, *left, *right) : std::nullopt;
 }
 
 }  // namespace
@@ -107,8 +122,8 @@ TypeRef static_operation(Context& cx, syntax::BinaryOperator op, TypeRef left, T
   const std::optional<int64_t> a = integer_of_constant(cx, left);
   const std::optional<int64_t> b = integer_of_constant(cx, right);
   if (a && b) {
-    const std::optional<int64_t> result = constant_arithmetic(op, *a, *b);
-    return result ? integer_constant(cx, *result) : opaque_value(cx);
+    const std::optional<WideInteger> result = constant_arithmetic(op, *a, *b);
+    return result ? wide_constant(cx, *result) : opaque_value(cx);
   }
   const Structure* first = structure_of(cx, left);
   const Structure* second = structure_of(cx, right);
@@ -130,6 +145,11 @@ TypeRef static_operation(Context& cx, syntax::BinaryOperator op, TypeRef left, T
     return opaque_value(cx);
   }
   return structure_type(cx, std::move(joined));
+}
+
+TypeRef written_integer_value(Context& cx, const syntax::Expr& expr) {
+  const std::optional<WideInteger> number = written_integer(expr);
+  return number ? wide_constant(cx, *number) : nullptr;
 }
 
 TypeRef held_type(Context& cx, TypeRef value) {

@@ -71,6 +71,7 @@ class StaticEvaluator {
       case syntax::ExprKind::UnaryOp: return unary_operation(expr.get<syntax::UnaryOp>());
       case syntax::ExprKind::BinOp: {
         const auto& node = expr.get<syntax::BinOp>();
+        if (const TypeRef number = written_integer_value(cx_, expr)) return number;
         const TypeRef left = evaluate(*node.left);
         return static_operation(cx_, node.op, left, evaluate(*node.right));
       }
@@ -230,11 +231,7 @@ class StaticEvaluator {
   }
 
   TypeRef literal(const syntax::Expr& expr) {
-    if (const auto* number = expr.as<syntax::IntLiteral>()) {
-      if (!number->value) return opaque();
-      return *number->value <= INT64_MAX ? integer_constant(cx_, static_cast<int64_t>(*number->value))
-                                         : integer_type(cx_, 64, false);
-    }
+    if (const TypeRef number = written_integer_value(cx_, expr)) return number;
     if (const auto* number = expr.as<syntax::FloatLiteral>())
       return number->imaginary ? number_type(cx_, "complex128") : real_constant(cx_, number->value);
     if (const auto* string = expr.as<syntax::StringLiteral>())

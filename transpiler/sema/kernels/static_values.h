@@ -67,6 +67,7 @@ std::optional<double> real_of_constant(Context& cx, TypeRef value);
 std::optional<bool> truth_of_constant(Context& cx, TypeRef value);
 const std::string* text_of_constant(Context& cx, TypeRef value);
 TypeRef static_operation(Context& cx, syntax::BinaryOperator op, TypeRef left, TypeRef right);
+TypeRef written_integer_value(Context& cx, const syntax::Expr& expr);  // of `2**64 - 1`; null unless all is digits
 // The type that the value has in a kernel; null if it is not known, or has none.
 TypeRef held_type(Context& cx, TypeRef value);
 // With each constant integer, those that functions capture too, as a run-time value.

@@ -13,6 +13,8 @@ namespace {
 struct KnownModules {
   std::map<std::string, const UserModule*> by_name;
   std::map<const Source*, const UserFunction*> functions;
+  std::set<const syntax::Expr*> plain_operands;
+  std::map<std::string, bool> is_only_operand;  // of each name and attribute that a function reads
 };
 
 // Indexes one module. `Place` is the body in which it stands.
@@ -144,7 +146,26 @@ class ModuleIndexer {
     block(attempt.finalbody, place);
   }
 
+  // Notes the operands that gain nothing from being constants.
+  void note_use(const syntax::Expr& expr) {
+    using Op = syntax::BinaryOperator;
+    using Relation = syntax::CompareOperator;
+    auto& known = cx_.part<KnownModules>();
+    const auto* operation = expr.as<syntax::BinOp>();
+    const auto* comparison = expr.as<syntax::Compare>();
+    const Op op = operation != nullptr ? operation->op : Op::Pow;
+    const bool orders = comparison != nullptr && comparison->ops[0] >= Relation::Lt && comparison->ops[0] <= Relation::GtE;
+    if (orders || op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::Div)
+      syntax::for_each_child(expr, [&](const syntax::Expr& each) { known.plain_operands.insert(&each); });
+    const auto* name = expr.as<syntax::Name>();
+    const auto* attribute = expr.as<syntax::Attribute>();
+    if (name == nullptr && attribute == nullptr) return;
+    bool& is_only = known.is_only_operand.try_emplace(name != nullptr ? name->id : attribute->attribute.text, true).first->second;
+    is_only = known.plain_operands.erase(&expr) != 0 && is_only;
+  }
+
   void expression(const syntax::Expr& expr, Place& place) {
+    if (place.function != nullptr) note_use(expr);
     const auto visit_children = [&] {
       syntax::for_each_child(expr, [&](const syntax::Expr& each) { expression(each, place); });
     };
@@ -270,6 +291,11 @@ const UserFunction& find_user_function(Context& cx, const std::string& identity,
   if (found.empty())
     reject(loc, fmt::format("'{}' has several functions '{}': choose one of {}", module_name, name, lines));
   return *found[0];
+}
+
+bool is_only_operand(Context& cx, const std::string& name) {
+  const auto& uses = cx.part<KnownModules>().is_only_operand;
+  return uses.contains(name) && uses.at(name);
 }
 
 const UserFunction* user_function(Context& cx, const Source* source) {

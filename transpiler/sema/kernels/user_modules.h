@@ -56,6 +56,8 @@ const UserModule& add_user_module(Context& cx, const std::string& name, bool is_
 const UserModule* find_user_module(Context& cx, const std::string& name, std::optional<FileId> file = {});
 // By its identity, in which the module and the line may be left out. Throws TypingError unless exactly one matches.
 const UserFunction& find_user_function(Context& cx, const std::string& identity, const std::string& home, Loc loc);
+// Whether the functions read so far use this name only in sums, products and orderings, where it need be no constant.
+bool is_only_operand(Context& cx, const std::string& name);
 const UserFunction* user_function(Context& cx, const Source* source);  // null for one of the library
 
 }  // namespace pyxc::sema::kernels
