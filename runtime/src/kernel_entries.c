@@ -46,6 +46,13 @@ int pyxc_kernel_check_tuple(PyObject* value, Py_ssize_t length) {
   return -1;
 }
 
+Py_ssize_t pyxc_kernel_slice_part(PyObject* value, int which) {
+  Py_ssize_t parts[3];
+  if (PySlice_Check(value)) return PySlice_Unpack(value, &parts[0], &parts[1], &parts[2]) < 0 ? -1 : parts[which];
+  PyErr_SetString(PyExc_TypeError, "a slice is required");
+  return -1;
+}
+
 PyObject* pyxc_kernel_captured(PyObject* kernel, PyObject* name) {
   PyObject* captured = PyObject_GetAttr(kernel, PYXC_INTERNED("_pyxc_captured"));
   PyObject* value = captured ? PyObject_GetItem(captured, name) : NULL;

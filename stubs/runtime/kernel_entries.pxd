@@ -9,6 +9,7 @@ cdef extern from *:
     int kernel_check_tuple "pyxc_kernel_check_tuple"(object value, Py_ssize_t length) except -1
     # Unchecked.
     object kernel_tuple_item "pyxc_tuple_item"(object items, Py_ssize_t index) noexcept
+    Py_ssize_t kernel_slice_part "pyxc_kernel_slice_part"(object value, int which) except? -1
     object kernel_captured "pyxc_kernel_captured"(object kernel, object name)
     object kernel_import_name "pyxc_kernel_import_name"(object dotted)
     object kernel_named_class "pyxc_kernel_named_class"(object identity, object fields)

@@ -30,6 +30,8 @@ PYXC_API PYXC_COLD PyObject* pyxc_kernel_table(PyObject* description, Py_ssize_t
 PYXC_API long long pyxc_kernel_unbox_integer(PyObject* value);
 PYXC_API int pyxc_kernel_unbox_bool(PyObject* value);
 PYXC_API int pyxc_kernel_check_tuple(PyObject* value, Py_ssize_t length);
+// The start, the stop or the step, with a number that means the same in the place of None.
+PYXC_API Py_ssize_t pyxc_kernel_slice_part(PyObject* value, int which);
 PYXC_API PyObject* pyxc_kernel_captured(PyObject* kernel, PyObject* name);
 PYXC_API PyObject* pyxc_kernel_import_name(PyObject* dotted);
 // The class of named tuples that is "module:qualified name", or one like it if that cannot be reached.

@@ -94,8 +94,12 @@ Expr* unbox_structure(Context& cx, Expr* object, TypeRef type, const Structure& 
   if (family == "vectorized" || family == "stencil") return from_members([&](size_t) { return object; });
   if (family == "function")
     return from_members([&](size_t index) { return primitive(cx, "kernel_captured", {object, name_of(index)}, loc); });
-  if (family == "slice")
-    return from_members([&](size_t index) { return load_attribute(cx, object, known.names[index], loc); });
+  if (family == "slice") {
+    return assembled(cx, type, loc, [&](size_t index, TypeRef held) {
+      Expr* which = integer_literal(cx, static_cast<int64_t>(index), loc);
+      return convert(cx, stable(cx, cast(cx, primitive(cx, "kernel_slice_part", {object, which}, loc), cx.types.long_)), held);
+    });
+  }
   if (family == "tuple") {
     emit_evaluate(
         cx, primitive(cx, "kernel_check_tuple", {object, integer_literal(cx, std::ssize(known.members), loc)}, loc));

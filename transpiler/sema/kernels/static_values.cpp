@@ -446,7 +446,8 @@ void survey_calls(Context& cx, StaticNamespace& where, const BoundNames& names) 
       const auto found = name != nullptr ? each->bindings.find(name->id) : each->bindings.end();
       if (found != each->bindings.end()) return found->second.front().definition != nullptr;
     }
-    return expr->is<syntax::Lambda>();
+    const auto* attribute = expr->as<syntax::Attribute>();
+    return attribute != nullptr ? attribute->attribute.text == "py_func" : expr->is<syntax::Lambda>();
   };
   for (const syntax::Call* call : names.calls) {
     if (is_defined_here(call->function) || std::any_of(call->arguments.begin(), call->arguments.end(), is_defined_here))

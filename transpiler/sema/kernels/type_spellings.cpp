@@ -46,7 +46,7 @@ TypeRef spelled_type(Context& cx, const std::string& name) {
   if (name == "unicode_type" || name == "string") return str_type(cx);
   if (name == "ellipsis") return family_value(cx, "ellipsis", "");
   if (name != "slice2_type" && name != "slice3_type") return nullptr;
-  const TypeRef bound = optional_type(cx, integer_type(cx, 64, true));
+  const TypeRef bound = integer_type(cx, 64, true);
   return structure_type(cx, {.family = "slice",
                              .names = {"start", "stop", "step"},
                              .members = {bound, bound, name == "slice2_type" ? none_type(cx) : bound}});
@@ -204,7 +204,7 @@ bool is_unsupported_numba_type(const std::string& word) {
 }  // namespace
 
 TypeRef dotted_value(Context& cx, std::string name) {
-  for (const std::string_view package : {"numba.core.types", "numba.core.decorators", "numba.core.extending"}) {
+  for (const std::string_view package : {"numba.core.types.", "numba.core.decorators.", "numba.core.extending."}) {
     if (name.starts_with(package)) name.erase(std::string_view("numba").size(), std::string_view(".core").size());
   }
   if (name.starts_with("numba.decorators.")) name = "numba" + name.substr(name.rfind('.'));
