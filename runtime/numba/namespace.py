@@ -14,6 +14,7 @@ from .dispatcher import Dispatcher, is_disabled, jit, njit
 from .errors import ERRORS, UncompiledKernelWarning
 from .native import thread_limit
 from .stencils import stencil
+from .typed import Dict, List, Set
 from .types import NUMBERS, TYPES, Signature, as_dtype, from_dtype
 from .ufuncs import GeneralizedUFunc, UFunc, guvectorize, vectorize
 from .values import NUMBA_MODULES, OVERLOADS, typeof
@@ -127,6 +128,9 @@ define("numba.core.decorators", jit, njit)
 define("numba.core.dispatcher", Dispatcher)
 define("numba.core.registry", CPUDispatcher=Dispatcher)
 define("numba.core.typing", Signature, signature=lambda result, *parameters: Signature(result, parameters))
+define("numba.typed", Dict, List, Set)
+for _class in (Dict, List, Set):
+    define(f"numba.typed.typed{_class.__name__.lower()}", _class)
 define("numba.experimental", jitclass)
 define("numba.np.numpy_support", as_dtype, from_dtype)
 define("numba.np.ufunc.dufunc", DUFunc=UFunc)

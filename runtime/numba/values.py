@@ -32,7 +32,7 @@ from .types import (
 learn_numpy(np.ndarray, np.generic, np.dtype)
 
 # The modules whose names the compiler finds in its own library.
-LIBRARIES = ("builtins", "math", "cmath", "operator", "numpy", "numpy.linalg", "numpy.random", "random")
+LIBRARIES = ("builtins", "math", "cmath", "operator", "numpy", "numpy.linalg", "numpy.random", "random", "heapq")
 NUMBA_MODULES: dict[str, ModuleType] = {}
 OVERLOADS: dict[Any, list[Any]] = {}  # the selectors of each function
 UFUNC_KERNELS: dict[Any, Any] = {}  # for a NumPy whose ufuncs take no attributes

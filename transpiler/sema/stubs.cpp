@@ -46,7 +46,18 @@ void declare_primitive(Context& cx, const syntax::FunctionDef& source) {
   }
   if (signature.nullable_result && signature.failure == types::Failure::Value)
     signature.failure = types::Failure::ValueOrCheck;
+  if (signature.result->is_managed_record() && signature.failure == types::Failure::Check)
+    signature.failure = types::Failure::Value;
   declared.type = cx.types.function(std::move(signature));
+}
+
+// A struct that starts with an `owner` is a handle; see ir/handles.h.
+void declare_stub_type(Context& cx, const syntax::Stmt& source) {
+  const size_t known = cx.types.definitions().size();
+  declare_statement(cx, source);
+  if (cx.types.definitions().size() == known) return;
+  types::Record* record = cx.types.definitions().back()->record;
+  if (record != nullptr && !record->fields.empty() && record->fields[0].name == "owner") record->is_managed = true;
 }
 
 }  // namespace
@@ -66,7 +77,7 @@ void load_primitives(Context& cx, const std::vector<FileId>& files) {
         if (const auto* function = each->as<syntax::FunctionDef>()) {
           declare_primitive(cx, *function);
         } else {
-          declare_statement(cx, *each);
+          declare_stub_type(cx, *each);
         }
       }
     }

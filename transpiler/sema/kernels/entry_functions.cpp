@@ -1,5 +1,6 @@
 #include "sema/kernels/entry_functions.h"
 
+#include "sema/kernels/containers.h"
 #include "sema/kernels/values.h"
 #include "sema/resolver.h"
 #include "syntax/parser.h"
@@ -76,7 +77,7 @@ CompiledEntry compile_call_entry(Context& cx, const EntryRequest& request) {
                                             {"arguments", cx.types.pointer(cx.types.raw_object)},
                                             {"releases", cx.types.bint}},
                              .failure = types::Failure::Value};
-  const auto fill = [&](const Exprs& parameters) {
+  const auto run = [&](const Exprs& parameters) {
     Expr* kernel = stable(cx, unbox(cx, parameters[0], request.kernel));
     Exprs arguments;
     if (is_stencil) arguments.push_back(std::exchange(kernel, static_value(cx, instance.callee, loc)));
@@ -95,6 +96,9 @@ CompiledEntry compile_call_entry(Context& cx, const EntryRequest& request) {
       if (each->kind == ExprKind::Temporary && each->type->is_managed()) emit_evaluate(cx, each);
     }
     emit(cx, StmtKind::Return, loc, box(cx, result));
+  };
+  const auto fill = [&](const Exprs& parameters) {
+    with_reflection(cx, request.parameters, loc, [&] { run(parameters); });
   };
   return {make_entry_helper(cx, "enter_" + source.qualified_name, std::move(signature), loc, fill), &instance,
           instance.result};

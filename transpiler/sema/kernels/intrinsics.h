@@ -17,5 +17,7 @@ void add_map_intrinsics(Intrinsics& intrinsics);
 void add_range_intrinsics(Intrinsics& intrinsics);
 void add_numba_value_intrinsics(Intrinsics& intrinsics);
 void add_stencil_intrinsics(Intrinsics& intrinsics);
+void add_container_intrinsics(Intrinsics& intrinsics);
+void add_item_inference_intrinsics(Intrinsics& intrinsics);
 
 }  // namespace pyxc::sema::kernels

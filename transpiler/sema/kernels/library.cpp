@@ -24,6 +24,8 @@ Intrinsics all_intrinsics() {
   add_core_intrinsics(intrinsics);
   add_scalar_intrinsics(intrinsics);
   add_tuple_intrinsics(intrinsics);
+  add_container_intrinsics(intrinsics);
+  add_item_inference_intrinsics(intrinsics);
   add_array_intrinsics(intrinsics);
   add_array_indexing_intrinsics(intrinsics);
   add_map_intrinsics(intrinsics);
@@ -49,7 +51,8 @@ void add_library_function(Context& cx, KernelLibrary& library, LibraryModule& mo
       continue;
     }
     if (call != nullptr && word == "ufunc") {
-      for (auto& [name, each] : ufunc_entry_points(cx, *source, *call)) library.functions[name].intrinsics.push_back(each);
+      for (auto& [name, each] : ufunc_entry_points(cx, *source, *call))
+        library.functions[name].intrinsics.push_back(each);
       continue;
     }
     if (call == nullptr || (word != "implements" && word != "attribute")) {

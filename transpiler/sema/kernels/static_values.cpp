@@ -29,7 +29,7 @@ struct StaticState {
 constexpr Loc kAfterEverything{.file = UINT32_MAX};
 
 bool is_library_package(const std::string& module) {
-  static const std::set<std::string> kPackages{"builtins", "cmath", "collections", "functools", "itertools",
+  static const std::set<std::string> kPackages{"builtins", "cmath", "collections", "functools", "heapq", "itertools",
                                                "math",     "numba", "numpy",       "operator",  "os",
                                                "random",   "scipy", "sys",         "time",      "typing"};
   return kPackages.contains(module.substr(0, module.find('.')));
