@@ -7,6 +7,7 @@
 #include "sema/extension.h"
 #include "sema/modules.h"
 #include "sema/numbers.h"
+#include "sema/kernels/array_expressions.h"
 #include "sema/parts.h"
 
 namespace pyxc::sema {
@@ -309,6 +310,7 @@ void resolve_assignment(Context& cx, const syntax::Assign& assignment) {
 }
 
 void resolve_augmented(Context& cx, const syntax::AugAssign& assignment) {
+  if (kernels::update_array(cx, assignment)) return;
   const Target target = resolve_target(cx, *assignment.target, true);
   Expr* current = target.load();
   Expr* operand = resolve(cx, *assignment.value);

@@ -5,6 +5,7 @@
 #include "sema/cpp.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
+#include "sema/kernels/array_expressions.h"
 #include "sema/views.h"
 
 namespace pyxc::sema {
@@ -315,6 +316,7 @@ TypeRef common_type(Context& cx, const Expr* a, const Expr* b) {
     }
     return is_declared ? widest : cx.types.object;
   }
+  if (x->is_ndarray || y->is_ndarray) return kernels::common_array_type(cx, x, y);
   if (is_none(a) && y->is_managed()) return y;
   if (is_none(b) && x->is_managed()) return x;
   if (x->is_object() && y->is_object()) {

@@ -2,6 +2,7 @@
 #include "sema/compile_time.h"
 #include "sema/cpp.h"
 #include "sema/members.h"
+#include "sema/kernels/array_expressions.h"
 #include "sema/parts.h"
 
 namespace pyxc::sema {
@@ -101,6 +102,7 @@ Expr* resolve(Context& cx, const syntax::Expr& expr, TypeRef expected) {
   using K = syntax::ExprKind;
   if (expected != nullptr && expected->is(Kind::Reference)) expected = expected->element;
   if (Expr* instance = instance_for(cx, expr, expected)) return instance;
+  if (Expr* array = kernels::resolve_array_expression(cx, expr)) return array;
   switch (expr.kind) {
     case K::Name: return resolve_name(cx, expr.get<syntax::Name>(), expected);
     case K::Constant:

@@ -1,5 +1,6 @@
 // The imports that Python carries out.
 #include "sema/modules.h"
+#include "sema/kernels/array_expressions.h"
 #include "sema/parts.h"
 
 namespace pyxc::sema {
@@ -47,7 +48,9 @@ void resolve_import(Context& cx, const syntax::Import& import) {
     } else {
       module = primitive(cx, "import_leaf", {name, import_level(cx, 0, loc)}, loc);
     }
-    assign_name(cx, mangle(cx, binds_top ? alias.name.substr(0, alias.name.find('.')) : alias.as_name), module, loc);
+    const std::string bound = binds_top ? alias.name.substr(0, alias.name.find('.')) : alias.as_name;
+    kernels::note_array_import(cx, bound, binds_top ? bound : alias.name);
+    assign_name(cx, mangle(cx, bound), module, loc);
   }
 }
 
@@ -63,7 +66,9 @@ void resolve_import_from(Context& cx, const syntax::ImportFrom& import) {
   for (size_t index = 0; index < names.size(); ++index) {
     const syntax::Alias& alias = import.names[index];
     if (alias.name != "*") {
-      assign_name(cx, mangle(cx, alias.as_name.empty() ? alias.name : alias.as_name),
+      const std::string& bound = alias.as_name.empty() ? alias.name : alias.as_name;
+      kernels::note_array_import(cx, bound, std::string(import.level, '.') + import.module + "." + alias.name);
+      assign_name(cx, mangle(cx, bound),
                   primitive(cx, "import_from", {module, names[index]}, loc), alias.loc);
     } else if (cx.scope->form == Scope::Form::Module) {
       emit_evaluate(cx, primitive(cx, "import_star", {module, make(cx, ExprKind::Globals, cx.types.dict, loc)}, loc));

@@ -27,7 +27,7 @@ Expr* as_held(Context& cx, const Entity& local, Expr* stored) {
   TypeRef type = value->type->is(Kind::Reference) ? value->type->element->unqualified : value->type->unqualified;
   if (type->is(Kind::Null)) return value;
   const bool is_number = type->is_numeric();
-  if ((is_number && local.stays_object && !declares) || type->is(Kind::Void) ||
+  if ((local.stays_object && ((is_number && !declares) || type->is_ndarray)) || type->is(Kind::Void) ||
       (function != nullptr && function->is_overridable)) {
     type = cx.types.object;
   }
@@ -101,7 +101,7 @@ void widen(Context& cx, Entity& local, Expr* stored) {
   if (is_none(stored)) {
     local.stays_object = true;
     local.never_none = false;
-    if (!is_first && !type->is_managed()) type = cx.types.object;
+    if (!is_first && (!type->is_managed() || type->is_ndarray)) type = cx.types.object;
   } else {
     const Expr* value = as_held(cx, local, stored);
     local.never_none = (is_first ? !local.stays_object : local.never_none) && value->never_none;

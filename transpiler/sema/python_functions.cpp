@@ -3,6 +3,7 @@
 #include "sema/hints.h"
 #include "sema/modules.h"
 #include "sema/parts.h"
+#include "sema/kernels/array_expressions.h"
 #include "sema/signature_text.h"
 #include "syntax/unparse.h"
 
@@ -177,7 +178,10 @@ checked::Function* resolve_instance(Context& cx, const PythonSource& source, std
     if (is_starred && (bindings.bound_names.contains(each.name) || bindings.not_inferable.contains(each.name)))
       each.variable->type = cx.types.object;
   }
-  if (source.definition != nullptr) emit_hinted_body(cx, *source.definition, bindings, *source.decorators);
+  if (source.definition != nullptr) {
+    kernels::note_array_hints(cx, *source.definition);
+    emit_hinted_body(cx, *source.definition, bindings, *source.decorators);
+  }
   declare_locals(cx, bindings, *source.decorators);
   resolve_body(cx, bindings, [&] {
     if (source.value != nullptr) {

@@ -2,6 +2,7 @@
 #include "sema/cpp.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
+#include "sema/kernels/array_expressions.h"
 #include "sema/views.h"
 
 namespace pyxc::sema {
@@ -200,6 +201,7 @@ Expr* resolve_subscript(Context& cx, const syntax::Subscript& subscript, TypeRef
 }
 
 Target subscript_target(Context& cx, const syntax::Subscript& subscript, bool reused) {
+  if (const std::optional<Target> part = kernels::array_target(cx, subscript)) return *part;
   const Loc loc = subscript.loc;
   Expr* container = resolve(cx, *subscript.value);
   if (is_error(container)) return place_target(cx, container, reused);

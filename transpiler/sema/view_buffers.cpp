@@ -162,6 +162,11 @@ TypeRef buffer_type(Context& cx, TypeRef base, const syntax::IndexType& type) {
   return result;
 }
 
+TypeRef buffer_view_type(Context& cx, TypeRef buffer) {
+  const BufferOptions* options = buffer_options(cx, buffer);
+  return options == nullptr ? nullptr : options->view;
+}
+
 Expr* buffer_element(Context& cx, Expr* object, const syntax::Subscript& subscript) {
   const BufferOptions* options = buffer_options(cx, object->type);
   if (options == nullptr || object->kind != ExprKind::Variable || object->variable->is_inferred) return nullptr;

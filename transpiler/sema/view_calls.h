@@ -30,6 +30,8 @@ Expr* view_field(Context& cx, Expr* view, const std::string& name, Loc loc);
 Expr* view_extent(Context& cx, Expr* view, size_t axis, Loc loc);
 // The axes of a view that is contiguous as a whole.
 std::vector<types::Axis> contiguous_axes(size_t count, ViewDemand order);
+// That of a slice or a transpose, which is an ndarray if the whole is.
+TypeRef part_type(Context& cx, TypeRef whole, std::vector<types::Axis> axes);
 // Reports unless a view may hold such elements.
 bool check_view_element(Context& cx, TypeRef element, Loc loc);
 // An element of `view`, which stays a place even if it is an object.

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/view_calls.h"
+#include "sema/kernels/array_expressions.h"
 #include "sema/view_operation.h"
 
 namespace pyxc::sema {
@@ -111,6 +112,7 @@ bool view_converts(TypeRef from, TypeRef to) {
 Expr* convert_view(Context& cx, Expr* value, TypeRef type) {
   const Loc loc = value->loc;
   const TypeRef from = value->type;
+  if (from->is_ndarray || type->is_ndarray) return kernels::convert_array(cx, value, type);
   if (from->is_view() && type->is_view()) return between_views(cx, value, type);
   if (from->is_view() && (type->is_object() || type->is(Kind::Array) || type->is(Kind::Bool))) {
     if (!require_gil(cx, loc, "converting a memoryview to a Python object")) return cx.failed(loc);

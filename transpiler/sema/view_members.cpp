@@ -32,9 +32,22 @@ Expr* constant_of_view(Context& cx, Expr* view, Expr* value) {
 Expr* transposed(Context& cx, Expr* view, Loc loc) {
   static const checked::ViewOperation kTranspose{.kind = checked::ViewOperation::Kind::Transpose};
   const std::vector<types::Axis> axes(view->type->axes.rbegin(), view->type->axes.rend());
-  Expr* result = make(cx, ExprKind::View, cx.types.view(view->type->element, axes), loc, {view});
+  Expr* result = make(cx, ExprKind::View, part_type(cx, view->type, axes), loc, {view});
   result->view = &kTranspose;
   return result;
+}
+
+Expr* sizes_as_tuple(Context& cx, Expr* array, const std::string& name, Loc loc) {
+  const size_t rank = array->type->axes.size();
+  return block(cx, [&] {
+    Expr* held = once(cx, array);
+    Expr* tuple = make(cx, ExprKind::Aggregate, cx.types.tuple(std::vector<TypeRef>(rank, cx.types.ssize)), loc);
+    for (size_t axis = 0; axis < rank; ++axis) {
+      tuple->operands.push_back(view_extent(cx, held, axis, loc));
+      tuple->operands.back()->operands[0] = view_field(cx, held, name, loc);
+    }
+    return tuple;
+  });
 }
 
 }  // namespace
@@ -58,7 +71,9 @@ Expr* view_length(Context& cx, Expr* view, Loc loc) { return as_weak_count(view_
 Expr* view_attribute(Context& cx, Expr* view, const std::string& name, Loc loc) {
   const TypeRef ssize = cx.types.ssize;
   const auto item_size = [&] { return cast(cx, size_of(cx, view->type->element, loc), ssize); };
-  if (name == "shape" || name == "strides") return view_field(cx, view, name, loc);
+  if (name == "shape" || name == "strides") {
+    return view->type->is_ndarray ? sizes_as_tuple(cx, view, name, loc) : view_field(cx, view, name, loc);
+  }
   if (name == "_data") return view_field(cx, view, "data", loc);
   if (name == "T") return transposed(cx, view, loc);
   if (name == "size") return product_of_extents(cx, view, integer(cx, ssize, 1, loc), loc);
@@ -71,6 +86,7 @@ Expr* view_attribute(Context& cx, Expr* view, const std::string& name, Loc loc) 
 }
 
 Expr* view_method(Context& cx, Expr* view, const std::string& name, const syntax::Call& call) {
+  if (view->type->is_ndarray) return nullptr;
   const bool copies = name == "copy" || name == "copy_fortran";
   if (!copies && name != "is_c_contig" && name != "is_f_contig") return nullptr;
   const Loc loc = call.loc;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "sema/view_calls.h"
+#include "sema/kernels/array_expressions.h"
 #include "sema/view_operation.h"
 
 namespace pyxc::sema {
@@ -109,7 +110,7 @@ std::vector<Axis> sliced_axes(TypeRef view, const std::vector<Subscript>& subscr
 Expr* slice_view(Context& cx, Expr* view, const ViewSelection& selection, Loc loc) {
   const std::vector<Axis> axes = sliced_axes(view->type, selection.subscripts);
   if (axes.size() > kMaxViewAxes) return cx.fail(Diag::View, loc, "a memoryview has at most {} axes", kMaxViewAxes);
-  Expr* slice = make(cx, ExprKind::View, cx.types.view(view->type->element, axes), loc, {view});
+  Expr* slice = make(cx, ExprKind::View, part_type(cx, view->type, axes), loc, {view});
   slice->operands.insert(slice->operands.end(), selection.operands.begin(), selection.operands.end());
   slice->view = cx.module.own(
       checked::ViewOperation{.kind = checked::ViewOperation::Kind::Slice, .subscripts = selection.subscripts});
@@ -188,6 +189,7 @@ void assign_to_slice(Context& cx, Expr* target, Expr* value, Loc loc) {
     value = coerce(cx, value, strided(std::min(axes, kMaxViewAxes)));
   }
   if (is_error(value)) return;
+  if (value->type->is_ndarray || target->type->is_ndarray) return kernels::assign_array(cx, target, value, loc);
   if (value->type->is_view()) return copy_into(cx, target, once(cx, value), loc);
   if (!value->type->is_object() || element->is_object() ||
       (value->kind == ExprKind::Constant && !value->type->is_builtin("bytes"))) {

@@ -78,6 +78,12 @@ std::vector<Axis> contiguous_axes(size_t count, ViewDemand order) {
   return axes;
 }
 
+TypeRef part_type(Context& cx, TypeRef whole, std::vector<Axis> axes) {
+  if (!whole->is_ndarray) return cx.types.view(whole->element, axes);
+  std::replace(axes.begin(), axes.end(), Axis::Follow, Axis::Strided);
+  return cx.types.ndarray(whole->element, axes);
+}
+
 bool check_view_element(Context& cx, TypeRef element, Loc loc) {
   if (element->is(Kind::Error)) return false;
   if (can_be_element(element, false)) return true;

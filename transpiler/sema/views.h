@@ -8,6 +8,7 @@ namespace pyxc::sema {
 TypeRef view_type(Context& cx, TypeRef element, const std::vector<const syntax::Slice*>& axes, Loc loc);
 // `base[...]` where `base` is a class, as in `ndarray[double, ndim=2]`. Null if the arguments describe no buffer.
 TypeRef buffer_type(Context& cx, TypeRef base, const syntax::IndexType& type);
+TypeRef buffer_view_type(Context& cx, TypeRef buffer);  // null for any other type
 
 // `value` or `type`, or both, is a view.
 Expr* convert_view(Context& cx, Expr* value, TypeRef type);

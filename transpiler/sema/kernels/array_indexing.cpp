@@ -215,6 +215,16 @@ Expr* set_item(Context& cx, const Call& call) {
 }  // namespace
 }  // namespace array_indexing
 
+bool is_basic_index(Context& cx, TypeRef index) {
+  const Structure* structure = structure_of(cx, index);
+  if (structure == nullptr) return index->is(Kind::Integer);
+  if (structure->family != "tuple") {
+    return structure->family == "slice" || structure->family == "ellipsis" || structure->family == "none";
+  }
+  return std::all_of(structure->members.begin(), structure->members.end(),
+                     [&](TypeRef each) { return !structure_of(cx, each, "tuple") && is_basic_index(cx, each); });
+}
+
 void add_array_indexing_intrinsics(Intrinsics& intrinsics) {
   intrinsics.functions.emplace("operator.getitem", array_indexing::get_item);
   intrinsics.functions.emplace("operator.setitem", array_indexing::set_item);

@@ -5,6 +5,11 @@
 
 namespace pyxc::sema::kernels {
 
+// ---- array_indexing.cpp
+// Whether indexing an array with this gives a view of it, or one element.
+bool is_basic_index(Context& cx, TypeRef index);
+
+// ---- array_values.cpp
 // An integer as the operand of a view, in which a constant stays one.
 Expr* view_operand(Context& cx, Expr* number);
 Expr* array_extent(Context& cx, Expr* array, size_t axis, Loc loc);  // an int64

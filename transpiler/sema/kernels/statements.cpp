@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "sema/kernels/arrays.h"
 #include "sema/kernels/frames.h"
 #include "sema/parts.h"
 
@@ -56,17 +57,6 @@ void unpack_into(Context& cx, Frame& frame, const syntax::Exprs& targets, Expr* 
     assign_target(cx, frame, *starred->value,
                   frame.is_library ? tuple_value(cx, rest, loc) : call_library(cx, "display.list", {rest, {}, loc}));
   }
-}
-
-// Whether indexing an array with this gives a view of it, or one element.
-bool is_basic_index(Context& cx, TypeRef index) {
-  const Structure* structure = structure_of(cx, index);
-  if (structure == nullptr) return index->is(Kind::Integer);
-  if (structure->family != "tuple") {
-    return structure->family == "slice" || structure->family == "ellipsis" || structure->family == "none";
-  }
-  return std::all_of(structure->members.begin(), structure->members.end(),
-                     [&](TypeRef each) { return !structure_of(cx, each, "tuple") && is_basic_index(cx, each); });
 }
 
 Expr* updated_value(Context& cx, Frame& frame, const syntax::AugAssign& update, Expr* current) {
