@@ -131,7 +131,7 @@ def flattened(a: ArrayLike) -> Any:
 @implements("numpy.outer")
 def outer(a: ArrayLike, b: ArrayLike, out: Array | None = None) -> Any:
     a, b = flattened(a), flattened(b)
-    return np.multiply(a[:, None], b, out=out, dtype=promote_types(a.dtype, b.dtype))
+    return np.multiply(a[:, None], b, out=out)
 
 
 def with_rank(a: Array, rank: int) -> Any:

@@ -15,11 +15,10 @@ from intrinsics import (
     fail,
     implements,
     outlined,
-    setting,
     tabulate_into,
 )
 from kernels.elementwise import operand
-from kernels.promotion import ArrayLike, double_type, is_inexact, promote_types
+from kernels.promotion import ArrayLike, double_type, promote_types
 
 
 def signal(a: ArrayLike) -> Any:
@@ -44,8 +43,6 @@ def sliding_products(a: Array, v: Array, first_shift: int, count: int) -> Any:
 def correlation(a: Array, v: Array, mode: Text, leans_right: bool) -> Any:
     """In "same" mode the middle of the full result may lie between two elements."""
     dtype = promote_types(a.dtype, v.dtype)
-    if not (is_inexact(dtype) or setting("numpy_dialect")):
-        dtype = np.float64
     shorter, longer = min(len(a), len(v)), max(len(a), len(v))
     if mode == "full":
         skipped, count = 0, longer + shorter - 1

@@ -51,7 +51,7 @@ CASES = [
     Case("np.dot(a, x)", a=Operand(FLOATS), x=Number(like="a")),
     Case("np.vdot(a, b)", a=factor("m n", INEXACT), b=factor("n m", INEXACT), tolerance=64, floor=4096),
     Case("np.inner(a, b)", a=factor("m k"), b=factor("n k", like="a"), **SUMMED),
-    Case("np.outer(a, b)", a=Array(), b=Array(shape="k", special="nan"), floor=1),
+    Case("np.outer(a, b)", a=Array(), b=Array(like="a", shape="k", special="nan"), floor=1),
     Case("np.kron(a, b)", a=Array(NUMBERS, (1, 2), special="nan"), b=factor("m n", extents=(0, 6)), floor=1),
     Case("np.cross(a, b)", a=factor("n 3"), b=factor("3", like="a"), **SUMMED),
     Case("np.cross(a, b)", a=factor("3", FLOATS), b=factor("2", FLOATS), **SUMMED),

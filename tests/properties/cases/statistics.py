@@ -12,11 +12,6 @@ def sample(dtypes=ORDERED, **options):
     return Array(dtypes, special="nan", **{"extents": (1, 300), **options})
 
 
-def as_inexact(a, b):
-    """Numba convolves integers as float64."""
-    return (a, b) if np.result_type(a, b).kind in "fc" else (a.astype(float), b.astype(float))
-
-
 def fractions(whole):
     return Operand(
         ("float64",), shape="q", between=(-0.02 * whole, whole), special=False, extents=(1, 6), broadcasts=False
@@ -92,7 +87,6 @@ CASES = [
     *(
         Case(
             f"np.{name}(a, b, '{mode}')",
-            expect=f"np.{name}(*as_inexact(a, b), '{mode}')",
             a=Array(NUMBERS, shape="m", special="nan"),
             b=Array(("int16", *INEXACT), shape="n", special=False),
             tolerance=64,
