@@ -6,8 +6,12 @@ from typing import Any
 from .building import interface
 
 Types = tuple[Any, ...]
-FLOATS = {"float32": "float64", "float64": "float32", "complex64": "complex128", "complex128": "complex64"}
-INTEGERS = {"int32": "int64", "int64": "int32"}
+FLOAT_CHANGES: tuple[dict[str, str], ...] = (
+    {},
+    {"float64": "float32", "complex128": "complex64"},
+    {"float32": "float64", "complex64": "complex128"},
+)
+INTEGER_CHANGES: tuple[dict[str, str], ...] = ({}, {"int64": "int32"}, {"int32": "int64"})
 
 
 def with_arrays(types: Types, change: Callable[[Any], Any]) -> Types:
@@ -23,10 +27,10 @@ def with_arrays(types: Types, change: Callable[[Any], Any]) -> Types:
 
 
 def other_widths(types: Types, of_scalars: bool) -> list[Types]:
-    """All floats change together, and so do all integers: one of each parameter in turn would be too many."""
+    """All floats become narrow or wide together, and so do all integers: each on its own would be too many."""
     parse = interface("types").parse
     found = []
-    for swaps in (FLOATS, INTEGERS, FLOATS | INTEGERS):
+    for swaps in (floats | integers for floats in FLOAT_CHANGES for integers in INTEGER_CHANGES):
 
         def swapped(number: Any, swaps: dict[str, str] = swaps) -> Any:
             return parse(swaps[number.name]) if number.name in swaps else number
