@@ -62,14 +62,20 @@ def first_failure(kernel, instance, names, seed):
     for trial in range(TRIALS):
         trial_seed = (seed, zlib.crc32(str(instance).encode()), trial)
         ours, theirs = drawn(instance, trial_seed), drawn(instance, trial_seed)
+        # As under Numba, an array that is in both orders counts as being in C order.
+        if any(
+            t.layout == "F" and each.flags.c_contiguous for t, each in zip(instance.types.values(), ours, strict=True)
+        ):
+            continue
         actual, expected = outcome(kernel, ours), outcome(names["reference"], theirs)
         results += not isinstance(expected, Exception)
         found = difference(actual, expected, instance.case)
         if not found and not isinstance(expected, Exception) and difference(ours, theirs, instance.case):
             found, actual, expected = "an argument afterwards", ours, theirs
         if found:
-            return f"{found} differs for {drawn(instance, trial_seed)}\n  got      {actual!r}\n  expected {expected!r}"
-    return None if results else f"every trial raised, the last {expected!r}"
+            shown = (" ".join(repr(each).split()) for each in (drawn(instance, trial_seed), actual, expected))
+            return "{} differs for {}\n  got      {}\n  expected {}".format(found, *shown)
+    return None if results else "no trial gave a result"
 
 
 def main(module_name, group, seed, count, pattern, start, stop):

@@ -48,7 +48,7 @@ CASES = [
     Case("np.sinc(a)", a=Operand(("int64", *FLOATS, *COMPLEX), between=(-2, 2), special="nan"), tolerance=32, floor=1),
     Case("np.isposinf(a), np.isneginf(a)", a=Operand(REAL)),
     Case("b in a", a=Array(), b=Number(like="a")),
-    Case("not a", a=Array(extents=(0, 2), ranks=(0, 1, 2))),
+    Case("not a", a=Array(extents=(0, 2), ranks=(0, 1, 2), layouts="AC", made=lambda a: a[(slice(1),) * (a.ndim - 1)])),
     Case(
         "np.zeros(1, np.result_type(a, b)), np.zeros(1, np.promote_types(a.dtype, b.dtype))", a=Array(ALL), b=Array(ALL)
     ),
