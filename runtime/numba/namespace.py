@@ -85,6 +85,15 @@ def overload(func: Any, *_: Any, **_options: Any) -> Any:
     return register
 
 
+def intrinsic(*definition: Any, **_: Any) -> Any:
+    """A module that defines one can be imported, and fails only if it is called."""
+
+    def refuse(*_: Any) -> None:
+        raise NotImplementedError(f"{definition[0].__name__} is an intrinsic, which is LLVM code and needs Numba")
+
+    return refuse if definition else intrinsic
+
+
 def is_jitted(function: Any) -> bool:
     return isinstance(function, Dispatcher)
 
@@ -121,8 +130,9 @@ define("numba", __version__=NUMBA_VERSION, version_info=tuple(map(int, NUMBA_VER
 for _parent in ("numba", "numba.core"):
     define(f"{_parent}.types", **TYPES)
     define(f"{_parent}.errors", **ERRORS)
-    define(f"{_parent}.extending", register_jitable, overload, is_jitted)
+    define(f"{_parent}.extending", register_jitable, overload, intrinsic, is_jitted)
     define(f"{_parent}.config", DISABLE_JIT=int(is_disabled()), THREADING_LAYER="default")
+    define(f"{_parent}.config", THREADING_LAYER_PRIORITY=["omp"], CACHE_DIR="", CPU_NAME=None, CPU_FEATURES=None)
     define(f"{_parent}.config", NUMBA_NUM_THREADS=MOST_THREADS, NUMBA_DEFAULT_NUM_THREADS=CORE_COUNT)
 define("numba.core.decorators", jit, njit)
 define("numba.core.dispatcher", Dispatcher)
@@ -131,6 +141,8 @@ define("numba.core.typing", Signature, signature=lambda result, *parameters: Sig
 define("numba.typed", Dict, List, Set)
 for _class in (Dict, List, Set):
     define(f"numba.typed.typed{_class.__name__.lower()}", _class)
+define("numba.core.caching", NullCache=object, FunctionCache=object, IndexDataCacheFile=object)
+define("numba.cuda", is_available=lambda: False)
 define("numba.experimental", jitclass)
 define("numba.np.numpy_support", as_dtype, from_dtype)
 define("numba.np.ufunc.dufunc", DUFunc=UFunc)
