@@ -176,8 +176,8 @@ void FunctionPrinter::print_store(const ir::Instruction& instruction) {
                           is_zero ? "0" : value.text, target),
               instruction);
   } else if (releases && ir::is_managed_structure(type)) {
-    body_.line(fmt::format("{{ {0} = {1}; {1} = {2}; {3}; }}", variable_declaration(type, "pyxc_old"), target, value.text,
-                           release_text(instruction, type, {"pyxc_old"})),
+    body_.line(fmt::format("{{ {0} = {1}; {1} = {2}; {3}; }}", variable_declaration(type, "pyxc_old"), target,
+                           value.text, release_text(instruction, type, {"pyxc_old"})),
                origin_of(instruction));
   } else if (releases) {
     statement(fmt::format("PYXC_REPLACE({}, {}, {})", target, value.text, release_function(instruction, type, true)),
@@ -283,6 +283,9 @@ void FunctionPrinter::print_call(const ir::Instruction& instruction) {
   Code call;
   if (callee.kind == ir::Operand::Kind::Symbol && callee.text.starts_with('$')) {
     call = filled_in(instruction);
+  } else if (callee.kind == ir::Operand::Kind::Symbol && has_flag(instruction, ir::kExternCallee)) {
+    // A C name may be any text that reads as a call once the arguments follow, such as "(char *)getter".
+    call = {fmt::format("{}({})", callee.text, argument_list(instruction)), foreign_code(callee.text).binding};
   } else {
     const std::string name = variables_.operand(callee).as_postfix();
     call = {fmt::format("{}({})", name, argument_list(instruction))};

@@ -139,6 +139,8 @@ std::string variable_declaration(types::TypeRef type, const std::string& name) {
   if (type->is(Kind::Array) && type->cname.empty()) {
     return variable_declaration(type->element, name + "[" + type->length_text + "]");
   }
+  if (constexpr std::string_view kConst = "const "; type->is_numeric() && type->cname.starts_with(kConst))
+    return type->cname.substr(kConst.size()) + " " + name;
   // An extern typedef may hide a qualifier, which its declaration then repeats.
   return types::c_declaration(type->is_volatile && !type->is_const ? type : type->unqualified, name);
 }

@@ -26,6 +26,8 @@ std::string identifier_part(const std::string& name) {
 // Arrays are left alone: one may be large, and C does not promise its contents.
 const char* initial_value(types::TypeRef type) {
   if (type->is(Kind::Array) || type->is_cpp_class()) return "";
+  // A header's type that is declared as a pointer may be an array or a struct, as `va_list` is.
+  if (type->is(Kind::Pointer) && !type->cname.empty()) return " = {0}";
   if (type->is_object() || type->is_pointer_like()) return " = NULL";
   return type->is_numeric() && !type->is(Kind::Enum) && !type->is_approximate ? " = 0" : nullptr;
 }

@@ -60,7 +60,8 @@ Expr* call_with_places(Context& cx, const Expr* callee, Exprs arguments, Loc loc
     if (place != nullptr) argument = address_of(cx, place, loc);
     has_place = has_place || place != nullptr;
     signature.parameters[index].type = argument->type;
-    list = fmt::format("{}${}{}{}", place != nullptr ? "*" : "", index, list.empty() ? "" : ", ", list);
+    list = (place != nullptr ? fmt::format("(*${})", index) : fmt::format("${}", index)) + (list.empty() ? "" : ", ") +
+           list;
   }
   if (!has_place) return nullptr;
   const std::string text = fmt::format("${}({})", callee->text, list);

@@ -224,6 +224,9 @@ Expr* load_name(Context& cx, const std::string& name, Loc loc) {
     return load_attribute(
         cx, primitive(cx, "import_leaf", {str_constant(cx, "sys", loc), integer_literal(cx, 0, loc)}, loc), name, loc);
   }
+  // To Cython it is always the module, and never its dict.
+  if (entity == nullptr && name == "__builtins__" && cx.scope->module().is_cython_source)
+    return primitive(cx, "import_leaf", {str_constant(cx, "builtins", loc), integer_literal(cx, 0, loc)}, loc);
   if (entity == nullptr && name == "__debug__") return primitive(cx, "assertions_enabled", {}, loc);
   const Scope* cls = cx.scope;
   while (cls->sees_enclosing_class && cls->parent != nullptr) cls = cls->parent;

@@ -63,3 +63,59 @@ def still_in_order():
     result = noted
     shared = 3
     return result
+
+
+cdef extern from *:
+    """
+    #include <stdarg.h>
+    typedef struct link { struct link* next; int value; } link_t;
+    #define BEGIN_EACH(node) while (node != NULL) {
+    #define END_EACH(node) node = node->next; }
+    #define next_int(list) va_arg(list, int)
+    """
+    ctypedef struct link_t:
+        link_t* next
+        int value
+    void BEGIN_EACH(link_t* node)
+    void END_EACH(link_t* node)
+
+    ctypedef void* va_list
+    void va_start(va_list list, void* last)
+    void va_end(va_list list)
+    int next_int(va_list list)
+
+    ctypedef const unsigned char const_byte "const unsigned char"
+    const_byte* bytes_of "(const unsigned char*)PyBytes_AS_STRING"(object data)
+
+
+def macros_that_loop():
+    """
+    >>> macros_that_loop()
+    [1, 2]
+    """
+    cdef link_t last = link_t(NULL, 2)
+    cdef link_t first = link_t(&last, 1)
+    cdef link_t* node = &first
+    found = []
+    BEGIN_EACH(node)
+    found.append(node.value)
+    END_EACH(node)
+    return found
+
+
+cdef int second_extra(void* marker, ...) noexcept:
+    cdef va_list extras
+    va_start(extras, marker)
+    next_int(extras)
+    cdef int result = next_int(extras)
+    va_end(extras)
+    return result
+
+
+def text_as_c_names(data):
+    """
+    >>> text_as_c_names(b"b")
+    (True, 8, True)
+    """
+    cdef const_byte* start = bytes_of(data)
+    return start[0] in (c'a', c'b'), second_extra(NULL, 7, 8), __builtins__.len is len
