@@ -56,7 +56,7 @@ class VectorEstimator {
       }
     }
     // The terms of a floating-point sum can be computed together, though they are added one by one.
-    if (!ordered_.empty() && float_operations_ < kOperationsPerOrderedSum * ordered_.size()) {
+    if (!function_.fastmath && !ordered_.empty() && float_operations_ < kOperationsPerOrderedSum * ordered_.size()) {
       object(fmt::format("'{}' must be computed in order to keep its rounding", ordered_.front()));
     }
     if (!walks_) object("it does not walk along an array");

@@ -210,6 +210,7 @@ void lower_python_function(ModuleContext& module, const Function& function) {
 void lower_c_function(ModuleContext& module, const Function& function) {
   FunctionContext cx(module, add_piece(module, function, ir::symbol(function.type, function.cname)), &function);
   cx.function.is_inline = function.is_inline;
+  cx.function.fastmath = function.fastmath;
   cx.function.is_exported = function.is_exported;
   name_parameters(cx, 0);
   if (module.recursive.contains(&function) && function.type->signature->failure != types::Failure::Never) {

@@ -210,7 +210,7 @@ class KernelCloner {
     }
     ir::Function& clone = *module_.functions.emplace_back(std::make_unique<ir::Function>(baseline));
     clone.cname += kCpuLevels[level].suffix;
-    clone.target = kCpuLevels[level].target;
+    clone.target = std::string(kCpuLevels[level].target) + (clone.fastmath ? ",fma" : "");
     const Operand has_level = outer.binary(Binary::GreaterEqual, ir::symbol(types_.int_, "pyxc_cpu_level"),
                                            ir::symbol(types_.int_, kCpuLevels[level].constant));
     outer.if_(
@@ -224,6 +224,7 @@ class KernelCloner {
     target.cname = fmt::format("{}_kernel{}", function_.cname, module_.functions.size());
     target.loc = nest.loc;
     target.is_hot = true;
+    target.fastmath = function_.fastmath;
     const Kernel kernel = build_kernel(outer, target, nest, footprint, strided);
     types::Signature signature{.result = types_.void_, .nogil = true};
     for (const SlotId slot : target.parameters)

@@ -71,7 +71,8 @@ class MapExpander {
     ir::Region original = std::exchange(region, {});
     ir::Builder builder(types_, *function_, region);
     for (ir::Instruction& each : original) {
-      for (ir::Region& nested : each.regions) rewrite(nested, is_in_team || each.op == Op::Parallel || each.op == Op::Map);
+      for (ir::Region& nested : each.regions)
+        rewrite(nested, is_in_team || each.op == Op::Parallel || each.op == Op::Map);
       if (each.op != Op::Map) {
         region.push_back(std::move(each));
         continue;
@@ -88,8 +89,10 @@ class MapExpander {
     const std::span<ir::Instruction> code{map.regions[0].data(), map.regions[0].size() - 1};
     const analysis::Footprint footprint = analysis::footprint_of(code);
     ir::for_each_instruction(code, [&](ir::Instruction& each) {
-      if (!each.place || each.place->root != ir::Place::Root::Slot || footprint.written.contains(each.place->slot)) return;
-      if (footprint.addressed.contains(each.place->slot) && builder.function.slots[each.place->slot].name.empty()) return;
+      if (!each.place || each.place->root != ir::Place::Root::Slot || footprint.written.contains(each.place->slot))
+        return;
+      if (footprint.addressed.contains(each.place->slot) && builder.function.slots[each.place->slot].name.empty())
+        return;
       ir::Place through = ir::deref(ir::operand_place(builder.address(builder.slot(each.place->slot))));
       through.steps.insert(through.steps.end(), each.place->steps.begin(), each.place->steps.end());
       each.place = std::move(through);
@@ -121,11 +124,12 @@ class MapExpander {
     const TypeRef sizes = types_.pointer(types_.qualified(types_.ssize, true));
     kernel->loc = plan.map.loc;
     kernel->tuning = style.vector_bytes == 0 ? ir::Tuning::Finished : ir::Tuning::Vector;
-    kernel->signature = types_.function({.result = types_.int_,
-                                         .parameters = {{"frame", sizes}, {"captures", types_.void_pointer}},
-                                         .failure = plan.facts.can_fail ? types::Failure::Value : types::Failure::Never,
-                                         .error_value = "-1",
-                                         .nogil = true})
+    kernel->signature = types_
+                            .function({.result = types_.int_,
+                                       .parameters = {{"frame", sizes}, {"captures", types_.void_pointer}},
+                                       .failure = plan.facts.can_fail ? types::Failure::Value : types::Failure::Never,
+                                       .error_value = "-1",
+                                       .nogil = true})
                             ->signature;
     ir::Builder builder(types_, *kernel);
     const Operand items = builder.load(builder.new_parameter(sizes, "frame"));
@@ -150,6 +154,8 @@ class MapExpander {
   std::pair<std::string, std::string> kernels_of(const MapPlan& plan, bool is_vectorised) {
     std::unique_ptr<ir::Function> general = build_kernel(plan, {});
     std::string key = ir::print(*general);
+    if (const std::vector<Operand> captures = captures_of(plan); !captures.empty())
+      key += record_of(captures)->record->cname;
     for (const Stream& stream : plan.streams) key += std::to_string(static_cast<int>(stream.step));
     const auto [entry, is_new] = kernels_.try_emplace(key);
     if (!is_new) return entry->second;
@@ -159,8 +165,8 @@ class MapExpander {
     if (!is_vectorised) return entry->second;
 
     // Ranges of numbers are made from counters, and are expected to equal NumPy's to the bit.
-    const bool has_counter =
-        std::any_of(plan.streams.begin(), plan.streams.end(), [](const Stream& each) { return each.element == nullptr; });
+    const bool has_counter = std::any_of(plan.streams.begin(), plan.streams.end(),
+                                         [](const Stream& each) { return each.element == nullptr; });
     std::string clones;
     for (const VectorLevel& level : kVectorLevels) {
       ir::Function& clone = *module_.functions.emplace_back(build_kernel(plan, {.vector_bytes = level.bytes}));

@@ -10,7 +10,9 @@ namespace {
 
 using types::Binary;
 
-bool is_single_or_double(ir::TypeRef type) { return type->is(types::Kind::Float) && type->bits <= 64 && !type->is_approximate; }
+bool is_single_or_double(ir::TypeRef type) {
+  return type->is(types::Kind::Float) && type->bits <= 64 && !type->is_approximate;
+}
 
 // Turns an operation on floats into a call of the function for their width.
 void call_instead(types::Context& types, ir::Instruction& instruction, std::string name,
@@ -36,10 +38,15 @@ void use_vector_forms(types::Context& types, ir::Function& function) {
   ir::for_each_instruction(function.body, [&](ir::Instruction& each) {
     if (each.op == ir::Op::Call && !each.signature->vector_form.empty()) {
       each.operands[0].text = each.signature->vector_form;
-    } else if (each.op == ir::Op::Binary && each.binary == Binary::Power && is_single_or_double(each.operands[0].type)) {
+    } else if (each.op == ir::Op::Binary && each.binary == Binary::Power &&
+               is_single_or_double(each.operands[0].type)) {
       call_instead(types, each, "pyxc_vector_pow", each.operands);
     }
   });
+}
+
+void apply_fastmath(types::Context& types, ir::Function& function) {
+  if (function.fastmath) use_vector_forms(types, function);
 }
 
 // A sum of two products is left alone, so that `a * b - b * a` is still zero.
@@ -56,7 +63,8 @@ void contract_products(types::Context& types, ir::Function& function) {
     const ir::Instruction* right = definitions.of(sum.operands[1], Binary::Multiply);
     const ir::Instruction* product = left == nullptr ? right : right == nullptr ? left : nullptr;
     if (product == nullptr || uses[product->result] != 1 || (product->flags & ir::kRounded) != 0) return;
-    std::vector<ir::Operand> arguments{product->operands[0], product->operands[1], sum.operands[product == left ? 1 : 0]};
+    std::vector<ir::Operand> arguments{product->operands[0], product->operands[1],
+                                       sum.operands[product == left ? 1 : 0]};
     if (sum.binary == Binary::Subtract) {
       ir::Operand& subtracted = arguments[product == left ? 2 : 0];
       subtracted = builder.unary(types::Unary::Negate, subtracted);

@@ -8,6 +8,9 @@ namespace pyxc::passes {
 // Calls each mathematical function by the name that loops can vectorise.
 void use_vector_forms(types::Context& types, ir::Function& function);
 
+// The same, if the function has `fastmath`. The C compiler does the rest.
+void apply_fastmath(types::Context& types, ir::Function& function);
+
 // Makes `a * b + c` one operation. Only for a CPU that has it.
 void contract_products(types::Context& types, ir::Function& function);
 

@@ -109,6 +109,7 @@ class TeamOutliner {
     function.cname = fmt::format("{}_team{}", outer_.function.cname, module.functions.size());
     function.traceback_name = outer_.function.traceback_name;
     function.loc = team_.loc;
+    function.fastmath = outer_.function.fastmath;
     type_ = types_.function({.result = types_.int_,
                              .parameters = {{"context", types_.void_pointer}, {"worker", types_.void_pointer}},
                              .failure = types::Failure::Value,
@@ -144,7 +145,8 @@ class TeamOutliner {
     return inner_.load(inner_field(field));
   }
 
-  // A view or a managed record goes through a copy, since taking the address of the original would keep that out of registers.
+  // A view or a managed record goes through a copy, since taking the address of the original would keep that out of
+  // registers.
   Operand hand_over_view(const Operand& view) {
     held_views_.push_back(outer_.new_slot(view.type));
     outer_.store(held_views_.back(), view);

@@ -11,6 +11,8 @@
 #include "passes/expand_maps.h"
 #include "passes/flatten.h"
 #include "passes/fuse_maps.h"
+#include "passes/inline_elements.h"
+#include "passes/loosen_floats.h"
 #include "passes/outline_parallel.h"
 #include "passes/pack_locals.h"
 #include "passes/remove_dead_values.h"
@@ -39,9 +41,11 @@ void run_pipeline(ir::Module& module, const Options& options, Remarks& remarks, 
   on_module("remove_unused", [&] { remove_unused(module); });
   on_functions("check_unbound", check_unbound);
   on_module("drop_error_checks", [&] { drop_error_checks(module); });
+  if (!options.debug) on_module("inline_elements", [&] { inline_elements(module); });
   on_module("fuse_maps", [&] { fuse_maps(module, !options.debug, remarks); });
   on_module("expand_maps", [&] { expand_maps(module, !options.debug, remarks); });
   on_functions("expand_arrays", expand_arrays);
+  on_functions("apply_fastmath", apply_fastmath);
   on_module("outline_parallel", [&] { outline_parallel(module, remarks); });
   if (!options.debug) on_module("tune_loops", [&] { tune_loops(module, options.cpu == Cpu::Portable, remarks); });
   // A function whose indices have all been proved may no longer fail.
