@@ -1,7 +1,9 @@
 #include "analysis/borrowing.h"
 
 #include <algorithm>
+#include <map>
 
+#include "ir/arrays.h"
 #include "ir/builder.h"
 #include "ir/handles.h"
 #include "ir/walk.h"
@@ -13,6 +15,7 @@ namespace {
 struct Lender {
   ir::SlotId slot = ir::kNone;
   bool is_memory = false;
+  ir::ValueId value = ir::kNone;  // that has a reference of its own
 };
 
 // Whether a reference that memory holds may be dropped while the instruction runs.
@@ -43,7 +46,7 @@ class HoldingChooser {
         liveness_(liveness),
         holdings_(function.values.size(), Holding::Borrowed),
         lenders_(function.values.size()),
- members_(function.values.size()) {}
+        members_(function.values.size()) {}
 
   std::vector<Holding> run() {
     ir::for_each_instruction(function_.body, [this](const ir::Instruction& each) { classify(each); });
@@ -57,6 +60,9 @@ class HoldingChooser {
 
  private:
   void classify(const ir::Instruction& instruction) {
+    const bool is_owner = instruction.op == ir::Op::Load && !instruction.place->steps.empty() &&
+                          instruction.place->steps.back().field == "owner";
+    if (is_owner) owners_[instruction.result] = &*instruction.place;
     if (instruction.result == ir::kNone || !function_.values[instruction.result]->is_managed()) return;
     if ((instruction.flags & ir::kStable) != 0 && instruction.op != ir::Op::Call) return;
     Holding& holding = holdings_[instruction.result];
@@ -67,6 +73,7 @@ class HoldingChooser {
       case ir::Op::Call:
         if (!instruction.signature->borrowed_result) holding = Holding::Given;
         lender.is_memory = instruction.signature->borrowed_result && (instruction.flags & ir::kStable) == 0;
+        if (lender.is_memory && (instruction.flags & ir::kShaped) != 0) classify_derived(instruction);
         break;
       case ir::Op::Take: {
         const ir::Place& place = *instruction.place;
@@ -74,6 +81,23 @@ class HoldingChooser {
         break;
       }
       default: lender.is_memory = true;
+    }
+  }
+
+  void classify_derived(const ir::Instruction& derivation) {
+    const ir::ValueId view = derivation.result;
+    const auto found = owners_.find(ir::owner_given_to(derivation).value);
+    if (found == owners_.end()) return own(view);
+    ir::Place source = *found->second;
+    source.steps.pop_back();
+    if (source.root != ir::Place::Root::Operand || !source.steps.empty() ||
+        source.operand.kind != ir::Operand::Kind::Value) {
+      lenders_[view] = lender_of(source, view);
+    } else if (holdings_[source.operand.value] != Holding::Borrowed) {
+      lenders_[view] = {.value = source.operand.value};
+    } else {
+      members_[source.operand.value].push_back(view);
+      lenders_[view] = lenders_[source.operand.value];
     }
   }
 
@@ -93,6 +117,12 @@ class HoldingChooser {
       for (const ir::ValueId value : live.after) {
         if (lenders_[value].slot == slot) own(value);
       }
+    }
+    own_orphans(live.before);
+    own_orphans(live.after);
+    if (instruction.on_error != ir::kNone) own_orphans(liveness_.at(instruction.on_error));
+    for (size_t position = 0; position < instruction.operands.size(); ++position) {
+      if (ir::steals(instruction, position)) own_orphans(live.before, instruction.operands[position].value);
     }
     if (may_drop_references(instruction)) {
       // A store has done with its operands by the time it releases anything; a callee has not.
@@ -118,6 +148,14 @@ class HoldingChooser {
       if (holdings_[value] != Holding::Borrowed && !contains(after, value)) return true;
     }
     return false;
+  }
+
+  // Those whose lender is not among them, or is being given away.
+  void own_orphans(const ValueSet& values, ir::ValueId given_away = ir::kNone) {
+    for (const ir::ValueId value : values) {
+      const ir::ValueId lender = lenders_[value].value;
+      if (lender != ir::kNone && (lender == given_away || !contains(values, lender))) own(value);
+    }
   }
 
   void own_memory(const ValueSet& values) {
@@ -147,7 +185,8 @@ class HoldingChooser {
   const Liveness& liveness_;
   std::vector<Holding> holdings_;
   std::vector<Lender> lenders_;
-  std::vector<std::vector<ir::ValueId>> members_;  // that share the lender of a borrowed structure
+  std::vector<std::vector<ir::ValueId>> members_;   // that share the lender of a borrowed structure
+  std::map<ir::ValueId, const ir::Place*> owners_;  // where each owner of a view was read
   bool changed_ = true;
 };
 

@@ -2,7 +2,7 @@
 //
 // A value read from a slot borrows if the slot keeps it for all its life. One read from memory borrows if nothing that
 // could change memory, or run Python code, happens in its life. A member of a structure borrows from whatever
-// keeps the structure.
+// keeps the structure. A view of an array borrows from that array, unless it outlives it.
 #pragma once
 
 #include <vector>

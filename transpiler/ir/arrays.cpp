@@ -41,10 +41,11 @@ Operand derive_view(Builder& builder, TypeRef type, const Place& source, const s
   if (!is_integer(sizes[0], 0)) data = builder.binary(types::Binary::PointerAdd, data, sizes[0]);
   std::vector<Operand> arguments{type_operand(type), builder.load(field(source, "owner", types.void_pointer)), data};
   arguments.insert(arguments.end(), sizes.begin() + 1, sizes.end());
-  const TypeRef macro = types.function(
-      {.result = type, .variadic = true, .nogil = true, .borrowed_result = (flags & kStable) != 0, .pure = true});
-  Operand view = builder.call(symbol(macro, (flags & kStable) != 0 ? "pyxc_view_borrow" : "pyxc_view_derive"),
-                              std::move(arguments), flags | kShaped);
+  const bool borrows = (flags & kStable) != 0 || type->is_ndarray;
+  const TypeRef macro =
+      types.function({.result = type, .variadic = true, .nogil = true, .borrowed_result = borrows, .pure = true});
+  Operand view = builder.call(symbol(macro, borrows ? "pyxc_view_borrow" : "pyxc_view_derive"), std::move(arguments),
+                              flags | kShaped);
   if (source.root == Place::Root::Operand && source.operand.type->is_managed()) builder.keep_alive(source.operand);
   return view;
 }

@@ -42,9 +42,10 @@ Operand append_slice(Builder& builder, TypeRef type, const Slice& slice, uint32_
 Slice slice_of(const Instruction& instruction);
 
 // A view of the memory of `source`, made by a call. `sizes` are an offset in bytes, the extents and the strides. With
-// kStable the view takes no reference.
+// kStable the view takes no reference. That of an ndarray takes one only if it may outlive `source`.
 Operand derive_view(Builder& builder, TypeRef type, const Place& source, const std::vector<Operand>& sizes,
                     uint32_t flags);
+inline const Operand& owner_given_to(const Instruction& derivation) { return derivation.operands[2]; }
 Operand derive_slice(Builder& builder, TypeRef type, const Place& source, const Slice& slice, uint32_t flags);
 
 // Appends an instruction that has a result.

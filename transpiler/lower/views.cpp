@@ -75,9 +75,12 @@ class SliceBuilder {
   void drop_axis(size_t axis, const Operand& index, bool wraps, bool checks) {
     const Operand extent = ir::load_extent(cx_, view_, axis);
     Operand position = cx_.cast(cx_.types.ssize, index);
-    if (wraps && may_be_negative(index))
-      position = cx_.check_index(position, extent, static_cast<int>(axis), ir::kWraps);
-    if (checks) {
+    // A memoryview has a message of its own here, so its check is none that the loop passes know.
+    const bool checks_apart = checks && !view_.type()->is_ndarray;
+    const uint32_t flags =
+        (wraps && may_be_negative(index) ? ir::kWraps : 0U) | (checks && !checks_apart ? ir::kChecks : 0U);
+    if (flags != 0) position = cx_.check_index(position, extent, static_cast<int>(axis), flags);
+    if (checks_apart) {
       const TypeRef size = cx_.types.size;
       raise_if(cx_, cx_.binary(Binary::GreaterEqual, cx_.cast(size, position), cx_.cast(size, extent)),
                "slice_raise_index", {cx_.number(static_cast<int64_t>(axis))});

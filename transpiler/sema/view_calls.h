@@ -34,6 +34,8 @@ std::vector<types::Axis> contiguous_axes(size_t count, ViewDemand order);
 TypeRef part_type(Context& cx, TypeRef whole, std::vector<types::Axis> axes);
 // Reports unless a view may hold such elements.
 bool check_view_element(Context& cx, TypeRef element, Loc loc);
+// Whether `view` is `whole[i, j]` with axes left over, so that `view[k]` is an element of `whole` and needs no slice.
+bool is_leading_part(const Expr* view);
 // An element of `view`, which stays a place even if it is an object.
 Expr* view_element(Context& cx, Expr* view, const Exprs& indices, Loc loc);
 

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "sema/view_calls.h"
 #include "sema/kernels/array_expressions.h"
+#include "sema/view_calls.h"
 #include "sema/view_operation.h"
 
 namespace pyxc::sema {
@@ -119,18 +119,6 @@ Expr* slice_view(Context& cx, Expr* view, const ViewSelection& selection, Loc lo
   return slice;
 }
 
-// Whether `view` is `whole[i, j]` with axes left over, so that `view[k]` is an element of `whole` and needs no slice.
-bool is_leading_part(const Expr* view) {
-  if (view->kind != ExprKind::View || view->view->kind != checked::ViewOperation::Kind::Slice) return false;
-  const std::vector<Subscript>& subscripts = view->view->subscripts;
-  const size_t indices = view->operands.size() - 1;
-  for (size_t position = 0; position < subscripts.size(); ++position) {
-    const Subscript::Kind expected = position < indices ? Subscript::Kind::Index : Subscript::Kind::Range;
-    if (subscripts[position].kind != expected) return false;
-  }
-  return indices <= subscripts.size();
-}
-
 // The same view, in a form that can be evaluated again. A variable or a field stays a place, and costs no reference.
 Expr* repeatable_view(Context& cx, Expr* view) {
   if (view->kind == ExprKind::Variable) return view;
@@ -226,6 +214,17 @@ Target object_item_target(Context& cx, Expr* view, Expr* key, Loc loc) {
 }
 
 }  // namespace
+
+bool is_leading_part(const Expr* view) {
+  if (view->kind != ExprKind::View || view->view->kind != checked::ViewOperation::Kind::Slice) return false;
+  const std::vector<Subscript>& subscripts = view->view->subscripts;
+  const size_t indices = view->operands.size() - 1;
+  for (size_t position = 0; position < subscripts.size(); ++position) {
+    const Subscript::Kind expected = position < indices ? Subscript::Kind::Index : Subscript::Kind::Range;
+    if (subscripts[position].kind != expected) return false;
+  }
+  return indices <= subscripts.size();
+}
 
 Expr* view_element(Context& cx, Expr* view, const Exprs& indices, Loc loc) {
   Expr* element =

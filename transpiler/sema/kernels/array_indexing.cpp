@@ -5,6 +5,7 @@
 #include "sema/kernels/arrays.h"
 #include "sema/kernels/intrinsics.h"
 #include "sema/kernels/values.h"
+#include "sema/view_calls.h"
 #include "sema/view_operation.h"
 
 namespace pyxc::sema::kernels {
@@ -144,6 +145,18 @@ bool is_element(const Key& key) {
                      [](const Subscript& each) { return each.kind == Subscript::Kind::Index; });
 }
 
+// If `array` has just been taken as `whole[i, j]`, that slice. Its elements are then reached in the whole, where the
+// loop passes can see them.
+const Expr* leading_part(Context& cx, const Expr* array) {
+  constexpr size_t kMostSearched = 16;
+  if (array->kind != ExprKind::Temporary) return nullptr;
+  const auto end = cx.body->rbegin() + static_cast<ptrdiff_t>(std::min(cx.body->size(), kMostSearched));
+  const auto binding = std::find_if(cx.body->rbegin(), end, [&](const Stmt* each) {
+    return each->kind == StmtKind::Bind && each->number == array->number;
+  });
+  return binding != end && is_leading_part((*binding)->value) ? (*binding)->value : nullptr;
+}
+
 // The element or the view that the key names, apart from its selectors.
 Expr* basic_part(Context& cx, Expr* array, const Key& key, Loc loc) {
   if (!is_element(key) && std::all_of(key.subscripts.begin(), key.subscripts.end(), is_whole)) return array;
@@ -157,6 +170,10 @@ Expr* basic_part(Context& cx, Expr* array, const Key& key, Loc loc) {
   const auto is_negative = [](const Expr* each) { return each->kind == ExprKind::Integer && each->integer < 0; };
   part->wraps = !in_library(cx) || std::any_of(key.operands.begin(), key.operands.end(), is_negative);
   part->checks = !in_library(cx) && settings(cx).checks_bounds;
+  if (const Expr* leading = in_library(cx) ? nullptr : leading_part(cx, array); leading != nullptr && is_element(key)) {
+    part->operands.erase(part->operands.begin());
+    part->operands.insert(part->operands.begin(), leading->operands.begin(), leading->operands.end());
+  }
   return part;
 }
 
