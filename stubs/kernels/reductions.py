@@ -70,6 +70,7 @@ def extreme(op: str, a: ArrayLike, axis: Any, keepdims: bool) -> Any:
     a = operand(a)
     if dtype_of(a).kind != "c" or isinstance(a, Number):
         return reduced(op, a, axis, keepdims, dtype_of(a))
+    requires(not isinstance(axis, Tuple))
     is_greatest, skips_nan = op == "maximum" or op == "fmax", op == "fmin" or op == "fmax"
     return reduce_lines(
         lambda line: line[complex_extreme_place(line, is_greatest, skips_nan)], a.dtype, a, axis, keepdims

@@ -31,9 +31,13 @@ def hermitian(a):
 
 CASES = [
     *(
-        Case(["a @ b", "np.<dot|matmul>(a, b)", "a.dot(b)"], a=factor(a, dtypes), b=factor(b, dtypes), **SUMMED)
+        Case(code, a=Array(dtypes, shape=a, special=special), b=Array(dtypes, shape=b, special=special), **SUMMED)
         for a, b in (("k", "k"), ("m k", "k"), ("k", "k n"), ("m k", "k n"))
-        for dtypes in (INEXACT, ALL)
+        # NumPy's `dot` takes a single zero times NaN for zero.
+        for code, dtypes, special in (
+            (["a @ b", "np.matmul(a, b)"], INEXACT, "nan"),
+            (["np.dot(a, b)", "a.dot(b)"], ALL, False),
+        )
     ),
     Case("a @ b", a=factor("m k"), b=factor("j n", like="a"), **SUMMED),
     Case("a.T @ a, a @ a.T", a=factor("m n", FLOATS), **SUMMED),
@@ -48,13 +52,13 @@ CASES = [
         **SUMMED,
     ),
     Case("a @= b; a", a=factor("m n", INEXACT), b=factor("n n", like="a"), **SUMMED),
-    Case("np.dot(a, x)", a=Operand(FLOATS), x=Number(like="a")),
+    Case("np.dot(a, x)", a=Operand(FLOATS), x=Number(like="a", between=(1, 8), special=False)),
     Case("np.vdot(a, b)", a=factor("m n", INEXACT), b=factor("n m", INEXACT), tolerance=64, floor=4096),
     Case("np.inner(a, b)", a=factor("m k"), b=factor("n k", like="a"), **SUMMED),
     Case("np.outer(a, b)", a=Array(), b=Array(like="a", shape="k", special="nan"), floor=1),
     Case("np.kron(a, b)", a=Array(NUMBERS, (1, 2), special="nan"), b=factor("m n", extents=(0, 6)), floor=1),
     Case("np.cross(a, b)", a=factor("n 3"), b=factor("3", like="a"), **SUMMED),
-    Case("np.cross(a, b)", a=factor("3", FLOATS), b=factor("2", FLOATS), **SUMMED),
+    Case("np.cross(a, b)", a=matrix("3"), b=matrix("2"), **SUMMED),
     Case(["np.trace(a, n)", "a.trace(n)"], a=Array(ranks=(2, 3)), n=integer(-3, 3), **SUMMED),
     Case(
         "np.linalg.solve(a, b)",

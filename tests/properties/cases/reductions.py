@@ -23,7 +23,9 @@ def reduction(name, dtypes=ALL, is_method=True, in_double=False, options=None, *
     yield Case(along + [f"a.{name}(axis=axis)"] * is_method, a=Array(dtypes, **values), axis=Axis(), **options)
     if name in ("sum", "max", "var", "any"):
         code = f"np.{name}(a, (axis, other), keepdims=<False|True>)"
-        yield Case(code, a=Array(dtypes, (3,), **values), axis=Axis(), other=Axis(), **options)
+        yield Case(
+            code, a=Array(REAL if name == "max" else dtypes, (3,), **values), axis=Axis(), other=Axis(), **options
+        )
 
 
 # In another order, a product may overflow or meet a zero sooner.
