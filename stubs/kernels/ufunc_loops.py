@@ -1,8 +1,9 @@
-"""The inner loop of what `@vectorize` makes."""
+"""The loops of what `@vectorize` and `@guvectorize` make."""
 
 from typing import Any
 
-from intrinsics import implements, outlined, static_range
+import numpy as np
+from intrinsics import Array, fail, implements, outlined, static_range
 
 
 @implements("intrinsics.ufunc_loop")
@@ -13,3 +14,63 @@ def ufunc_loop(kernel: Any, operands: Any) -> None:
     output = operands[len(inputs)]
     for index in range(output.shape[0]):
         output[index] = kernel(*tuple(inputs[which][index] for which in static_range(len(inputs))))
+
+
+def rank_of(operand: Any) -> Any:
+    return operand.ndim if isinstance(operand, Array) else 0
+
+
+def check_core(operand: Any, core: Any, other: Any, other_core: Any) -> None:
+    for axis in static_range(len(core)):
+        for other_axis in static_range(len(other_core)):
+            if core[axis] == other_core[other_axis]:  # noqa: SIM102
+                if operand.shape[axis - len(core)] != other.shape[other_axis - len(other_core)]:
+                    raise ValueError("the operands of a ufunc differ in a core dimension")
+
+
+def deepest(depths: Any) -> Any:
+    result = 0
+    for which in static_range(len(depths)):
+        if depths[which] > result:
+            result = depths[which]
+    return result
+
+
+def call_broadcast(kernel: Any, operands: Any, depths: Any) -> None:
+    """`depths` has the number of axes that each operand has before its core."""
+    depth = deepest(depths)
+    if depth == 0:
+        kernel(*operands)
+        return
+    count = 1
+    for which in static_range(len(operands)):
+        if depths[which] == depth:
+            extent = len(operands[which])
+            if extent != 1 and count != 1 and extent != count:
+                raise ValueError("the operands of a ufunc could not be broadcast together")
+            count = count if extent == 1 else extent
+    inner_depths = tuple(depth - 1 if depths[which] == depth else depths[which] for which in static_range(len(depths)))
+    for index in range(count):
+        parts = tuple(
+            operands[which][min(index, len(operands[which]) - 1)] if depths[which] == depth else operands[which]
+            for which in static_range(len(operands))
+        )
+        call_broadcast(kernel, parts, inner_depths)
+
+
+@implements("intrinsics.generalized_call")
+def generalized_call(kernel: Any, cores: Any, is_output: Any, operands: Any) -> None:
+    """`cores` numbers the core axes of each operand, with one number for those of one name."""
+    count = len(operands)
+    depths = tuple(rank_of(operands[which]) - len(cores[which]) for which in static_range(count))
+    for which in static_range(count):
+        if depths[which] < 0 or (is_output[which] and not isinstance(operands[which], Array)):
+            fail("an operand of this ufunc has fewer axes than its layout")
+        for other in static_range(which + 1):
+            check_core(operands[which], cores[which], operands[other], cores[other])
+    # The kernel sees an output that has no axes as an array of one element.
+    given = tuple(
+        np.expand_dims(operands[which], -1) if is_output[which] and len(cores[which]) == 0 else operands[which]
+        for which in static_range(count)
+    )
+    call_broadcast(kernel, given, depths)

@@ -18,6 +18,13 @@ ValueError: negative
 np.float64(753.0)
 >>> in_kernel(a[0])
 (array([2., 3., 4.]), 5.0)
+>>> generalized_in_kernel(a, np.array([1.0, 10.0, 100.0]))
+(array([ 3., 12.]), array([753.]))
+>>> generalized_in_kernel(a, np.ones(2))
+Traceback (most recent call last):
+ValueError: the operands of a ufunc differ in a core dimension
+>>> differences(a[1] ** 2)
+array([0.5, 7. , 9. ])
 >>> laplacian(np.arange(12.0).reshape(3, 4) ** 2).tolist()
 [[0.0, 0.0, 0.0, 0.0], [0.0, 34.0, 34.0, 0.0], [0.0, 0.0, 0.0, 0.0]]
 >>> windows(np.arange(5.0), np.array([1.0, 10.0, 100.0])), windows(np.arange(1.0), np.ones(3))
@@ -63,6 +70,19 @@ def weighted(a, weights, out):
 @njit("(f8[::1],)")
 def in_kernel(x):
     return blend(x, 1), blend(1.0, 2.0)
+
+
+@njit("(f8[:, ::1], f8[::1])")
+def generalized_in_kernel(a, weights):
+    sums, total = np.empty_like(a), np.empty(1)
+    running(a, 0.0, sums)
+    weighted(a, weights, total)
+    return sums[:, -1].copy(), total
+
+
+@njit("(f8[::1],)")
+def differences(x):
+    return stencil(lambda a: a[0] - a[-1], cval=0.5)(x)
 
 
 @stencil

@@ -22,6 +22,7 @@ Expr* call_with_any_arguments(Context& cx, const std::string& primitive_name, Ex
 
 // ---- ufunc_loops.cpp
 CompiledEntry compile_ufunc_loop(Context& cx, EntryRequest request);
+Expr* call_generalized(Context& cx, Expr* ufunc, const Call& call);  // from a kernel
 // `function` as ufuncs and stencils call it: inlined, and with `error_model="numpy"`. `signatures` may be null.
 TypeRef inlined_kernel(Context& cx, TypeRef function, TypeRef signatures);
 Expr* with_function_type(Context& cx, Expr* function, TypeRef type);  // that captures the same

@@ -77,7 +77,8 @@ TypeRef global_type(Context& cx, const std::string& module, const std::string& n
     const bool is_own_kernel = module == cx.module.name && function_within(cx, written) != nullptr &&
                                structure_of(cx, function_within(cx, written))->source->module == module;
     // Without a signature, a kernel may first be called after the program has changed a number.
-    if (declared == written && integer_of_constant(cx, written) && is_only_operand(cx, name)) return run_time_type(cx, written);
+    const bool may_change = integer_of_constant(cx, written) && has_declaration_file(cx) && is_only_operand(cx, name);
+    if (may_change && (declared == nullptr || declared == written)) return run_time_type(cx, written);
     if (declared == nullptr || declared == written || is_own_kernel) return written;
   }
   if (declared != nullptr) return frozen_type(cx, run_time_type(cx, declared));

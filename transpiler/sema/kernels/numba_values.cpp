@@ -105,7 +105,7 @@ TypeRef first_safe_signature(Context& cx, TypeRef signatures, const Exprs& opera
 
 Expr* call_vectorized(Context& cx, const Call& call) {
   const Structure& ufunc = *structure_of(cx, call.arguments[0]->type);
-  if (!ufunc.text.empty()) reject_unsupported(call.loc, "a kernel cannot call what `guvectorize` makes yet");
+  if (!ufunc.text.empty()) return call_generalized(cx, call.arguments[0], without_receiver(call));
   const Structure& function = *structure_of(cx, ufunc.members[0]);
   Exprs operands = without_receiver(call).arguments;
   if (call.keywords.size() == 1 && call.keywords[0].first == "out") operands.push_back(call.keywords[0].second);

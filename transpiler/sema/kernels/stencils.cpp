@@ -2,8 +2,7 @@
 #include <algorithm>
 
 #include "sema/kernels/entry_functions.h"
-#include "sema/kernels/intrinsics.h"
-#include "sema/kernels/values.h"
+#include "sema/kernels/frames.h"
 
 namespace pyxc::sema::kernels {
 namespace {
@@ -18,6 +17,28 @@ TypeRef stencil_option_value(Context& cx, const Expr* stencil, const std::string
   return options.contains(name) ? options.at(name) : none_type(cx);
 }
 
+TypeRef as_stencil_option(Context& cx, Expr* value) {
+  if (value->kind == ExprKind::Float) return real_constant(cx, value->real);
+  if (structure_of(cx, value->type, "tuple") == nullptr) return literal_type(cx, value);
+  Types members;
+  for (Expr* each : members_of(cx, value)) members.push_back(as_stencil_option(cx, each));
+  return tuple_type(cx, std::move(members));
+}
+
+// `numba.stencil(lambda a: ...)` inside a kernel.
+Expr* make_stencil(Context& cx, const Call& call) {
+  const std::string family = call.arguments.size() == 1 ? family_of(cx, call.arguments[0]->type) : "";
+  if (family != "closure" && family != "function") return nullptr;
+  std::map<std::string, TypeRef> options;
+  for (const auto& [name, value] : call.keywords) {
+    if (name != "neighborhood" && name != "cval" && name != "standard_indexing") return nullptr;
+    options[name] = as_stencil_option(cx, value);
+  }
+  const TypeRef type = stencil_type(cx, call.arguments[0]->type, options);
+  if (type == nullptr) reject_unsupported(call.loc, "the options of a stencil must be constants");
+  return structure_value(cx, *structure_of(cx, type), call.arguments, call.loc);
+}
+
 Expr* stencil_option(Context& cx, const Call& call) {
   return constant_expression(cx, stencil_option_value(cx, call.arguments[0], *text_of(cx, call.arguments[1])),
                              call.loc);
@@ -26,11 +47,13 @@ Expr* stencil_option(Context& cx, const Call& call) {
 // It is inlined, so that its offsets are constants in the loop.
 Expr* stencil_kernel(Context& cx, const Call& call) {
   Expr* kernel = member_of(cx, call.arguments[0], 0);
+  if (structure_of(cx, kernel->type, "closure") != nullptr) return kernel;
   return with_function_type(cx, kernel, inlined_kernel(cx, kernel->type, nullptr));
 }
 
 Expr* stencil_is_relative(Context& cx, const Call& call) {
-  const auto& parameters = *structure_of(cx, function_within(cx, call.arguments[0]->type))->source->parameters;
+  const Structure& kernel = *structure_of(cx, function_within(cx, call.arguments[0]->type));
+  const auto& parameters = *(kernel.closure != nullptr ? kernel.closure->source : *kernel.source).parameters;
   const auto index = static_cast<size_t>(call.arguments[1]->integer);
   const Types* standard = sequence_items(cx, stencil_option_value(cx, call.arguments[0], "standard_indexing"));
   const bool is_standard =
@@ -72,6 +95,7 @@ Expr* stencil_probe(Context& cx, const Call& call) {
 }  // namespace
 
 void add_stencil_intrinsics(Intrinsics& intrinsics) {
+  intrinsics.functions.emplace("numba.stencil", make_stencil);
   intrinsics.functions.emplace("intrinsics.stencil_option", stencil_option);
   intrinsics.functions.emplace("intrinsics.stencil_kernel", stencil_kernel);
   intrinsics.functions.emplace("intrinsics.stencil_is_relative", stencil_is_relative);

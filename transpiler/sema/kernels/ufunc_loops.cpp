@@ -211,6 +211,24 @@ Expr* with_function_type(Context& cx, Expr* function, TypeRef type) {
   return assembled(cx, type, function->loc, [&](size_t index, TypeRef) { return captured[index]; });
 }
 
+Expr* call_generalized(Context& cx, Expr* ufunc, const Call& call) {
+  const std::vector<LoopOperand> operands = operands_of_layout(structure_of(cx, ufunc->type)->text, call.loc);
+  if (operands.size() != call.arguments.size() || !call.keywords.empty())
+    reject(call.loc, fmt::format("in a kernel, this ufunc takes its {} inputs and outputs in order", operands.size()));
+  Exprs cores;
+  Exprs outputs;
+  for (const LoopOperand& each : operands) {
+    Exprs axes;
+    for (const size_t position : each.extents) axes.push_back(int_value(cx, static_cast<int64_t>(position), call.loc));
+    cores.push_back(tuple_value(cx, axes, call.loc));
+    outputs.push_back(bool_value(cx, each.is_output, call.loc));
+  }
+  Expr* kernel = member_of(cx, ufunc, 0);
+  const Exprs arguments{with_function_type(cx, kernel, with_numpy_errors(cx, kernel->type)), tuple_value(cx, cores, call.loc),
+                        tuple_value(cx, outputs, call.loc), tuple_value(cx, call.arguments, call.loc)};
+  return call_library(cx, "intrinsics.generalized_call", {arguments, {}, call.loc});
+}
+
 CompiledEntry compile_ufunc_loop(Context& cx, EntryRequest request) {
   const Structure& ufunc = *structure_of(cx, request.kernel);
   const TypeRef function = with_numpy_errors(cx, ufunc.members[0]);
