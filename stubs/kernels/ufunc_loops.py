@@ -3,17 +3,32 @@
 from typing import Any
 
 import numpy as np
-from intrinsics import Array, fail, implements, outlined, static_range
+from intrinsics import Array, assume_layout, fail, implements, outlined, static_range
 
 
-@implements("intrinsics.ufunc_loop")
+@implements("intrinsics.elementwise_loop")
 @outlined
-def ufunc_loop(kernel: Any, operands: Any) -> None:
+def elementwise_loop(kernel: Any, operands: Any, layouts: Any) -> None:
     """The output is last. In a reduction it is also an input, so the turns keep their order."""
     inputs = tuple(operands[which] for which in static_range(len(operands) - 1))
     output = operands[len(inputs)]
     for index in range(output.shape[0]):
         output[index] = kernel(*tuple(inputs[which][index] for which in static_range(len(inputs))))
+
+
+@implements("intrinsics.generalized_loop")
+@outlined
+def generalized_loop(kernel: Any, operands: Any, layouts: Any) -> None:
+    """`layouts` has that in which the kernel takes each operand, or "" if it takes a number."""
+    arrays = tuple(operands[which] for which in static_range(len(operands)))
+    for index in range(arrays[0].shape[0]):
+        kernel(*tuple(core_of(arrays[which], index, layouts[which]) for which in static_range(len(arrays))))
+
+
+def core_of(array: Any, index: Any, layout: Any) -> Any:
+    if layout == "":
+        return array[index]
+    return array[index, ...] if layout == "A" else assume_layout(array[index, ...], layout)
 
 
 def rank_of(operand: Any) -> Any:

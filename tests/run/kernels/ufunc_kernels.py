@@ -16,6 +16,11 @@ ValueError: negative
 ([[10.0, 11.0, 13.0], [13.0, 17.0, 22.0]], [[0.0, 3.0], [1.0, 5.0], [2.0, 7.0]])
 >>> weighted(a, np.array([1.0, 10.0, 100.0]))
 np.float64(753.0)
+>>> last(a)
+array([2., 5.])
+>>> last(a.T)
+Traceback (most recent call last):
+ValueError: this ufunc needs contiguous operands
 >>> in_kernel(a[0])
 (array([2., 3., 4.]), 5.0)
 >>> generalized_in_kernel(a, np.array([1.0, 10.0, 100.0]))
@@ -65,6 +70,16 @@ def weighted(a, weights, out):
     for i in range(a.shape[0]):
         for j in range(a.shape[1]):
             out[0] += a[i, j] * weights[j]
+
+
+@njit("f8(f8[::1])")
+def last_of_contiguous(x):
+    return x[-1]
+
+
+@guvectorize(["(f8[::1], f8[:])"], "(n)->()")
+def last(x, out):
+    out[0] = last_of_contiguous(x)
 
 
 @njit("(f8[::1],)")

@@ -1,6 +1,7 @@
 // The inner loops of ufuncs, as NumPy calls them: with the address of each operand, the extents, and the steps.
 #include <algorithm>
 
+#include "sema/kernels/arrays.h"
 #include "sema/kernels/boxing.h"
 #include "sema/kernels/entry_functions.h"
 #include "sema/kernels/frames.h"
@@ -13,8 +14,6 @@ struct LoopOperand {
   TypeRef type = nullptr;       // as the kernel takes or gives it
   std::vector<size_t> extents;  // of its core axes: positions among the loop's `dimensions`
   bool is_output = false;
-
-  TypeRef element() const { return is_array(type) ? type->element->unqualified : type; }
 };
 
 // "(n,m),()->(n)"
@@ -61,79 +60,97 @@ TypeRef with_numpy_errors(Context& cx, TypeRef function) {
   return structure_type(cx, std::move(changed));
 }
 
-// NumPy passes operands of any strides, whatever the signature says.
-const Instance& strided_instance(Context& cx, TypeRef function, std::vector<LoopOperand>& operands,
-                                 const EntryRequest& request) {
+// NumPy passes operands of any strides, whatever the signature says. They keep its layouts only if the kernel needs
+// them.
+void relax_layouts(Context& cx, TypeRef function, std::vector<LoopOperand>& operands, const EntryRequest& request) {
   Types strided = request.parameters;
   for (TypeRef& type : strided) {
     if (is_array(type)) type = array_type(cx, type->element, type->axes.size(), Layout::Any);
   }
   try {
-    const Instance& instance = instantiate(cx, function, strided, nullptr, request.loc);
+    instantiate(cx, function, strided, nullptr, request.loc);
     for (size_t index = 0; index < operands.size(); ++index) operands[index].type = strided[index];
-    return instance;
   } catch (const TypingError&) {
-    return instantiate(cx, function, request.parameters, nullptr, request.loc);
+    instantiate(cx, function, request.parameters, nullptr, request.loc);
   }
 }
 
+std::vector<LoopOperand> elementwise_operands(Context& cx, TypeRef function, const EntryRequest& request) {
+  std::vector<LoopOperand> operands;
+  for (const TypeRef type : request.parameters) {
+    if (!type->is_numeric()) reject(request.loc, fmt::format("a ufunc takes numbers, and not {}", describe(cx, type)));
+    operands.push_back({type});
+  }
+  const TypeRef result = instantiate(cx, function, request.parameters, request.result, request.loc).result;
+  if (!result->is_numeric())
+    reject(request.loc, fmt::format("a ufunc gives a number, and not {}", describe(cx, result)));
+  operands.push_back({result});
+  return operands;
+}
+
+// The loop itself is the library's, over arrays that have one more axis, so the passes treat it as any other.
+const Instance& loop_instance(Context& cx, const char* name, TypeRef function, const std::vector<LoopOperand>& operands,
+                              Loc loc) {
+  Types arrays;
+  Types layouts;
+  for (const LoopOperand& each : operands) {
+    const bool is_number = !is_array(each.type);
+    const Layout layout = is_number ? Layout::Any : layout_of(each.type);
+    const size_t rank = is_number ? 1 : each.type->axes.size() + 1;
+    arrays.push_back(
+        array_type_with(cx, is_number ? each.type : each.type->element, std::vector(rank, types::Axis::Strided), loc));
+    layouts.push_back(family_value(cx, "text",
+                                   is_number               ? ""
+                                   : layout == Layout::Any ? "A"
+                                   : layout == Layout::C   ? "C"
+                                                           : "F"));
+  }
+  const Settings chosen{.fastmath = structure_of(cx, function)->settings.fastmath};
+  return instantiate(cx, synthetic_kernel(cx, *find_function(cx, name)->sources[0], chosen),
+                     {inlined_kernel(cx, function, nullptr), tuple_type(cx, arrays), tuple_type(cx, layouts)}, nullptr,
+                     loc);
+}
+
+// Makes those arrays from NumPy's arguments, and calls the loop.
 class UfuncLoop {
  public:
-  UfuncLoop(Context& cx, const Instance& instance, const std::vector<LoopOperand>& operands, const Exprs& parameters,
-            Loc loc)
+  UfuncLoop(Context& cx, const Exprs& parameters, Loc loc)
       : cx_(cx),
-        instance_(instance),
-        operands_(operands),
+        data_(parameters[0]),
         dimensions_(parameters[1]),
-        all_steps_(parameters[2]),
+        steps_(parameters[2]),
         kernel_(parameters[3]),
-        loc_(loc) {
-    for (size_t index = 0; index < operands.size(); ++index) {
-      addresses_.push_back(item(parameters[0], index));
-      steps_.push_back(item(all_steps_, index));
-    }
-  }
+        loc_(loc) {}
 
-  void emit_elementwise() {
-    Expr* count = item(dimensions_, 0);
+  void emit_call(const Instance& loop, const std::vector<LoopOperand>& operands) {
+    const Types& arrays = structure_of(cx_, loop.parameters[1])->members;
     Exprs views;
-    for (size_t index = 0; index < operands_.size(); ++index)
-      views.push_back(view(operands_[index].type, addresses_[index], {count, steps_[index]}));
-    const Exprs arguments{captured(instance_.parameters[0]), tuple_value(cx_, views, loc_)};
-    emit_evaluate(cx_, call_instance(cx_, instance_, static_value(cx_, instance_.callee, loc_), arguments, loc_));
-  }
-
-  void emit_generalized() {
-    std::vector<Exprs> shapes;  // of each operand: its extents, and then its strides
-    size_t next_step = operands_.size();
-    for (const LoopOperand& each : operands_) {
-      Exprs& shape = shapes.emplace_back();
-      for (const size_t position : each.extents) shape.push_back(item(dimensions_, position));
-      for (size_t axis = 0; axis < each.extents.size(); ++axis) shape.push_back(item(all_steps_, next_step++));
-      if (!is_array(each.type)) continue;
-      if (each.extents.empty() && !each.type->axes.empty())
-        shape = {size_constant(1), size_constant(each.element()->bits / 8)};
-      check_contiguous(each.type, shape);
-    }
-    Expr* kernel = captured(instance_.callee);
-    const RangeOperands turns{size_constant(0), cast(cx_, item(dimensions_, 0), cx_.types.ulonglong), size_constant(1)};
-    emit_range(cx_, turns, loc_, [&](Expr* turn, uint32_t) {
-      Exprs arguments;
-      for (size_t index = 0; index < operands_.size(); ++index) {
-        const TypeRef type = operands_[index].type;
-        Expr* first = make(cx_, ExprKind::Index, cx_.types.char_, loc_, {addresses_[index], times(turn, steps_[index])});
-        Expr* address = address_of(cx_, first, loc_);
-        arguments.push_back(is_array(type) ? view(type, address, shapes[index])
-                                           : once(cx_, deref(cx_, cast(cx_, address, cx_.types.pointer(type)), loc_)));
+    size_t next_step = operands.size();
+    for (const LoopOperand& each : operands) {
+      const size_t index = views.size();
+      Exprs extents{item(dimensions_, 0)};
+      Exprs strides{item(steps_, index)};
+      for (const size_t position : each.extents) {
+        extents.push_back(item(dimensions_, position));
+        strides.push_back(item(steps_, next_step++));
       }
-      emit_evaluate(cx_, call_instance(cx_, instance_, kernel, arguments, loc_));
-    });
+      if (extents.size() < arrays[index]->axes.size()) {
+        extents.push_back(size_constant(1));
+        strides.push_back(size_constant(each.type->element->bits / 8));
+      }
+      if (is_array(each.type)) check_contiguous(each.type, extents, strides);
+      Exprs parts{type_argument(cx_, arrays[index], loc_), item(data_, index)};
+      parts.insert(parts.end(), extents.begin(), extents.end());
+      parts.insert(parts.end(), strides.begin(), strides.end());
+      views.push_back(once(cx_, call_with_any_arguments(cx_, "kernel_operand_view", parts, arrays[index], loc_)));
+    }
+    const Exprs arguments{captured(loop.parameters[0]), tuple_value(cx_, views, loc_),
+                          static_value(cx_, loop.parameters[2], loc_)};
+    emit_evaluate(cx_, call_instance(cx_, loop, static_value(cx_, loop.callee, loc_), arguments, loc_));
   }
 
  private:
   Expr* size_constant(int64_t value) { return integer(cx_, cx_.types.ssize, value, loc_); }
-  Expr* is_equal(Expr* a, Expr* b) { return binary(cx_, types::Binary::Equal, cx_.types.bint, a, b, loc_); }
-  Expr* times(Expr* a, Expr* b) { return binary(cx_, types::Binary::Multiply, cx_.types.ssize, a, b, loc_); }
 
   Expr* item(Expr* pointer, size_t index) {
     return once(cx_, make(cx_, ExprKind::Index, pointer->type->element, loc_,
@@ -147,53 +164,28 @@ class UfuncLoop {
     return stable(cx_, held);
   }
 
-  // `shape` has the extents and then the strides.
-  Expr* view(TypeRef type, Expr* address, const Exprs& shape) {
-    Exprs parts{type_argument(cx_, type, loc_), address};
-    parts.insert(parts.end(), shape.begin(), shape.end());
-    if (shape.empty()) parts.push_back(size_constant(0));
-    return once(cx_, call_with_any_arguments(cx_, "kernel_operand_view", parts, type, loc_));
-  }
-
-  void check_contiguous(TypeRef array, const Exprs& shape) {
-    if (layout_of(array) == Layout::Any) return;
-    const size_t rank = array->axes.size();
-    Expr* expected = size_constant(array->element->bits / 8);
+  // The first of the extents and of the strides are those of the loop.
+  void check_contiguous(TypeRef core, const Exprs& extents, const Exprs& strides) {
+    if (layout_of(core) == Layout::Any) return;
+    const size_t rank = core->axes.size();
+    Expr* expected = size_constant(core->element->bits / 8);
     for (size_t count = 0; count < rank; ++count) {
-      const size_t axis = layout_of(array) == Layout::C ? rank - 1 - count : count;
-      Expr* is_long = binary(cx_, types::Binary::Greater, cx_.types.bint, shape[axis], size_constant(1), loc_);
-      emit_if(cx_, logical_and(cx_, is_long, logical_not(cx_, is_equal(shape[rank + axis], expected))),
+      const size_t axis = layout_of(core) == Layout::C ? rank - count : count + 1;
+      Expr* is_long = binary(cx_, types::Binary::Greater, cx_.types.bint, extents[axis], size_constant(1), loc_);
+      Expr* differs = binary(cx_, types::Binary::NotEqual, cx_.types.bint, strides[axis], expected, loc_);
+      emit_if(cx_, logical_and(cx_, is_long, differs),
               [&] { emit_raise(cx_, "ValueError", "this ufunc needs contiguous operands", loc_); });
-      expected = once(cx_, times(expected, shape[axis]));
+      expected = once(cx_, binary(cx_, types::Binary::Multiply, cx_.types.ssize, expected, extents[axis], loc_));
     }
   }
 
   Context& cx_;
-  const Instance& instance_;
-  const std::vector<LoopOperand>& operands_;
+  Expr* data_;
   Expr* dimensions_;
-  Expr* all_steps_;
+  Expr* steps_;
   Expr* kernel_;
   Loc loc_;
-  Exprs addresses_;
-  Exprs steps_;
 };
-
-// The library's loop over arrays of one axis, which the passes treat as any other.
-const Instance& elementwise_instance(Context& cx, TypeRef function, std::vector<LoopOperand>& operands,
-                                     const EntryRequest& request) {
-  for (const TypeRef type : request.parameters) {
-    if (!type->is_numeric()) reject(request.loc, fmt::format("a ufunc takes numbers, and not {}", describe(cx, type)));
-  }
-  const TypeRef result = instantiate(cx, function, request.parameters, request.result, request.loc).result;
-  if (!result->is_numeric()) reject(request.loc, fmt::format("a ufunc gives a number, and not {}", describe(cx, result)));
-  Types arrays = request.parameters;
-  arrays.push_back(result);
-  for (TypeRef& type : arrays) operands.push_back({type = array_type(cx, type, 1, Layout::Any)});
-  const Source& loop = *find_function(cx, "intrinsics.ufunc_loop")->sources[0];
-  const TypeRef callee = synthetic_kernel(cx, loop, {.fastmath = structure_of(cx, function)->settings.fastmath});
-  return instantiate(cx, callee, {inlined_kernel(cx, function, nullptr), tuple_type(cx, arrays)}, nullptr, request.loc);
-}
 
 }  // namespace
 
@@ -224,8 +216,9 @@ Expr* call_generalized(Context& cx, Expr* ufunc, const Call& call) {
     outputs.push_back(bool_value(cx, each.is_output, call.loc));
   }
   Expr* kernel = member_of(cx, ufunc, 0);
-  const Exprs arguments{with_function_type(cx, kernel, with_numpy_errors(cx, kernel->type)), tuple_value(cx, cores, call.loc),
-                        tuple_value(cx, outputs, call.loc), tuple_value(cx, call.arguments, call.loc)};
+  const Exprs arguments{with_function_type(cx, kernel, with_numpy_errors(cx, kernel->type)),
+                        tuple_value(cx, cores, call.loc), tuple_value(cx, outputs, call.loc),
+                        tuple_value(cx, call.arguments, call.loc)};
   return call_library(cx, "intrinsics.generalized_call", {arguments, {}, call.loc});
 }
 
@@ -235,11 +228,11 @@ CompiledEntry compile_ufunc_loop(Context& cx, EntryRequest request) {
   const Source& source = *structure_of(cx, function)->source;
   if (!request.loc.known()) request.loc = source.loc;
   const bool is_elementwise = ufunc.text.empty();
-  std::vector<LoopOperand> operands;
-  if (!is_elementwise) operands = generalized_operands(cx, ufunc.text, request);
-  const Instance& instance = is_elementwise ? elementwise_instance(cx, function, operands, request)
-                                            : strided_instance(cx, function, operands, request);
-
+  std::vector<LoopOperand> operands =
+      is_elementwise ? elementwise_operands(cx, function, request) : generalized_operands(cx, ufunc.text, request);
+  if (!is_elementwise) relax_layouts(cx, function, operands, request);
+  const char* name = is_elementwise ? "intrinsics.elementwise_loop" : "intrinsics.generalized_loop";
+  const Instance& instance = loop_instance(cx, name, function, operands, request.loc);
   const TypeRef sizes = cx.types.pointer(cx.types.ssize);
   types::Signature signature{.result = cx.types.int_,
                              .parameters = {{"data", cx.types.pointer(cx.types.pointer(cx.types.char_))},
@@ -251,12 +244,11 @@ CompiledEntry compile_ufunc_loop(Context& cx, EntryRequest request) {
                              .nogil = true};
   const auto fill = [&](const Exprs& parameters) {
     cx.has_gil = false;
-    UfuncLoop loop(cx, instance, operands, parameters, source.loc);
-    is_elementwise ? loop.emit_elementwise() : loop.emit_generalized();
+    UfuncLoop(cx, parameters, source.loc).emit_call(instance, operands);
   };
   checked::Function* made =
       make_entry_helper(cx, "loop_" + source.qualified_name, std::move(signature), source.loc, fill);
-  return {made, &instance, is_elementwise ? operands.back().element() : none_type(cx)};
+  return {made, &instance, is_elementwise ? operands.back().type : none_type(cx)};
 }
 
 }  // namespace pyxc::sema::kernels
