@@ -73,7 +73,7 @@ class Kernel:
         if not is_function(function):
             raise TypeError(f"The decorated object is not a function (got type {type(function)}).")
         self.__dict__.update({name: value for name, value in vars(function).items() if not name.startswith("_pyxc")})
-        for name in ("__module__", "__name__", "__qualname__", "__doc__", "__annotations__"):
+        for name in ("__module__", "__name__", "__qualname__", "__doc__"):
             setattr(self, name, getattr(function, name))
         self.py_func = self.__wrapped__ = function
         self.targetoptions = options

@@ -124,7 +124,10 @@ class UFunc(Kernel):
         if not self._signatures:
             return self
         self._freeze_early()
-        return self._make_ufunc(self._signatures)
+        self.ufunc = self._make_ufunc(self._signatures)
+        if hasattr(self.ufunc, "__dict__"):
+            self.ufunc.ufunc = self.ufunc  # where Numba's wrapper has it
+        return self.ufunc
 
     def _run_loop(self, number: int, data: Any, dimensions: Any, steps: Any) -> int | None:
         """Gives the address of the compiled loop, or else does its work."""
@@ -186,7 +189,7 @@ class UFunc(Kernel):
                 result = override(each, self, method, *arguments, **keywords)
                 if result is not NotImplemented:
                     return result
-        ufunc = self._ufunc_for(self._typed_operands(method, arguments, keywords))
+        ufunc = self.ufunc if self._signatures else self._ufunc_for(self._typed_operands(method, arguments, keywords))
         return getattr(ufunc, method)(*arguments, **keywords)
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
