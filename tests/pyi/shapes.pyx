@@ -132,6 +132,10 @@ cdef class Square(Shape):
     def __richcmp__(self, other, int op):
         return False
 
+cdef class Slotted:
+    __slots__ = ("size",)
+    cdef public int size
+
 @cython.internal
 cdef class Secret:
     pass

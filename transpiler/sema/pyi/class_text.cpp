@@ -106,7 +106,8 @@ std::string fill_extension(Writer& out, Namespace& members, ExtensionClass& cls,
   if (cls.is_dataclass) add_dataclass_members(out, members, cls);
   add_slot_partners(out, members, *cls.checked);
   if (cls.type->cls->is_final) return "@" + out.name("typing", "final") + "\n";
-  if (!extends_layout(cls, out.cx.options.python_minor)) return "";
+  // To a type checker, slots say the same.
+  if (!extends_layout(cls, out.cx.options.python_minor) || members.find("__slots__") != nullptr) return "";
   return "@" + out.name("typing_extensions", "disjoint_base") + "\n";
 }
 
