@@ -7,6 +7,7 @@ from intrinsics import (
     Array,
     DType,
     Integer,
+    Number,
     allocate,
     as_dtype,
     assume_layout,
@@ -20,6 +21,7 @@ from intrinsics import (
     requires,
     static_range,
     strided_view,
+    type_of,
 )
 from kernels.axes import checked_axis
 from kernels.creation import in_c_order
@@ -35,6 +37,8 @@ from kernels.shapes import (
     stretched,
     without,
 )
+
+from runtime import reinterpret_bits
 
 # ---- Shapes
 
@@ -257,6 +261,13 @@ def view(a: Array, dtype: Any = None) -> Any:
         raise ValueError("When changing to a larger dtype, its size must be a divisor of the bytes in the last axis")
     shape = (*a.shape[:-1], row // wanted.itemsize)
     return strided_view(a, 0, shape, (*a.strides[:-1], wanted.itemsize), "C" if layout(a) == "C" else "A", wanted)
+
+
+@implements("number.view")
+def view_number(value: Number, dtype: DType) -> Any:
+    if type_of(value).itemsize != dtype.itemsize:
+        fail("Changing the dtype of a 0d array is only supported if the itemsize is unchanged")
+    return reinterpret_bits(dtype, type_of(value), value)
 
 
 def complex_part(a: Any, place: Any) -> Any:

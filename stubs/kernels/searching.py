@@ -16,17 +16,35 @@ from intrinsics import (
 from kernels.indexing import count_true, masked
 from kernels.sorting import precedes
 
+BATCH = 32  # searches that advance together, so that their waits for memory overlap
+
+
+def stride_past(ordered: Any, start: Any, length: Any, value: Any, is_right: Any) -> Any:
+    """How far one step of a binary search moves its start. The length halves whichever way it goes."""
+    probe = ordered[start + (length >> 1)]
+    return (not precedes(value, probe) if is_right else precedes(probe, value)) * (length - (length >> 1))
+
 
 @outlined
 def bisect(ordered: Any, value: Any, is_right: Any) -> Any:
     start = 0
     length = len(ordered)
     while length > 0:
-        probe = ordered[start + length // 2]
-        is_passed = not precedes(value, probe) if is_right else precedes(probe, value)
-        start += is_passed * (length - length // 2)
-        length //= 2
+        start += stride_past(ordered, start, length, value, is_right)
+        length >>= 1
     return start
+
+
+@outlined
+def bisect_line(ordered: Any, values: Any, is_right: Any) -> Any:
+    starts = np.zeros(len(values), np.int64)
+    for first in range(0, len(values), BATCH):
+        length = len(ordered)
+        while length > 0:
+            for i in range(first, min(first + BATCH, len(values))):
+                starts[i] += stride_past(ordered, starts[i], length, values[i], is_right)
+            length >>= 1
+    return starts
 
 
 def bisect_each(ordered: Any, values: Any, is_right: Any) -> Any:
@@ -35,10 +53,7 @@ def bisect_each(ordered: Any, values: Any, is_right: Any) -> Any:
     if isinstance(values, Number):
         return bisect(ordered, values, is_right)
     sought = np.asarray(values)
-    result = allocate(sought.shape, np.int64)
-    for index in np.ndindex(sought.shape):
-        result[index] = bisect(ordered, sought[index], is_right)
-    return result
+    return bisect_line(ordered, sought.ravel(), is_right).reshape(sought.shape)
 
 
 @implements("numpy.searchsorted", "array.searchsorted")

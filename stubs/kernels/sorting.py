@@ -1,6 +1,6 @@
 """Sorting and partitioning, with NaN last.
 
-Values are sorted by a quicksort that falls back on a heap, and indices by a merge sort, so `argsort` is always stable.
+Values are sorted by a quicksort that falls back on a heap, and indices by merging or by radix, so `argsort` is always stable.
 Where `keys` is not None, the items are indices into it, and are ordered by what they point at.
 """
 
@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 from intrinsics import Array, Complex, Floating, Integer, Text, allocate, cast, copy_into, fail, implements, outlined
+from kernels.radix_sort import number_line, radix_order
 
 SHORT_RUN = 16  # sorted by insertion
+FEWEST_FOR_RADIX = 128
 
 
 def nan_rank(z: Any) -> Any:
@@ -182,28 +184,28 @@ def merge_runs(keys: Any, order: Any, merged_keys: Any, merged_order: Any, width
             left += 1 - takes_right
 
 
-@outlined
-def order_line(result: Any, line: Any) -> None:
-    count = len(line)
-    if count <= SHORT_RUN:
-        number_line(result)
-        insertion_sort(result, 0, count, line)
-        return
+def merged_order(line: Any) -> Any:
     # The keys travel with their indices, so that a merge reads memory in order.
-    keys, spare_keys = line.copy(), allocate((count,), line.dtype)
-    order, spare_order = allocate((count,), np.int64), allocate((count,), np.int64)
+    keys, spare_keys = line.copy(), allocate(line.shape, line.dtype)
+    order, spare_order = allocate(line.shape, np.int64), allocate(line.shape, np.int64)
     number_line(order)
     width = 1
-    while width < count:
+    while width < len(line):
         merge_runs(keys, order, spare_keys, spare_order, width)
         keys, spare_keys, order, spare_order = spare_keys, keys, spare_order, order
         width *= 2
-    copy_into(result, order)
+    return order
 
 
-def number_line(line: Any) -> None:
-    for i in range(len(line)):
-        line[i] = i
+@outlined
+def order_line(result: Any, line: Any) -> None:
+    if len(line) <= SHORT_RUN:
+        number_line(result)
+        insertion_sort(result, 0, len(line), line)
+    elif line.dtype.kind == "c" or len(line) < FEWEST_FOR_RADIX:
+        copy_into(result, merged_order(line))
+    else:
+        copy_into(result, radix_order(line))
 
 
 def lines_along(a: Any, axis: Any) -> Any:

@@ -13,6 +13,7 @@
 #include "passes/fuse_maps.h"
 #include "passes/inline_elements.h"
 #include "passes/loosen_floats.h"
+#include "passes/mark_inline.h"
 #include "passes/outline_parallel.h"
 #include "passes/pack_locals.h"
 #include "passes/remove_dead_values.h"
@@ -46,6 +47,7 @@ void run_pipeline(ir::Module& module, const Options& options, Remarks& remarks, 
   on_module("expand_maps", [&] { expand_maps(module, !options.debug, remarks); });
   on_functions("expand_arrays", expand_arrays);
   on_functions("apply_fastmath", apply_fastmath);
+  if (!options.debug) on_module("mark_inline", [&] { mark_inline(module); });
   on_module("outline_parallel", [&] { outline_parallel(module, remarks); });
   if (!options.debug) on_module("tune_loops", [&] { tune_loops(module, options.cpu == Cpu::Portable, remarks); });
   // A function whose indices have all been proved may no longer fail.

@@ -2,6 +2,7 @@
 // temporaries, and says how a thrown exception becomes a Python one.
 #include <algorithm>
 
+#include "sema/aliasing.h"
 #include "sema/cpp_model.h"
 #include "sema/definitions.h"
 #include "sema/parts.h"
@@ -12,7 +13,6 @@ namespace {
 
 using types::Failure;
 
-constexpr const char* kLooseAliasing = "-fno-strict-aliasing";
 constexpr const char* kTranslator = "pyxc::translate_exception()";
 
 bool is_cpp_passed(TypeRef type) { return type->is(Kind::Reference) || type->is_cpp_class(); }
@@ -193,10 +193,7 @@ Expr* CppCode::finish(const std::string& text, const types::Signature& effects) 
   if (!result->is(Kind::Reference))
     return expiring_object(cx, template_call(*this, constructed(type, text), by_address));
   // Declarations give the items of a map as `pair[K, V]`, where C++ has `pair<const K, V>`.
-  if (type->is_cpp_class() && type->record->template_name == "std::pair") {
-    std::vector<std::string>& flags = cx.module.build_settings["extra_compile_args"];
-    if (std::find(flags.begin(), flags.end(), kLooseAliasing) == flags.end()) flags.emplace_back(kLooseAliasing);
-  }
+  if (type->is_cpp_class() && type->record->template_name == "std::pair") allow_loose_aliasing(cx);
   // A class may be abstract or incomplete, so that it can have no temporary; a `bool&` may well be a proxy.
   const std::string located = type->is_numeric() && (type->is(Kind::Bool) || !trusts_references)
                                   ? fmt::format("{}->refer({})", value(temporary_for(cx, type, loc)), text)

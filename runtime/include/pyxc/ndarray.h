@@ -71,6 +71,14 @@ PYXC_API int pyxc_ndarray_copy_at(const void* target, const void* source, int ax
     PYXC_WITH_VIEW(source, pyxc_ndarray_copy_at(&pyxc_target, &pyxc_in, PYXC_AXES(pyxc_in), item_size)); \
   })
 
+#define pyxc_reinterpret_bits(target, source, value) \
+  __extension__({ \
+    const source pyxc_from = (value); \
+    target pyxc_to; \
+    memcpy(&pyxc_to, &pyxc_from, sizeof pyxc_to); \
+    pyxc_to; \
+  })
+
 // ---- The guards of a fused copy of an expression that NumPy could evaluate. None raises.
 
 PYXC_API int pyxc_is_numpy_module(PyObject* object);

@@ -1,7 +1,7 @@
 """Sorting, searching and sets."""
 
 import numpy as np
-from properties.inputs import ALL, REAL, Array, Axis, Number, flag, integer
+from properties.inputs import ALL, FLOATS, INTEGERS, REAL, Array, Axis, Number, flag, integer
 from properties.model import Case
 
 KEYS = Array(ALL, special="nan")
@@ -18,7 +18,8 @@ CASES = [
     Case("np.sort(a), np.sort(a, None), np.sort(a, axis, kind='stable')", a=KEYS, axis=Axis()),
     Case("a.sort(); np.sort(a[::-1])", a=LONG),
     Case("np.argsort(a, axis, 'stable'), a.argsort(None, kind='mergesort')", a=KEYS, axis=Axis()),
-    Case("a[np.argsort(a)]", a=LONG),
+    Case("np.argsort(a, kind='stable')", a=Array(FLOATS, shape="n", extents=(130, 300))),
+    Case("np.argsort(a, kind='stable')", a=Array(INTEGERS, shape="n", extents=(130, 300))),
     Case(placed("np.partition(a, k)"), a=LONG, k=integer(-45, 45)),
     Case(placed("a[np.argpartition(a, k)]"), a=LONG, k=integer(-45, 45)),
     Case("p = np.partition(a, (k, 20, -1)); p[k], p[20], p[-1]", a=LONG, k=integer(-45, 45)),

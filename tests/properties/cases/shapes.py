@@ -32,6 +32,7 @@ CASES = [
     Case("np.flip(a), np.flip(a, axis), np.flipud(a), np.fliplr(a)", a=Array(ranks=(2, 3)), axis=Axis()),
     Case("a.view(np.uint8)", a=Array(SIGNED)),
     Case("a.view(np.int64)", a=Array(SIGNED, layouts="C")),
+    Case("x.view(np.uint32), np.uint32(1).view(np.float32)", x=Number(("float32", "int32"))),
     Case("a[:1].item()", a=SHORT),
     Case("np.<concatenate|concat>((a, b, a), axis), np.append(a, b, axis)", **alike(2), axis=Axis()),
     Case("np.concatenate((a, b), None), np.concatenate([a, a]), np.append(a, x)", a=Array(), b=Array(), x=Number()),

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "sema/aliasing.h"
 #include "sema/kernels/arrays.h"
 #include "sema/kernels/intrinsics.h"
 #include "sema/kernels/values.h"
@@ -56,6 +57,7 @@ Expr* strided_view(Context& cx, const Call& call) {
   const Exprs given = by_name(cx, call, {"base", "offset", "shape", "strides", "layout", "dtype", "readonly"});
   const TypeRef own = given[0]->type->element;
   const TypeRef element = given[5] == nullptr ? own->unqualified : element_named(cx, given[5], call.loc);
+  if (element != own->unqualified && element != own->element) allow_loose_aliasing(cx);
   const Exprs extents = members_of(cx, given[2]);
   const Exprs strides = members_of(cx, given[3]);
   if (extents.size() != strides.size()) reject(call.loc, "the shape and the strides differ in length");
