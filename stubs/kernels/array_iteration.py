@@ -23,7 +23,7 @@ from intrinsics import (
     structure,
 )
 from kernels.indexing import checked_index
-from kernels.shapes import product, shape_argument, stretched, unravelled
+from kernels.shapes import are_all_fortran, product, shape_argument, stretched, unravelled
 
 
 @implements("iteration.count")
@@ -86,10 +86,6 @@ def ndindex(*shape: Any) -> Any:
 def ndenumerate(arr: Any) -> Any:
     a = np.asarray(arr)
     return structure("nd_enumerate", shape=a.shape, array=a)
-
-
-def are_all_fortran(arrays: Any) -> Any:
-    return len(arrays) == 0 or (layout(arrays[0]) == "F" and are_all_fortran(arrays[1:]))
 
 
 @implements("numpy.nditer")

@@ -120,7 +120,7 @@ def expand_dims(a: Any, axis: Integer) -> Any:
     place = checked_axis(axis, source.ndim + 1)
     if layout(source) == "C":
         return with_shape(source, inserted(source.shape, place, 1))
-    return strided_view(source, 0, inserted(source.shape, place, 1), inserted(source.strides, place, 0))
+    return strided_view(source, 0, inserted(source.shape, place, 1), inserted(source.strides, place, 0), layout(source))
 
 
 @implements("numpy.squeeze", "array.squeeze")

@@ -25,6 +25,7 @@ from intrinsics import (
     fail,
     implements,
     layout,
+    present,
     requires,
     static_range,
     structure,
@@ -70,7 +71,7 @@ def zeros(shape: Any, dtype: Any = None, order: Any = "C") -> Any:
 
 @implements("numpy.full")
 def full(shape: Any, fill_value: Any, dtype: Any = None, order: Any = "C") -> Any:
-    result = allocate(as_shape(shape), dtype_or(dtype, nested_dtype(fill_value)), order)
+    result = allocate(as_shape(shape), dtype_or(dtype, nested_dtype(present(fill_value))), order)
     result[...] = fill_value
     return result
 
@@ -152,6 +153,7 @@ def in_c_order(a: Any) -> Any:
 
 @implements("numpy.asarray", "numpy.asanyarray")
 def asarray(a: Any, dtype: Any = None) -> Any:
+    a = present(a)
     if isinstance(a, Array):
         return a if dtype is None else astype(a, dtype, copy=False)
     return np.array(a, dtype)
@@ -230,6 +232,7 @@ def store_nested(target: Any, value: Any) -> None:
 
 @implements("numpy.array")
 def array(object: Any, dtype: Any = None, *, order: Any = "K") -> Any:
+    object = present(object)
     wanted = dtype_or(dtype, nested_dtype(object))
     if isinstance(object, Array):
         result = allocate(object.shape, wanted, order_like(object, order))

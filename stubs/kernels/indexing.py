@@ -11,12 +11,12 @@ from intrinsics import (
     Array,
     Constant,
     Number,
-    Optional,
     allocate,
     cast,
     fail,
     implements,
     outlined,
+    present,
     static_range,
 )
 from kernels.axes import checked_axis
@@ -31,7 +31,7 @@ def assign_any(target: Array, value: Any) -> None:
 
 
 def as_values(value: Any, dtype: Any) -> Any:
-    if isinstance(value, Number | Optional):
+    if isinstance(present(value), Number):
         return cast(value, dtype)
     return np.asarray(value)
 

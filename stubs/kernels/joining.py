@@ -9,18 +9,26 @@ from intrinsics import (
     List,
     Tuple,
     allocate,
+    assume_layout,
     cast,
     copy_into,
     fail,
     implements,
+    is_constant,
+    layout,
     outlined,
     requires,
     static_range,
     strided_view,
+    type_of,
+    type_of_call,
+    type_of_items,
+    zero,
 )
 from kernels.axes import checked_axis
 from kernels.creation import nested_dtype, store_copy
-from kernels.shapes import as_shape, product, replaced, stretched, widened, without
+from kernels.lists import new_list, push
+from kernels.shapes import are_all_fortran, as_shape, product, replaced, stretched, widened, without
 
 
 def part_along(a: Any, axis: Any, start: Any, length: Any) -> Any:
@@ -30,7 +38,10 @@ def part_along(a: Any, axis: Any, start: Any, length: Any) -> Any:
 def each_changed(change: Any, arrays: Any) -> Any:
     if isinstance(arrays, Tuple):
         return tuple(change(arrays[k]) for k in static_range(len(arrays)))
-    return [change(a) for a in arrays]
+    changed = new_list(type_of_call(change, zero(type_of_items(arrays))))
+    for a in arrays:
+        push(changed, change(a))
+    return changed
 
 
 def first_of(arrays: Any) -> Any:
@@ -52,7 +63,8 @@ def joined(arrays: Any, axis: Any) -> Any:
         if without(a.shape, place) != without(first.shape, place):
             raise ValueError("all the input array dimensions except for the concatenation axis must match exactly")
         length += a.shape[place]
-    result = allocate(replaced(first.shape, place, length), nested_dtype(arrays))
+    order = "F" if are_all_fortran(arrays if isinstance(arrays, Tuple) else (first,)) else "C"
+    result = allocate(replaced(first.shape, place, length), nested_dtype(arrays), order)
     start = 0
     for part in arrays:
         store_copy(part_along(result, place, start, part.shape[place]), part)
@@ -210,7 +222,12 @@ def array_split(ary: Array, indices_or_sections: Any, axis: Integer = 0) -> Any:
         given = np.asarray(indices_or_sections, np.int64)
         inner = np.where(given < 0, np.maximum(given + extent, 0), np.minimum(given, extent))
         ends = concatenate(((0,), inner, (extent,)))
-    return [part_along(ary, place, ends[k], max(ends[k + 1] - ends[k], 0)) for k in range(len(ends) - 1)]
+    is_outermost = ary.ndim == 1 or (is_constant(place) and place == 0)
+    order = "C" if layout(ary) == "C" and is_outermost else "A"
+    parts = new_list(type_of(assume_layout(ary, order)))
+    for k in range(len(ends) - 1):
+        push(parts, assume_layout(part_along(ary, place, ends[k], max(ends[k + 1] - ends[k], 0)), order))
+    return parts
 
 
 @implements("numpy.split")

@@ -14,6 +14,7 @@ from intrinsics import (
     implements,
     is_constant,
     layout,
+    present,
     requires,
     static_range,
     strided_view,
@@ -22,12 +23,13 @@ from intrinsics import (
 
 
 def as_extent(value: Any) -> Any:
-    if not isinstance(value, Integer):
+    if not isinstance(present(value), Integer):
         fail("a shape is made of integers")
     return cast(value, np.int64)
 
 
-def as_shape(shape: Any) -> Any:
+def as_shape(given: Any) -> Any:
+    shape = present(given)
     if isinstance(shape, Tuple):
         return tuple(as_extent(shape[k]) for k in static_range(len(shape)))
     return (as_extent(shape),)
@@ -122,6 +124,10 @@ def is_contiguous(a: Any) -> Any:
     for k in static_range(a.ndim):
         follows &= (a.shape[k] == 1) | (a.strides[k] == packed[k])
     return follows | (a.size == 0)
+
+
+def are_all_fortran(arrays: Any) -> Any:
+    return len(arrays) == 0 or (layout(arrays[0]) == "F" and are_all_fortran(arrays[1:]))
 
 
 def address_limits(a: Any) -> Any:

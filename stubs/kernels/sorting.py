@@ -1,7 +1,7 @@
 """Sorting and partitioning, with NaN last.
 
-Values are sorted by a quicksort that falls back on a heap, and indices by merging or by radix, so `argsort` is always stable.
-Where `keys` is not None, the items are indices into it, and are ordered by what they point at.
+Values are sorted by a quicksort that falls back on a heap, and indices by merging or by radix, so `argsort` is
+always stable. Where `keys` is not None, the items are indices into it, and are ordered by what they point at.
 """
 
 from typing import Any

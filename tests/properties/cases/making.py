@@ -21,7 +21,7 @@ CASES = [
     Case("np.array(((n, 2.5), (True, 1))), np.array([(n, 1), (2, n)], np.int8)", n=EXTENT),
     Case("np.array((a, b))", a=Array(ranks=(2,)), b=Array(ranks=(2,), broadcasts=True)),
     Case("np.arange(n), np.arange(i, n), np.arange(0.5, n), np.arange(n, dtype=np.float32)", n=EXTENT, i=OFFSET),
-    Case("np.arange(i, n, k), np.arange(i, n, k / 4)", n=EXTENT, i=OFFSET, k=OFFSET),
+    Case("np.arange(int(i), int(n), int(k)), np.arange(i, n, k / 4)", n=EXTENT, i=OFFSET, k=OFFSET),
     Case("np.linspace(x, y, n, e), np.linspace(1j, x)", x=real(-8, 8), y=real(-8, 8), n=EXTENT, e=flag(), floor=8),
     Case("np.logspace(x, 2, n)", x=real(-2, 2), n=EXTENT, tolerance=64),
     Case("np.mgrid[0:n, 1:7:2], np.mgrid[1:n], np.ogrid[:2, :n], np.indices((2, n))", n=integer(1, 5)),

@@ -126,8 +126,11 @@ bool stays_contiguous(Iterator slowest, Iterator end) {
 
 TypeRef type_of_part(Context& cx, TypeRef array, const std::vector<Subscript>& subscripts, Loc loc) {
   const Layout layout = layout_of(array);
-  const bool is_contiguous = (layout == Layout::C && stays_contiguous(subscripts.begin(), subscripts.end())) ||
-                             (layout == Layout::Fortran && stays_contiguous(subscripts.rbegin(), subscripts.rend()));
+  // A new axis has one element, so its stride does not matter.
+  std::vector<Subscript> old = subscripts;
+  std::erase_if(old, [](const Subscript& each) { return each.kind == Subscript::Kind::NewAxis; });
+  const bool is_contiguous = (layout == Layout::C && stays_contiguous(old.begin(), old.end())) ||
+                             (layout == Layout::Fortran && stays_contiguous(old.rbegin(), old.rend()));
   std::vector<Axis> axes;
   auto source = array->axes.begin();
   for (const Subscript& each : subscripts) {
