@@ -177,3 +177,34 @@ def test_a_kernel_without_a_file_runs_as_python(pyxc):
     done = pyxc("trace", "--", pyxc.python, "-c", code, PYTHONWARNINGS="default")
     assert done.stdout == "2\n"
     assert "cannot find the source" in done.stderr
+
+
+def test_an_overload_is_chosen_for_traced_types_and_on_the_general_path(pyxc):
+    pyxc.write(
+        "sizes.py",
+        """
+        import numba
+
+        def size(x):
+            return "stub"
+
+        @numba.extending.overload(size)
+        def choose_size(x):
+            if isinstance(x, numba.types.Array):
+                rank = x.ndim
+                return lambda x: rank * x.size
+            if isinstance(x, numba.types.Integer):
+                return lambda x: x
+
+        @numba.njit
+        def total(a, b):
+            return size(a) + size(b)
+        """,
+    )
+    traced = "import numpy as np, sizes; print(sizes.total(np.ones((2, 3)), 1))"
+    assert pyxc("trace", "--exact", "--", pyxc.python, "-c", traced).stdout == "13\n"
+    pyxc("build", "--strict", "sizes.py")
+    assert pyxc.evaluate(traced) == "13"
+    unseen = "import numpy as np, sizes; print(sizes.total(1, 2), sizes.size(1), sizes.total(np.ones((1, 1)), 1))"
+    done = pyxc.run(pyxc.python, "-c", unseen, PYTHONWARNINGS="always")
+    assert (done.stdout, done.stderr.count("UncompiledKernelWarning")) == ("3 stub 3\n", 1)

@@ -5,16 +5,14 @@ from __future__ import annotations
 import os
 import sys
 import warnings
-from _thread import _local
 from typing import Any
 
 from .errors import TypingError, UncompiledKernelWarning
 from .matching import NEVER, distance, every_part, total_distance
+from .overloads import THREAD, intercept_overloads
 from .tables import Entry, Snapshot, Table, table_in
 from .types import Function, Signature, Type, as_signature, listed, parse, pyobject
 from .values import function_type, is_function, kernel_of, source_of
-
-THREAD = _local()  # `is_general` while a kernel runs as Python
 
 
 def first_call_compiler() -> Any:
@@ -131,13 +129,13 @@ class Kernel:
             return entry
         plain = tuple([without_literals(each) for each in parameters])
         if pyobject in every_part((callee, *plain)):
-            self._warn(plain, "compiled code cannot take an object of this kind")
+            self._fall_back(plain, "compiled code cannot take an object of this kind")
             return None
         compiler = first_call_compiler()
         if compiler is not None:
             table, reason = compiler.compile_call(self, callee, plain, parameters)
             if table is None:
-                self._warn(plain, reason)
+                self._fall_back(plain, reason)
                 return None
             self._tables.append(table)
             entry, lacking = self._search(callee, parameters)
@@ -150,9 +148,9 @@ class Kernel:
                 if source == source_of(self.py_func) and (compiler or tuple(map(parse, texts)) == plain):
                     if is_typing_error:
                         raise TypingError(message)
-                    self._warn(plain, message)
+                    self._fall_back(plain, message)
                     return None
-        self._warn(plain, self._advice(lacking or self._declaration(callee, plain)))
+        self._fall_back(plain, self._advice(lacking or self._declaration(callee, plain)))
         return None
 
     def _declaration(self, callee: Type, parameters: tuple[Type, ...]) -> str:
@@ -168,7 +166,8 @@ class Kernel:
             f"{stem}.kernels (a new file begins with `version 1`), and build again:\n    {line}"
         )
 
-    def _warn(self, parameters: tuple[Type, ...], reason: str) -> None:
+    def _fall_back(self, parameters: tuple[Type, ...], reason: str) -> None:
+        intercept_overloads(self.py_func)
         call = f"{self.__qualname__}({listed(parameters)})"
         # The kernels that a slow one calls would be compiled with it.
         if call not in self._warned and not getattr(THREAD, "is_general", False):

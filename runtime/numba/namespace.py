@@ -13,11 +13,12 @@ import numpy as np
 from .dispatcher import Dispatcher, is_disabled, jit, njit
 from .errors import ERRORS, UncompiledKernelWarning
 from .native import thread_limit
+from .overloads import overload
 from .stencils import stencil
 from .typed import Dict, List, Set
 from .types import NUMBERS, TYPES, Signature, as_dtype, from_dtype
 from .ufuncs import GeneralizedUFunc, UFunc, guvectorize, vectorize
-from .values import NUMBA_MODULES, OVERLOADS, typeof
+from .values import NUMBA_MODULES, typeof
 
 NUMBA_VERSION = "0.68.0"  # the release whose typing kernels follow
 
@@ -75,14 +76,6 @@ def objmode(*_: Any, **_types: Any) -> Any:
 
 def register_jitable(*function: Any, **_: Any) -> Any:
     return function[0] if function else register_jitable
-
-
-def overload(func: Any, *_: Any, **_options: Any) -> Any:
-    def register(selector: Any) -> Any:
-        OVERLOADS.setdefault(func, []).append(selector)
-        return selector
-
-    return register
 
 
 def intrinsic(*definition: Any, **_: Any) -> Any:

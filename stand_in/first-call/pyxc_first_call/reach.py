@@ -89,16 +89,12 @@ class Reach:
 def select_overload(stub: str, arguments: str) -> Any:
     types, values = interface("types"), interface("values")
     positional, keywords = eval("pack" + arguments, {**types.VOCABULARY, "pack": lambda *each, **named: (each, named)})
-    selectors = [
-        each for key, some in values.OVERLOADS.items() if values.constant_type(key).name == stub for each in some
-    ]
-    plain = interface("kernels").without_literals
-    for selector in selectors:
-        for convert in (plain, lambda each: each):
-            try:
-                found = selector(*map(convert, positional), **{name: convert(each) for name, each in keywords.items()})
-            except (interface("errors").NumbaError, TypeError):
-                continue
-            if found is not None:
-                return values.constant_type(found)
+    # Few selectors look at the values of constants, and the others may not know their types.
+    for convert in (interface("kernels").without_literals, lambda each: each):
+        named = {name: convert(each) for name, each in keywords.items()}
+        for function in list(values.OVERLOADS):
+            if values.constant_type(function).name == stub:
+                found = interface("overloads").select(function, list(map(convert, positional)), named)
+                if found is not None:
+                    return values.constant_type(found)
     return types.none

@@ -39,7 +39,7 @@ def is_evident(module: str, name: str, value: Any) -> bool:
         return source.is_plain_kernel(name)
     values = interface("values")
     kernel = values.kernel_of(value)
-    if kernel is None:
+    if not isinstance(kernel, interface("kernels").Kernel):
         return isinstance(values.constant_type(value), interface("types").Reference)
     origin = find_source(kernel.py_func.__globals__["__name__"])
     return origin is not None and origin.is_plain_kernel(kernel.py_func.__code__.co_qualname)

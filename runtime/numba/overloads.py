@@ -1,0 +1,73 @@
+"""`overload`. In a kernel that runs as Python, a call of such a function must reach an implementation.
+
+So once a kernel of a module has had to run that way, the module's names for them are bound to a stand-in.
+"""
+
+from __future__ import annotations
+
+from _thread import _local
+from typing import Any
+
+from .errors import NumbaError, TypingError
+from .types import Type, listed
+from .values import OVERLOADS, constant_type, is_function, typeof
+
+THREAD = _local()  # `is_general` while a kernel runs as Python
+
+
+def overload(func: Any, *_: Any, **_options: Any) -> Any:
+    def register(selector: Any) -> Any:
+        OVERLOADS.setdefault(func.__wrapped__ if isinstance(func, Overloaded) else func, []).append(selector)
+        return selector
+
+    return register
+
+
+def select(stub: Any, arguments: Any, keywords: dict[str, Type]) -> Any:
+    """The implementation for these types, or None."""
+    for selector in OVERLOADS[stub]:
+        try:
+            found = selector(*arguments, **keywords)
+        except (NumbaError, TypeError):
+            continue
+        if found is not None:
+            return found
+    return None
+
+
+class Overloaded:
+    def __init__(self, stub: Any) -> None:
+        self.__wrapped__ = stub
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.__wrapped__, name)
+
+    def __reduce__(self) -> str:
+        return str(self.__wrapped__.__qualname__)
+
+    def _pyxc_describe(self, within: tuple[Any, ...]) -> Type:
+        return constant_type(self.__wrapped__, within)
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        stub = self.__wrapped__
+        if not getattr(THREAD, "is_general", False):
+            return stub(*arguments, **keywords)
+        types = [typeof(each) for each in arguments]
+        found = select(stub, types, {name: typeof(each) for name, each in keywords.items()})
+        if found is None:
+            raise TypingError(f"No implementation of {stub.__name__} takes ({listed(types)})")
+        if found.__globals__ is not stub.__globals__:
+            intercept_overloads(found)
+        return found(*arguments, **keywords)
+
+
+def intercept_overloads(function: Any) -> None:
+    """In the module of `function`, and in those that define them."""
+    stubs = {id(stub): stub for stub in OVERLOADS if is_function(stub)}
+    if not stubs:
+        return
+    homes = {id(each.__globals__): each.__globals__ for each in (function, *stubs.values())}
+    for namespace in homes.values():
+        for name, value in list(namespace.items()):
+            if id(value) in stubs:
+                namespace[name] = vars(value).setdefault("_pyxc_stand_in", Overloaded(value))
