@@ -6,7 +6,7 @@
 // The remainder has the sign of the divisor. The quotient is taken from it, since `floor(a / b)` is one too large
 // when the division rounds up to a whole number.
 #define DEFINE_FLOORED_DIVISION(type, name, suffix)                          \
-  type pyxc_##name##_modulo(type a, type b) {                                \
+  static type name##_modulo_by_fmod(type a, type b) {                        \
     const type remainder = fmod##suffix(a, b);                               \
     if (remainder == 0) return copysign##suffix(0, b);                       \
     return (remainder < 0) == (b < 0) ? remainder : remainder + b;           \
@@ -23,6 +23,19 @@
 
 DEFINE_FLOORED_DIVISION(double, double, )
 DEFINE_FLOORED_DIVISION(long double, long_double, l)
+
+// fmod works a bit at a time. The floor of the rounded quotient is right, or is one too large and leaves an exact
+// remainder, so this gives the same bits.
+double pyxc_double_modulo(double a, double b) {
+  const double quotient = a / b;
+  if (!(fabs(quotient) < 0x1p52) || isinf(b)) return double_modulo_by_fmod(a, b);
+  const int64_t truncated = (int64_t)quotient;
+  const double remainder = fma(-(double)(truncated - (quotient < (double)truncated)), b, a);
+  if (remainder == 0) return copysign(0, b);
+  return (remainder < 0) == (b < 0) ? remainder : remainder + b;
+}
+
+long double pyxc_long_double_modulo(long double a, long double b) { return long_double_modulo_by_fmod(a, b); }
 
 // Small whole exponents are multiplied out, as in Python, so that `1j ** 2` is exactly -1.
 double _Complex pyxc_complex_power(double _Complex base, double _Complex exponent) {

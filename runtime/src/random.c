@@ -6,11 +6,12 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { WORDS = 624, MIDDLE = 397 };
+enum { WORDS = 624, MIDDLE = 397, LANES = 4 };
 
 typedef struct {
-  uint32_t words[WORDS];
-  int unread;  // of the words
+  uint32_t words[WORDS + LANES];  // those past the end repeat the first
+  uint32_t tempered[WORDS];
+  int unread;  // of those
   int is_seeded;
   int has_normal;  // normal deviates come in pairs
   double normal;
@@ -87,29 +88,27 @@ static Generator* seeded_generator(int stream) {
   return generator;
 }
 
-static uint32_t twisted(uint32_t word, uint32_t next, uint32_t distant) {
-  const uint32_t joined = (word & 0x80000000U) | (next & 0x7fffffffU);
-  return distant ^ (joined >> 1U) ^ (-(joined & 1U) & 0x9908b0dfU);
-}
+typedef uint32_t Lanes __attribute__((vector_size(LANES * sizeof(uint32_t)), aligned(sizeof(uint32_t)), may_alias));
 
 static PYXC_NOINLINE void refill(Generator* generator) {
   uint32_t* words = generator->words;
-  int index = 0;
-  for (; index < WORDS - MIDDLE; ++index) words[index] = twisted(words[index], words[index + 1], words[index + MIDDLE]);
-  for (; index < WORDS - 1; ++index) {
-    words[index] = twisted(words[index], words[index + 1], words[index + MIDDLE - WORDS]);
+  for (int index = 0; index < WORDS; index += LANES) {
+    const Lanes joined = (*(Lanes*)&words[index] & 0x80000000U) | (*(Lanes*)&words[index + 1] & 0x7fffffffU);
+    const int distant = index + MIDDLE < WORDS ? index + MIDDLE : index + MIDDLE - WORDS;
+    Lanes fresh = *(Lanes*)&words[distant] ^ (joined >> 1U) ^ (-(joined & 1U) & 0x9908b0dfU);
+    *(Lanes*)&words[index] = fresh;
+    if (index == 0) *(Lanes*)&words[WORDS] = fresh;
+    fresh ^= fresh >> 11U;
+    fresh ^= (fresh << 7U) & 0x9d2c5680U;
+    fresh ^= (fresh << 15U) & 0xefc60000U;
+    *(Lanes*)&generator->tempered[index] = fresh ^ (fresh >> 18U);
   }
-  words[index] = twisted(words[index], words[0], words[MIDDLE - 1]);
   generator->unread = WORDS;
 }
 
 PYXC_INLINE uint32_t next_word(Generator* generator) {
   if (PYXC_UNLIKELY(generator->unread == 0)) refill(generator);
-  uint32_t word = generator->words[WORDS - generator->unread--];
-  word ^= word >> 11U;
-  word ^= (word << 7U) & 0x9d2c5680U;
-  word ^= (word << 15U) & 0xefc60000U;
-  return word ^ (word >> 18U);
+  return generator->tempered[WORDS - generator->unread--];
 }
 
 PYXC_INLINE double next_uniform(Generator* generator) {
@@ -119,7 +118,7 @@ PYXC_INLINE double next_uniform(Generator* generator) {
 }
 
 // NumPy draws the high word first and keeps the low bits; Python draws the low word first and keeps the high bits.
-static uint64_t next_bits(Generator* generator, int stream, unsigned count) {
+PYXC_INLINE uint64_t next_bits(Generator* generator, int stream, unsigned count) {
   const uint64_t first = next_word(generator);
   if (stream == PYXC_RANDOM_NUMPY) {
     return (count <= 32 ? first : first << 32U | next_word(generator)) & (UINT64_MAX >> (64 - count));
@@ -144,6 +143,25 @@ uint64_t pyxc_random_below(int stream, uint64_t limit) {
   do drawn = next_bits(generator, stream, count);
   while (drawn >= limit);
   return drawn;
+}
+
+void pyxc_random_fill_uniform(double* out, int64_t count) {
+  Generator* generator = seeded_generator(PYXC_RANDOM_NUMPY);
+  for (int64_t index = 0; index < count; ++index) out[index] = next_uniform(generator);
+}
+
+void pyxc_random_fill_below(uint64_t* out, int64_t count, uint64_t limit) {
+  if (limit == 1) {
+    memset(out, 0, (size_t)count * sizeof *out);
+    return;
+  }
+  Generator* generator = seeded_generator(PYXC_RANDOM_NUMPY);
+  const unsigned bits = 64 - (unsigned)__builtin_clzll(limit - 1);
+  // A draw that is too large is overwritten, which spares a branch that could not be predicted.
+  for (int64_t index = 0; index < count;) {
+    const uint64_t drawn = out[index] = next_bits(generator, PYXC_RANDOM_NUMPY, bits);
+    index += drawn < limit;
+  }
 }
 
 // Marsaglia's polar method.

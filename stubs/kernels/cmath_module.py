@@ -114,7 +114,7 @@ def phase(z: Number) -> Any:
 
 @implements("cmath.polar")
 def polar(z: Number) -> Any:
-    return np.absolute(as_complex(z)), phase(z)
+    return abs(as_complex(z)), phase(z)
 
 
 @implements("cmath.rect")

@@ -21,3 +21,6 @@ cdef extern from *:
 
     @pure
     double kernel_rint "__builtin_rint"(double x) noexcept nogil
+
+    @pure
+    ctype kernel_reinterpret "PYXC_REINTERPRET"(ctype type, ...) noexcept nogil

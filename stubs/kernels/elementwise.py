@@ -8,6 +8,7 @@ from intrinsics import (
     Array,
     Boolean,
     Complex,
+    DType,
     Floating,
     Integer,
     Number,
@@ -16,6 +17,7 @@ from intrinsics import (
     cast,
     elementwise,
     elementwise_into,
+    fail,
     implements,
     is_constant,
     requires,
@@ -36,6 +38,8 @@ from kernels.promotion import (
     real_type,
     type_beside,
 )
+
+from runtime import kernel_reinterpret
 
 
 def operand(x: ArrayLike) -> Any:
@@ -238,6 +242,18 @@ def isrealobj(x: ArrayLike) -> bool:
 @implements("numpy.isscalar")
 def isscalar(element: ArrayLike | Text | None) -> bool:
     return isinstance(element, Number | Text)
+
+
+@implements("number.view")
+def reinterpreted(x: Number, dtype: DType) -> Any:
+    if dtype.itemsize != type_of(x).itemsize:
+        fail("a number can be viewed only as a type of the same size")
+    return kernel_reinterpret(np.uint8, x) != 0 if dtype.kind == "b" else kernel_reinterpret(dtype, x)
+
+
+@implements("number.astype")
+def converted(x: Number, dtype: DType) -> Any:
+    return cast(x, dtype)
 
 
 @implements("builtins.divmod")

@@ -4,13 +4,13 @@ import math
 from typing import Any
 
 import numpy as np
-from intrinsics import Array, Integer, List, Real, Tuple, cast, implements, requires, type_of
+from intrinsics import Array, Integer, List, Real, Tuple, cast, data_pointer, implements, requires, type_of
 from kernels import samplers
-from kernels.promotion import ArrayLike
+from kernels.promotion import ArrayLike, is_integer
 from kernels.samplers import NUMPY
 from kernels.shapes import as_shape, product
 
-from runtime import random_below, random_normal, random_seed, random_uniform
+from runtime import random_below, random_fill_below, random_fill_uniform, random_normal, random_seed, random_uniform
 
 
 def drawn(size: Integer | Tuple | None, draw: Any, dtype: Any = np.float64) -> Any:
@@ -51,7 +51,7 @@ def randn(*shape: Any) -> Any:
 @implements("numpy.random.randint")
 def randint(low: Integer, high: Integer | None = None, size: Integer | Tuple | None = None, dtype: Any = None) -> Any:
     # NumPy's stream for a narrower type is another.
-    requires(dtype is None or np.dtype(dtype).itemsize >= 4)
+    requires(dtype is None or (is_integer(np.dtype(dtype)) and np.dtype(dtype).itemsize >= 4))
     if high is None:
         low, high = 0, low
     if low >= high:
@@ -59,7 +59,13 @@ def randint(low: Integer, high: Integer | None = None, size: Integer | Tuple | N
     if dtype is None:
         dtype = np.int64 if size is not None else type_of(low + high)
     start = cast(low, np.uint64)
-    return drawn(size, lambda: start + random_below(NUMPY, cast(high, np.uint64) - start), np.dtype(dtype))
+    count = cast(high, np.uint64) - start
+    if size is None:
+        return cast(start + random_below(NUMPY, count), np.dtype(dtype))
+    offsets = np.empty(size, np.uint64)
+    random_fill_below(data_pointer(offsets), offsets.size, count)
+    offsets += start
+    return offsets.view(dtype) if np.dtype(dtype).itemsize == 8 else offsets.astype(dtype)
 
 
 @implements("numpy.random.shuffle")
@@ -151,12 +157,16 @@ def noncentral_deviate(df: float, shift: float) -> float:
 
 @implements("numpy.random.random", "numpy.random.random_sample", "numpy.random.ranf", "numpy.random.sample")
 def random(size: Integer | Tuple | None = None) -> Any:
-    return drawn(size, lambda: random_uniform(NUMPY))
+    if size is None:
+        return random_uniform(NUMPY)
+    out = np.empty(size)
+    random_fill_uniform(data_pointer(out), out.size)
+    return out
 
 
 @implements("numpy.random.uniform")
 def uniform(low: Real = 0.0, high: Real = 1.0, size: Integer | Tuple | None = None) -> Any:
-    return drawn(size, lambda: low + (np.float64(high) - np.float64(low)) * random_uniform(NUMPY))
+    return low + (np.float64(high) - np.float64(low)) * random(size)
 
 
 @implements("numpy.random.standard_normal")

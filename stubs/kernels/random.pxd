@@ -6,3 +6,5 @@ cdef extern from *:
     double random_normal "pyxc_random_normal"(int stream) noexcept nogil
     unsigned long random_bits "pyxc_random_bits"(int stream, int count) noexcept nogil
     unsigned long random_below "pyxc_random_below"(int stream, unsigned long limit) noexcept nogil
+    void random_fill_uniform "pyxc_random_fill_uniform"(double* out, long count) noexcept nogil
+    void random_fill_below "pyxc_random_fill_below"(unsigned long* out, long count, unsigned long limit) noexcept nogil

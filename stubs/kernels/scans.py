@@ -22,10 +22,13 @@ def scan_line(combine: Any, line: Array, out: Array) -> None:
 @outlined
 def scan_blocks(combine: Any, blocks: Array) -> None:
     """Along the middle of three axes, in place."""
-    for block in range(blocks.shape[0]):
-        for row in range(1, blocks.shape[1]):
-            for column in range(blocks.shape[2]):
-                blocks[block, row, column] = combine(blocks[block, row - 1, column], blocks[block, row, column])
+    for block in blocks:
+        if block.shape[1] == 1:
+            scan_line(combine, block[:, 0], block[:, 0])
+            continue
+        for row in range(1, block.shape[0]):
+            for column in range(block.shape[1]):
+                block[row, column] = combine(block[row - 1, column], block[row, column])
 
 
 def scan(combine: Any, a: Array, axis: Integer | None, dtype: Any) -> Any:

@@ -20,6 +20,10 @@ from intrinsics import (
 from kernels.elementwise import operand
 from kernels.promotion import ArrayLike, double_type, promote_types
 
+# A short filter is applied to a run of results at once, since a sum for each result would not fill a vector.
+FEW_TAPS = 64
+CACHED_RESULTS = 1024
+
 
 def signal(a: ArrayLike) -> Any:
     a = np.atleast_1d(a)
@@ -30,9 +34,21 @@ def signal(a: ArrayLike) -> Any:
     return a
 
 
+def add_by_taps(out: Array, a: Array, v: Array, first_shift: int) -> None:
+    for tap in range(len(v)):
+        offset = first_shift + tap
+        start, stop = max(-offset, 0), min(len(out), len(a) - offset)
+        if start < stop:
+            out[start:stop] += a[start + offset : stop + offset] * v[tap]
+
+
 @outlined
 def sliding_products(a: Array, v: Array, first_shift: int, count: int) -> Any:
-    out = np.empty(count, a.dtype)
+    out = np.zeros(count, a.dtype)
+    if len(v) <= FEW_TAPS:
+        for start in range(0, count, CACHED_RESULTS):
+            add_by_taps(out[start : start + CACHED_RESULTS], a, v, first_shift + start)
+        return out
     for index in range(count):
         shift = first_shift + index
         start, stop = max(-shift, 0), min(len(v), len(a) - shift)

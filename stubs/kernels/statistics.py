@@ -217,11 +217,13 @@ def count_in_even_bins(counts: Array, values: Array, weights: Array | None, edge
     for index in range(len(values)):
         value = cast(values[index], np.float64)
         if low <= value <= high:
-            # Rounding may put the estimate one bin out.
+            # Rounding may put the estimate in a neighbouring bin.
             estimate = (value - low) * scale
             place = int(estimate) if estimate < last else last
-            place -= value < edges[place]
-            place += place < last and value >= edges[place + 1]
+            while value < edges[place]:
+                place -= 1
+            while place < last and value >= edges[place + 1]:
+                place += 1
             tally(counts, place, weights, index)
 
 

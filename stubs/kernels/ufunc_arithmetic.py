@@ -58,7 +58,19 @@ def divide(x: Number, y: Number) -> Any:
     if setting("numpy_dialect") and isinstance(x, Integer) and isinstance(y, Integer):
         x = cast(x, np.float64)
     x, y = inexact_alike(x, y)
-    return operation("truediv", x, y)
+    return complex_quotient(x, y) if isinstance(x, Complex) else operation("truediv", x, y)
+
+
+def complex_quotient(x: Complex, y: Complex) -> Any:
+    """Smith's method, which scales by the larger part of the divisor."""
+    is_flat = np.fabs(y.real) >= np.fabs(y.imag)
+    larger, smaller = (y.real, y.imag) if is_flat else (y.imag, y.real)
+    first, second = (x.real, x.imag) if is_flat else (x.imag, x.real)
+    is_zero = (larger == 0) & is_flat
+    ratio = smaller / (like(1, larger) if is_zero else larger)
+    scale = like(1, larger) / (like(0, larger) if is_zero else larger + smaller * ratio)
+    turned = (second - first * ratio) * scale
+    return complex((first + second * ratio) * scale, turned if is_flat else -turned)
 
 
 @ufunc("numpy.floor_divide", "operator.floordiv", "operator.ifloordiv")
@@ -100,7 +112,10 @@ def positive(x: Number) -> Any:
 @ufunc("numpy.absolute", "numpy.abs", "builtins.abs")
 def absolute(x: Number) -> Any:
     if isinstance(x, Complex):
-        return np.hypot(x.real, x.imag)
+        # `hypot` is many times slower, and is needed only where a square is out of range.
+        squared = x.real * x.real + x.imag * x.imag
+        is_safe = (squared > like(1e-30, squared)) & (squared < like(1e30, squared))
+        return np.sqrt(squared) if is_safe else np.hypot(x.real, x.imag)
     if isinstance(x, Floating):
         return by_precision(libm_fabsf, libm_fabs, x)
     return negative(x) if type_of(x).kind == "i" and x < 0 else x
@@ -137,7 +152,7 @@ def reciprocal(x: Number) -> Any:
     x = counted(x)
     if isinstance(x, Integer):
         return x if x == 1 or x == -1 else like(0, x)
-    return operation("truediv", like(1, x), x)
+    return divide(like(1, x), x)
 
 
 def multiplied_out(x: Number, count: int) -> Any:

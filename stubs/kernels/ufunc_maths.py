@@ -195,21 +195,21 @@ def spacing(x: Real) -> Any:
     return nextafter(x, like(-math.inf if x < 0 else math.inf, x)) - x
 
 
+def larger_plus(x: Floating, y: Floating, excess: Floating) -> Any:
+    """Between equal infinities the excess is NaN."""
+    return np.maximum(x, y) + (like(0, x) if np.isnan(excess) else excess)
+
+
 @ufunc("numpy.logaddexp")
 def logaddexp(x: Real, y: Real) -> Any:
     x, y = inexact_alike(x, y)
-    return np.maximum(x, y) + log1p(exp(-distance(x, y)))
+    return larger_plus(x, y, log1p(exp(-fabs(x - y))))
 
 
 @ufunc("numpy.logaddexp2")
 def logaddexp2(x: Real, y: Real) -> Any:
     x, y = inexact_alike(x, y)
-    return np.maximum(x, y) + log1p(exp2(-distance(x, y))) * like(1.0 / math.log(2.0), x)
-
-
-def distance(x: Floating, y: Floating) -> Any:
-    """Zero between equal infinities too."""
-    return like(0, x) if x == y else fabs(x - y)
+    return larger_plus(x, y, log1p(exp2(-fabs(x - y))) * like(1.0 / math.log(2.0), x))
 
 
 @ufunc("numpy.ldexp", takes_any_integer=True)

@@ -20,6 +20,15 @@ PYXC_BEGIN_C
 #define PYXC_MINIMUM(type, a, b) PYXC_WITH_OPERANDS(type, a, b, pyxc_b < pyxc_a ? pyxc_b : pyxc_a)
 #define PYXC_MAXIMUM(type, a, b) PYXC_WITH_OPERANDS(type, a, b, pyxc_b > pyxc_a ? pyxc_b : pyxc_a)
 
+// The number of `type` that has the bits of `value`.
+#define PYXC_REINTERPRET(type, value)                               \
+  __extension__({                                                   \
+    const __typeof__(value) pyxc_bits = (value);                    \
+    type pyxc_number;                                               \
+    __builtin_memcpy(&pyxc_number, &pyxc_bits, sizeof pyxc_number); \
+    pyxc_number;                                                    \
+  })
+
 // ---- Integers
 
 // An unsigned type at least as wide as `type` and as `int`, in which arithmetic wraps.

@@ -15,6 +15,10 @@ PYXC_API double pyxc_random_normal(int stream);
 PYXC_API uint64_t pyxc_random_bits(int stream, int count);        // 1 to 64 of them
 PYXC_API uint64_t pyxc_random_below(int stream, uint64_t limit);  // which is not 0
 
+// As many calls of one of those on NumPy's stream, with less to do for each.
+PYXC_API void pyxc_random_fill_uniform(double* out, int64_t count);
+PYXC_API void pyxc_random_fill_below(uint64_t* out, int64_t count, uint64_t limit);
+
 PYXC_END_C
 
 #endif

@@ -47,6 +47,7 @@ CASES = [
     Case("np.angle(a, c)", a=Operand(("int32", *INEXACT)), c=flag()),
     Case("np.sinc(a)", a=Operand(("int64", *FLOATS, *COMPLEX), between=(-2, 2), special="nan"), tolerance=32, floor=1),
     Case("np.isposinf(a), np.isneginf(a)", a=Operand(REAL)),
+    Case("x.view(np.int64), x.view(np.uint64), x.astype(np.float32)", x=Number(("float64", "int64"))),
     Case("b in a", a=Array(), b=Number(like="a")),
     Case("not a", a=Array(extents=(0, 2), ranks=(0, 1, 2), layouts="AC", made=lambda a: a[(slice(1),) * (a.ndim - 1)])),
     Case(
