@@ -1,7 +1,4 @@
-"""Calls a module of kernels with random arguments, and prints each one that differs from NumPy.
-
-Usage: python -m properties.checking MODULE GROUP SEED COUNT PATTERN START STOP
-"""
+"""Calls a module of kernels with random arguments, and prints each one that differs from NumPy."""
 
 import faulthandler
 import importlib
@@ -78,18 +75,14 @@ def first_failure(kernel, instance, names, seed):
     return None if results else "no trial gave a result"
 
 
-def main(module_name, group, seed, count, pattern, start, stop):
+def check(module_name, group, seed, count, pattern, start, stop):
     faulthandler.enable()
     warnings.simplefilter("ignore")
     np.set_printoptions(threshold=40, precision=17, linewidth=200)
     module = importlib.import_module(module_name)
-    instances = instances_of(group, int(seed), int(count), pattern)[int(start) : int(stop)]
+    instances = instances_of(group, seed, count, pattern)[start:stop]
     for index, instance in enumerate(instances):
         print(instance, file=sys.stderr, flush=True)  # the last says what crashed
-        failure = first_failure(getattr(module, f"kernel_{index}"), instance, vars(group_module(group)), int(seed))
+        failure = first_failure(getattr(module, f"kernel_{index}"), instance, vars(group_module(group)), seed)
         if failure:
             print(f"{instance}\n  {failure}\n", flush=True)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

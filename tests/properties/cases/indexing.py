@@ -30,7 +30,10 @@ CASES = [
     Case("a[i:j], a[:i], a[j:], a[::-1], a[1:-1], a[i:j:k]", a=Array(), i=BOUND, j=BOUND, k=integer(-3, 3)),
     Case("a[i:, :j], a[:, 1:], a[:, i:].copy(), a[i:].ravel(), a.T[j:]", a=Array(ranks=(2, 3)), i=BOUND, j=BOUND),
     Case("a[..., i], a[None, i, ..., None, ::2], a[...], a[:, np.newaxis]", a=Array(ranks=(2, 3)), i=INDEX),
-    Case("a[:, None] @ a[None], a[:, None] - a[None], a[:, None].copy()", a=Array(FLOATS, (1,), special=False, layouts="C")),
+    Case(
+        "a[:, None] @ a[None], a[:, None] - a[None], a[:, None].copy()",
+        a=Array(FLOATS, (1,), special=False, layouts="C"),
+    ),
     Case("a[i], a[..., i], a[..., i, None]", a=Array(), i=indices()),
     Case("a[i, j]", a=Array(ranks=(2, 3)), i=indices(broadcasts=True), j=indices(broadcasts=True)),
     Case("a[i, :, j], a[k, :, i], a[:, k, i]", a=BLOCK, i=indices((1,)), j=indices((1,)), k=integer(-1, 0)),
