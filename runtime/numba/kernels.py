@@ -49,13 +49,6 @@ def modules_named(types: Any) -> list[str]:
     return [each.source.partition(":")[0] for each in every_part(types) if isinstance(each, Function)]
 
 
-def may_lose_writing(entry: Entry, parameters: tuple[Type, ...]) -> bool:
-    """Whether the result may be a view of a writable argument, and read-only because the parameter is."""
-    return "readonly" in entry.result.name and str(entry.parameters).count("readonly") > str(parameters).count(
-        "readonly"
-    )
-
-
 def redecorate(module: str, decorator: str, arguments: tuple[Any, ...], options: dict[str, Any], function: Any) -> Any:
     return getattr(sys.modules[module], decorator)(*arguments, **options)(function)
 
@@ -111,7 +104,7 @@ class Kernel:
         ranked: list[tuple[int, int, Entry]] = []
         for entry in self._entries((callee, *parameters)):
             apart = total_distance(entry.parameters, parameters)
-            if apart < (1 if self._signatures else NEVER) and not may_lose_writing(entry, parameters):
+            if apart < (1 if self._signatures else NEVER):
                 ranked.append((apart + distance(entry.callee, callee), len(ranked), entry))
         lacking = ""
         for apart, _, entry in sorted(ranked):

@@ -24,7 +24,7 @@ def distance(declared: Type, actual: Type, converts: bool = False) -> int:
     if isinstance(actual, Literal):
         return WIDER + distance(declared, actual.literal_type, converts)
     if isinstance(declared, Array) and isinstance(actual, Array):
-        return array_distance(declared, actual)
+        return array_distance(declared, actual, converts)
     if isinstance(declared, Scalar) and isinstance(actual, Scalar):
         return number_distance(declared.dtype, actual.dtype) if converts else NEVER
     if isinstance(declared, BaseTuple) and isinstance(actual, BaseTuple):
@@ -47,11 +47,11 @@ def total_distance(declared: Any, actual: Any, converts: bool = False) -> int:
     return sum([distance(one, other, converts) for one, other in zip(declared, actual, strict=True)])
 
 
-def array_distance(declared: Array, actual: Array) -> int:
-    if declared.dtype != actual.dtype or declared.ndim != actual.ndim or declared.mutable > actual.mutable:
+def array_distance(declared: Array, actual: Array, converts: bool) -> int:
+    if declared.dtype != actual.dtype or declared.ndim != actual.ndim or declared.layout not in ("A", actual.layout):
         return NEVER
-    if declared.layout not in ("A", actual.layout):
-        return NEVER
+    if declared.mutable > actual.mutable:
+        return UNSAFE if converts else NEVER  # the entry raises TypeError unless it is proved not to write
     return WIDER * (2 * (declared.layout != actual.layout) + (declared.mutable != actual.mutable))
 
 

@@ -3,6 +3,7 @@
 // A view flows from where it is acquired through variables, slices and the parameters of the module's C functions.
 // It is written if one of those is stored through, has an element's address taken, or goes anywhere else: to a field,
 // to Python, to a function that is called by pointer.
+#include "sema/map_operation.h"
 #include "sema/view_calls.h"
 
 namespace pyxc::sema {
@@ -70,6 +71,7 @@ class WriteFinder {
       // An array is read as a pointer into the element that holds it.
       case ExprKind::ViewElement: visit_place(*expr, expr->type->is(Kind::Array)); return;
       case ExprKind::Call: visit_call(*expr, destination); return;
+      case ExprKind::Map: visit_map(*expr); return;
       case ExprKind::Cast:
       case ExprKind::Conditional:
       case ExprKind::Block:
@@ -93,6 +95,15 @@ class WriteFinder {
       visit_place(*whole, is_written && !whole->type->is(Kind::Pointer));
     }
     for (size_t position = 1; position < place.operands.size(); ++position) visit(place.operands[position], kWritten);
+  }
+
+  void visit_map(Expr& map) {
+    using Form = checked::MapOperation::Kind;
+    const bool has_target = map.map->kind == Form::Into || map.map->kind == Form::Tabulate;
+    visit(map.body);
+    for (size_t position = 0; position < map.operands.size(); ++position) {
+      visit(map.operands[position], has_target && position == 0 ? kWritten : kOnlyRead);
+    }
   }
 
   void visit_call(Expr& call, Holder destination) {

@@ -67,7 +67,7 @@ def compile_line(reach: Reach, line: str) -> Any:
     return table
 
 
-def guesses(kernel: Any, callee: Any, parameters: Types, result: Any, reach: Reach) -> list[Types]:
+def guesses(kernel: Any, callee: Any, parameters: Types, reach: Reach) -> list[Types]:
     if kernel._kind != "call":
         return widening.other_widths(parameters, of_scalars=kernel._kind == "elementwise")
     if widening.read_only(parameters, list(range(len(parameters)))) == parameters == widening.strided(parameters):
@@ -83,9 +83,7 @@ def guesses(kernel: Any, callee: Any, parameters: Types, result: Any, reach: Rea
         # A form that compiles only by working on Python objects must not take the place of one that need not.
         options = ["--strict"] if compiles(parameters, "--strict") else []
         PROBED[key] = widening.probe(parameters, lambda types: compiles(types, *options))
-    array = interface("types").Array
-    returns_array = any(isinstance(each, array) for each in interface("matching").every_part([result]))
-    return widening.widen(parameters, *PROBED[key], returns_array)
+    return widening.widen(parameters, *PROBED[key])
 
 
 def record(kernel: Any, callee: Any, parameters: Types, table: Any, reach: Reach) -> None:
@@ -96,9 +94,8 @@ def record(kernel: Any, callee: Any, parameters: Types, table: Any, reach: Reach
         # A call that raised TypingError must do so again, and not stop the build.
         is_wrong = any(is_typing_error for *_, is_typing_error in table.refusals)
         lines.append("also " * is_wrong + call_line(kernel, name or callee, parameters))
-    entries = table.entries(interface("values").source_of(kernel.py_func))
-    if entries and TRACE == "widen" and not kernel._signatures:
-        wider = guesses(kernel, callee, parameters, entries[0].result, reach)
+    if not table.refusals and TRACE == "widen" and not kernel._signatures:
+        wider = guesses(kernel, callee, parameters, reach)
         reach.resolve_overloads(*(f"also {call_line(kernel, callee, each)}" for each in wider))
         lines += [f"also {call_line(kernel, name or callee, each)}" for each in wider]
     lines += [reach.global_line(key) for key, value in reach.values.items() if not is_evident(*key, value)]

@@ -59,11 +59,6 @@ def probe(types: Types, compiles: Callable[[Types], bool]) -> tuple[bool, list[i
     return compiles(strided(types)), unwritten + already
 
 
-def widen(types: Types, takes_strided: bool, unwritten: list[int], returns_array: bool) -> list[Types]:
-    """An instance for strided, read-only arrays serves all others, and so is the only one for a width not seen.
-
-    But a result may be a view of an argument, and must then be as writable as that is.
-    """
-    loose = strided(types) if takes_strided else types
-    forms = [read_only(loose, unwritten), loose] if returns_array else [read_only(loose, unwritten)]
-    return forms + other_widths(forms[-1], of_scalars=False)
+def widen(types: Types, takes_strided: bool, unwritten: list[int]) -> list[Types]:
+    """An instance for strided, read-only arrays serves all others, and so is the only one for a width not seen."""
+    return other_widths(read_only(strided(types) if takes_strided else types, unwritten), of_scalars=False)

@@ -18,15 +18,26 @@ TypeError: scaled() got an unexpected keyword argument 'size'
 >>> scaled(np.ones(3, np.float32))
 Traceback (most recent call last):
 TypeError: No matching definition for argument type(s) float32[::1], int64, float64
->>> scaled(np.broadcast_to(1.0, 3))
-Traceback (most recent call last):
-TypeError: No matching definition for argument type(s) readonly(float64[:]), int64, float64
 >>> [width(each) for each in (np.int8(1), 1, True, np.float32(1), 1.0, np.uint8(1), 1)]
 [-112, 400, -112, 400.0, 400.0, 400, 400]
 >>> scaled.py_func([1, 2], 2, 0.5), scaled.__name__, scaled.__doc__, scaled.signatures
 (6.5, 'scaled', 'Sums.', [(float64[:], int32, float64)])
 >>> Holder().twice(2.0)
 4.0
+
+A read-only array is accepted where it is never written.
+
+>>> fixed = np.frombuffer(np.ones(3).tobytes())
+>>> scaled(fixed), combine(fixed, np.zeros(3), np.zeros(3), np.zeros(3))
+(6.0, 12.0)
+>>> for position in range(1, 4):
+...     try:
+...         combine(*[fixed if each == position else np.zeros(3) for each in range(4)])
+...     except TypeError as error:
+...         print("read-only" in str(error))
+True
+True
+True
 
 Ufuncs are NumPy's own.
 
@@ -98,6 +109,19 @@ def scaled(values, factor=2, offset=0.0):
 @njit(["i1(i1)", "i8(i8)", "f8(f8)"])
 def width(x):
     return x * 400
+
+
+@njit
+def fill_first(values):
+    values[0] = 1
+
+
+@njit("f8(f8[::1], f8[::1], f8[::1], f8[::1])")
+def combine(source, in_place, through_view, through_call):
+    in_place += source
+    through_view.reshape(3, 1).T[:] = 2 * source[::-1]
+    fill_first(through_call[1:])
+    return (source * 3).sum() + np.sum(source)
 
 
 class Holder:

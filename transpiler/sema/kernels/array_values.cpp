@@ -100,9 +100,11 @@ Expr* box_array(Context& cx, Expr* array) {
 Expr* unbox_array(Context& cx, Expr* object, TypeRef type) {
   const Loc loc = object->loc;
   const int64_t demands = type->axes.empty() ? (type->element->is_const ? 0 : int64_t{kViewWritable}) : view_demands(type);
+  Expr* demanded = integer(cx, cx.types.int_, demands, loc);
+  cx.part<ViewNotes>().demands.insert(demanded);
   return view_call(cx, "ndarray_acquire",
                    {type_argument(cx, type, loc), object, kind_argument(cx, type, loc), item_size_argument(cx, type, loc),
-                    integer(cx, cx.types.int_, demands, loc)},
+                    demanded},
                    loc, type);
 }
 
