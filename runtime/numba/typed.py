@@ -13,7 +13,7 @@ import numpy as np
 
 from .errors import ERRORS
 from .matching import NEVER, distance
-from .types import BaseTuple, DictType, ListType, Optional, Scalar, SetType, parse, pyobject
+from .types import BaseTuple, DictType, Float, Integer, ListType, Optional, Scalar, SetType, parse, pyobject
 from .values import typeof
 
 READ, READ_VALUE, FIND, WRITE, INSERT = range(5)  # what `serve` in stubs/kernels/container_objects.py does
@@ -27,7 +27,8 @@ def converted(declared: Any, value: Any) -> Any:
     if isinstance(declared, Optional):
         return None if value is None else converted(declared.type, value)
     actual = typeof(value)
-    if actual == pyobject or distance(declared, actual, True) >= NEVER:
+    loses_fraction = isinstance(declared, Integer) and isinstance(actual, Float)
+    if loses_fraction or actual == pyobject or distance(declared, actual, True) >= NEVER:
         raise ERRORS["TypingError"](f"cannot convert {actual} to {declared}")
     if isinstance(declared, BaseTuple):
         return tuple.__new__(type(value), map(converted, declared.types, value))

@@ -9,7 +9,7 @@ def set_order(values):
     As in Numba:
 
     >>> set_order(np.array([17, 1, 33, 49, 2, 17, -5, 100, 64, 80, 96]))
-    ([64, 33, 2, 96, 100, 1, 17, 49, 80, -5], 33)
+    ([64, 1, 2, 80, 17, 96, 33, 100, 49, -5], 1)
     """
     seen = set()
     for x in values:

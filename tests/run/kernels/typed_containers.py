@@ -84,7 +84,7 @@ def cast_to_declared(x):
     ['[2]', '{2: 2.5}', '[(2.5, 1)]']
     """
     whole = List.empty_list(types.int32)
-    whole.append(x)
+    whole.append(int(x))
     table = Dict.empty(key_type=types.int64, value_type=types.float32)
     table[whole[0]] = x
     inferred = List()

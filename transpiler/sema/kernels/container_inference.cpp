@@ -113,7 +113,12 @@ Expr* admit(Context& cx, const Call& call) {
   }
   if (wanted == container.arguments) return none_value(cx, call.loc);
   if (Site* site = site_of(cx, type, call.arguments[0], call.loc)) retype(cx, *site, wanted, call.loc);
-  if (container.is_typed && !is_unknown(cx, container.arguments[0])) return none_value(cx, call.loc);
+  // As in Numba, a declared type may cost an item its precision but not its fraction.
+  const auto keeps_fraction = [](TypeRef held, TypeRef given) { return !held->is_integral() || !given->is(Kind::Float); };
+  if (container.is_typed && !is_unknown(cx, container.arguments[0]) &&
+      keeps_fraction(container.arguments.back(), named_type(cx, call.arguments.back()))) {
+    return none_value(cx, call.loc);
+  }
   reject_unsupported(call.loc,
                      fmt::format("this {} would have to hold {}", describe(cx, type), describe(cx, wanted.back())));
 }
