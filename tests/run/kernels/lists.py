@@ -174,3 +174,17 @@ def reflected(a, b):
         raise ValueError("negative")
     b[0] = len(a) - (a is not b)
     return a
+
+
+@njit("(int64[:],)")
+def iterators(values):
+    """
+    >>> iterators(np.arange(6))
+    (0, [(1, 2), (3, 4)], -1, [1, 9, 25], [])
+    >>> iterators(np.arange(0))
+    Traceback (most recent call last):
+    StopIteration
+    """
+    rest = iter(values)
+    squares = filter(lambda x: x % 2, map(lambda a, b: a * b, values, values))
+    return next(rest), list(zip(rest, rest)), next(rest, -1), list(squares), list(squares)

@@ -9,7 +9,9 @@ namespace {
 constexpr size_t kMostFrames = 200;
 
 void remark_on_objects(Context& cx, Loc loc, const std::string& reason) {
-  if (!machine(cx).remarked.insert(loc).second) return;
+  // An instance of the library takes objects only on purpose, as in boxing a list.
+  const bool is_meant = structure_of(cx, current_instance(cx)->callee)->source->is_library;
+  if (is_meant || !machine(cx).remarked.insert(loc).second) return;
   cx.remarks.push_back({Remark::Kind::Missed, loc, "kernels", "works on Python objects: " + reason});
 }
 
