@@ -21,7 +21,11 @@ PYXC_INLINE Py_ssize_t pyxc_storage_span(const pyxc_storage* storage) {
 PYXC_API void pyxc_storage_retain(const pyxc_storage* storage, Py_ssize_t start, Py_ssize_t count);
 PYXC_API void pyxc_storage_release(const pyxc_storage* storage, Py_ssize_t start, Py_ssize_t count);
 
-// Gives the items another capacity, which holds those in use.
+PYXC_INLINE void pyxc_storage_free_items(const pyxc_storage* storage, char* items) {
+  if (items != (const char*)storage->first_items) PyMem_RawFree(items);
+}
+
+// Gives the items a larger capacity.
 PYXC_API int pyxc_storage_resize(pyxc_storage* storage, Py_ssize_t capacity);
 
 // Takes the GIL if need be. Gives -1.

@@ -39,7 +39,13 @@ static void forget_references(const pyxc_storage* storage, Py_ssize_t start, Py_
 int pyxc_storage_resize(pyxc_storage* storage, Py_ssize_t capacity) {
   Py_ssize_t bytes;
   if (__builtin_mul_overflow(capacity, storage->item_size, &bytes)) return pyxc_storage_raise_memory();
-  char* items = PyMem_RawRealloc(storage->items, bytes);
+  char* const first = (char*)storage->first_items;
+  char* items = first;
+  if (storage->items && storage->items != first) {
+    items = PyMem_RawRealloc(storage->items, bytes);
+  } else if (bytes > (Py_ssize_t)sizeof storage->first_items && (items = PyMem_RawMalloc(bytes))) {
+    memcpy(items, first, sizeof storage->first_items);
+  }
   if (!items) return pyxc_storage_raise_memory();
   storage->items = items;
   forget_references(storage, storage->capacity, capacity - storage->capacity);
@@ -55,12 +61,15 @@ void pyxc_container_clear(pyxc_container handle) {
   storage->mask = storage->finger = 0;
   storage->slots = no_slots;
   pyxc_storage_release(&old, 0, pyxc_storage_span(&old));
-  PyMem_RawFree(old.items);
+  pyxc_storage_free_items(storage, old.items);
   if (old.mask != 0) PyMem_RawFree(old.slots);
 }
 
 static void destroy_storage(pyxc_owner* owner) {
-  pyxc_container_clear((pyxc_container){owner});
+  const pyxc_storage* storage = (pyxc_storage*)owner;
+  pyxc_storage_release(storage, 0, pyxc_storage_span(storage));
+  pyxc_storage_free_items(storage, storage->items);
+  if (storage->mask != 0) PyMem_RawFree(storage->slots);
   PyMem_RawFree(owner);
 }
 
@@ -227,7 +236,7 @@ int pyxc_items_permute(pyxc_container list, pyxc_container order) {
   for (Py_ssize_t index = 0; index < storage->size; ++index) {
     memcpy(items + index * storage->item_size, pyxc_storage_item(storage, indices[index]), storage->item_size);
   }
-  PyMem_RawFree(storage->items);
+  pyxc_storage_free_items(storage, storage->items);
   storage->items = items;
   storage->capacity = storage->size;
   return 0;

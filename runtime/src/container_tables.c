@@ -91,7 +91,7 @@ static int rebuild_set(pyxc_storage* set, Py_ssize_t capacity) {
     const int64_t tag = *pyxc_storage_tag(&old, index);
     if (tag & 1) memcpy(pyxc_storage_item(set, free_slot(set, tag)), pyxc_storage_item(&old, index), set->item_size);
   }
-  PyMem_RawFree(old.items);
+  pyxc_storage_free_items(set, old.items);
   return 0;
 }
 

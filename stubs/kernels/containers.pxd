@@ -26,7 +26,7 @@ cdef extern from *:
     int items_repeat "pyxc_items_repeat"(pyxc_container items, Py_ssize_t times) except -1 nogil
     void items_reverse "pyxc_items_reverse"(pyxc_container items) nogil
     int items_permute "pyxc_items_permute"(pyxc_container items, pyxc_container order) except -1 nogil
-    Py_ssize_t items_push "pyxc_items_push"(pyxc_container items) except -1 nogil
+    Py_ssize_t items_push "pyxc_items_push"(void* owner) except -1 nogil
     void items_drop_last "pyxc_items_drop_last"(pyxc_container items) nogil
 
     @pure

@@ -161,3 +161,9 @@ def parallel_indices_item(indices: ParallelIndices, turn: int) -> Tuple:
         index = (operation("cmod", turn, extent), *index)
         turn = operation("cdiv", turn, extent)
     return (turn, *index) if indices.shape else ()
+
+
+@implements("numba.literal_unroll", "numba.misc.special.literal_unroll")
+def unrolled(container: Any) -> Any:
+    """Every loop over a tuple of mixed types is unrolled anyway."""
+    return container

@@ -18,6 +18,7 @@ from intrinsics import (
     is_unknown,
     new_container,
     outlined,
+    owner_of,
     read_part,
     type_of,
     type_of_items,
@@ -59,7 +60,7 @@ def put_item(items: Any, index: Any, item: Any) -> None:
 
 def push(items: Any, item: Any) -> None:
     stored = cast(item, items.item_type)  # first, since it may raise
-    write_part(items, items_push(items.handle), 0, stored)
+    write_part(items, items_push(owner_of(items)), 0, stored)
 
 
 def wrapped(index: Any, length: Any) -> Any:

@@ -33,6 +33,8 @@ typedef struct {
   size_t mask;        // The number of slots, less one.
   uint32_t* slots;    // Of a dict: 0, or 1 more than the index of an item. Those of a set are its items.
   size_t finger;      // Of a set: where the last `pop` found its item.
+
+  uint64_t first_items[8];  // Spares a short list a second allocation.
 } pyxc_storage;
 
 #define pyxc_storage_of(handle) ((pyxc_storage*)(handle).owner)
@@ -59,8 +61,9 @@ PYXC_API void pyxc_items_reverse(pyxc_container list);
 // `order` is a list of int64: the present index of each item to be.
 PYXC_API int pyxc_items_permute(pyxc_container list, pyxc_container order);
 
-// Gives the index of a new last item.
-PYXC_INLINE Py_ssize_t pyxc_items_push(pyxc_container list) {
+// Gives the index of a new last item. It takes the bare owner, which tells the compiler that it drops no reference.
+PYXC_INLINE Py_ssize_t pyxc_items_push(void* owner) {
+  const pyxc_container list = {(pyxc_owner*)owner};
   pyxc_storage* storage = pyxc_storage_of(list);
   if (PYXC_UNLIKELY(storage->size == storage->capacity) && pyxc_items_reserve(list, 1) < 0) return -1;
   return storage->size++;

@@ -69,6 +69,12 @@ Item item_of(Context& cx, TypeRef type) {
   return item;
 }
 
+// A load rather than a call, so that the passes see which container keeps the memory alive.
+Expr* owner_of(Context& cx, const Call& call) {
+  Expr* handle = member_of(cx, call.arguments[0], 0);
+  return field(cx, handle, handle->type->record->fields.front(), call.loc);
+}
+
 // The arguments are the container, the index of an item and the constant number of a part of it.
 Expr* place_of_part(Context& cx, const Call& call) {
   const Loc loc = call.loc;
@@ -84,9 +90,7 @@ Expr* place_of_part(Context& cx, const Call& call) {
   const auto advanced = [&](Expr* pointer, Expr* by) {
     return binary(cx, types::Binary::Add, bytes, pointer, by, loc);
   };
-  // Loads rather than a call, so that the passes see which container keeps the item alive.
-  Expr* handle = member_of(cx, call.arguments[0], 0);
-  Expr* owner = cast(cx, field(cx, handle, handle->type->record->fields.front(), loc), bytes);
+  Expr* owner = cast(cx, owner_of(cx, call), bytes);
   Expr* offset = symbol(cx, cx.types.ssize, "offsetof(pyxc_storage, items)", loc);
   Expr* items = deref(cx, cast(cx, advanced(owner, offset), cx.types.pointer(bytes)), loc);
   Expr* index = convert(cx, call.arguments[1], cx.types.long_);
@@ -242,6 +246,7 @@ void add_container_intrinsics(Intrinsics& intrinsics) {
        [](Context& cx, const Call& call) {
          return storage::with_handle(cx, named_type(cx, call.arguments[0]), call.arguments[1]);
        }},
+      {"intrinsics.owner_of", storage::owner_of},
       {"intrinsics.read_part", storage::place_of_part},
       {"intrinsics.write_part", storage::write_part},
       {"intrinsics.type_of_call", storage::type_of_call},
