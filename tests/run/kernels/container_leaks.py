@@ -11,6 +11,7 @@ import doctest
 import functools
 import gc
 import importlib
+import sys
 import tracemalloc
 
 
@@ -22,6 +23,7 @@ def leaked_blocks(name):
     for turn in range(len(counts)):
         for test in doctest.DocTestFinder().find(module):
             doctest.DocTestRunner().run(test)
+        (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
         gc.collect()
         traces = tracemalloc.take_snapshot().traces
         # What a kernel allocates is traced to the example that called it.

@@ -2,7 +2,7 @@
 import heapq
 
 import numpy as np
-from numba import njit
+from numba import literal_unroll, njit
 
 
 @njit("(int64,)")
@@ -188,3 +188,21 @@ def iterators(values):
     rest = iter(values)
     squares = filter(lambda x: x % 2, map(lambda a, b: a * b, values, values))
     return next(rest), list(zip(rest, rest)), next(rest, -1), list(squares), list(squares)
+
+
+@njit("(int64,)")
+def one_display_with_two_types(n):
+    """
+    >>> one_display_with_two_types(2**60 + 1)
+    ([1152921504606846977], [0.5], 1)
+    """
+
+    def alone(x):
+        return [x for _ in range(1)]
+
+    odd = 0
+    for item in literal_unroll((n, 2.0)):
+        items = []
+        items.append(item)
+        odd += int(items[0] % 2)
+    return alone(n), alone(0.5), odd

@@ -20,10 +20,10 @@ struct Site {
 };
 
 struct Sites {
-  std::map<const Instance*, std::map<Loc, Site>> by_instance;
+  std::map<const Instance*, std::map<std::string, Site>> by_instance;
 };
 
-std::map<Loc, Site>& current_sites(Context& cx) { return cx.part<Sites>().by_instance[current_instance(cx)]; }
+std::map<std::string, Site>& current_sites(Context& cx) { return cx.part<Sites>().by_instance[current_instance(cx)]; }
 
 bool is_unknown(Context& cx, TypeRef type) { return structure_of(cx, type, "unknown") != nullptr; }
 
@@ -66,21 +66,32 @@ Site* site_of(Context& cx, TypeRef type, const Expr* container, Loc loc) {
   return candidates.size() == 1 && handle == nullptr && !parts.is_typed ? candidates[0] : nullptr;
 }
 
+// A display in an inner function, or in an unrolled loop, is another site each time that its code is copied.
+std::string place_of_display(Context& cx, Loc loc) {
+  std::string place;
+  const auto add = [&](Loc at) { place += fmt::format(" {}:{}:{}", at.file, at.line, at.column); };
+  for (const Frame* frame : machine(cx).frames) {
+    add(frame->site);
+    for (const auto& [loop, turn] : frame->unrolled_turns) place += fmt::format(" {}", turn);
+  }
+  add(loc);
+  return place;
+}
+
 // Takes the family, whether it is typed, and the items that it will start with.
 Expr* inferred_container(Context& cx, const Call& call) {
   Container container{*text_of(cx, call.arguments[0]), call.arguments[1]->integer != 0};
   const size_t count = container.family == "dict" ? 2 : 1;
-  const Loc place = call.loc;
+  const std::string place = place_of_display(cx, call.loc);
   Site& site = current_sites(cx)[place];
   site.unknowns.clear();
   for (size_t index = 0; index < count; ++index) {
-    const TypeRef unknown = structure_type(cx, {.family = "unknown",
-                                                .text = fmt::format("{}:{}:{}", place.file, place.line, place.column),
-                                                .integer = static_cast<int64_t>(index)});
+    const TypeRef unknown =
+        structure_type(cx, {.family = "unknown", .text = place, .integer = static_cast<int64_t>(index)});
     site.unknowns.push_back(unknown);
-    const Attempt* attempt = machine(cx).attempt;
-    const bool is_inferred = call.arguments.size() == 2 || (attempt != nullptr && attempt->settled.contains(unknown));
-    TypeRef type = is_inferred ? unknown_type(cx, place, static_cast<int64_t>(index)) : unknown;
+    Attempt* attempt = machine(cx).attempt;
+    TypeRef type = attempt != nullptr && attempt->settled.contains(unknown) ? attempt->settled.at(unknown) : unknown;
+    if (attempt != nullptr && type == unknown && call.arguments.size() == 2) attempt->has_unknowns = true;
     for (size_t position = 2 + index; position < call.arguments.size(); position += count) {
       const TypeRef item = stored_type(cx, call.arguments[position]->type);
       const TypeRef both = type == unknown ? item : unify(cx, type, item);
@@ -114,7 +125,9 @@ Expr* admit(Context& cx, const Call& call) {
   if (wanted == container.arguments) return none_value(cx, call.loc);
   if (Site* site = site_of(cx, type, call.arguments[0], call.loc)) retype(cx, *site, wanted, call.loc);
   // As in Numba, a declared type may cost an item its precision but not its fraction.
-  const auto keeps_fraction = [](TypeRef held, TypeRef given) { return !held->is_integral() || !given->is(Kind::Float); };
+  const auto keeps_fraction = [](TypeRef held, TypeRef given) {
+    return !held->is_integral() || !given->is(Kind::Float);
+  };
   if (container.is_typed && !is_unknown(cx, container.arguments[0]) &&
       keeps_fraction(container.arguments.back(), named_type(cx, call.arguments.back()))) {
     return none_value(cx, call.loc);
@@ -134,7 +147,6 @@ Expr* adopt_type(Context& cx, TypeRef type, TypeRef other, Loc loc) {
   for (size_t index = 0; index < wanted.size() && !is_unknown(cx, container->arguments[0]); ++index) {
     if (unify(cx, container->arguments[index], wanted[index]) != wanted[index]) return nullptr;
   }
-  // Of two that are both unknown, the later one waits for the type of the earlier.
   Site* site = site_of(cx, type, nullptr, {});
   if (site == nullptr) return nullptr;
   retype(cx, *site, wanted, loc);

@@ -257,12 +257,6 @@ void add_core_intrinsics(Intrinsics& intrinsics) {
   });
   add("zero", 1,
       [](Context& cx, const Call& call) { return blank_value(cx, type_argument_at(cx, call, 0), call.loc); });
-  add("unknown", 1, [](Context& cx, const Call& call) {
-    return type_value(cx, unknown_type(cx, call.loc, call.arguments[0]->integer), call.loc);
-  });
-  add("settle", 2, [](Context& cx, const Call& call) -> Expr* {
-    settle(cx, type_argument_at(cx, call, 0), type_argument_at(cx, call, 1));
-  });
   add("setting", 1, intrinsic_setting);
   add("isinstance", 2, intrinsic_isinstance);
   add_dtype_attributes(intrinsics);

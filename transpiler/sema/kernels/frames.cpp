@@ -93,25 +93,6 @@ void need_objects(Context& cx, Loc loc, const std::string& reason) {
   if (instance != nullptr && instance->uses_objects) remark_on_objects(cx, loc, reason);
 }
 
-TypeRef unknown_type(Context& cx, Loc loc, int64_t which) {
-  const TypeRef unknown = structure_type(
-      cx, {.family = "unknown", .text = fmt::format("{}:{}:{}", loc.file, loc.line, loc.column), .integer = which});
-  Attempt* attempt = machine(cx).attempt;
-  if (attempt == nullptr) return unknown;
-  if (attempt->settled.contains(unknown)) return attempt->settled.at(unknown);
-  attempt->has_unknowns = true;
-  return unknown;
-}
-
-void settle(Context& cx, TypeRef unknown, TypeRef type) {
-  Attempt* attempt = machine(cx).attempt;
-  if (attempt == nullptr || attempt->settled.contains(unknown) || unknown == type) {
-    reject_unsupported(top_frame(cx).site, "the type of these items cannot be inferred");
-  }
-  attempt->settled[unknown] = type;
-  throw Restart{};
-}
-
 bool attempt_step(Context& cx, Frame& frame, const std::function<void()>& step) {
   const Position position = cx;
   const size_t loops = frame.loops.size();

@@ -63,6 +63,7 @@ struct Frame {
   std::map<std::string, Binding> pinned;
   std::map<const void*, const Closure*> closures;
   std::vector<LoopExits> loops;
+  std::map<Loc, size_t> unrolled_turns;  // of each such loop that is being resolved
   Exit returns;
   bool uses_pointers = false;  // so what its names hold must live until it returns
 
@@ -141,7 +142,7 @@ Expr* choose_value(Context& cx, Frame& frame, Expr* test, const Evaluation& if_t
 
 // ---- expressions.cpp. What these give is stable.
 Expr* evaluate(Context& cx, Frame& frame, const syntax::Expr& expr);
-Expr* evaluate_test(Context& cx, Frame& frame, const syntax::Expr& expr);  // an Integer node if it is constant
+Expr* evaluate_test(Context& cx, Frame& frame, const syntax::Expr& expr);   // an Integer node if it is constant
 Exprs evaluate_all(Context& cx, Frame& frame, const syntax::Exprs& exprs);  // with `*items` spread
 Expr* closure_value(Context& cx, Frame& frame, Source source, Loc loc);
 const char* operator_name(syntax::BinaryOperator op);
@@ -204,7 +205,8 @@ struct Implementations {
 const Implementations* find_function(Context& cx, const std::string& name);  // null if there are none
 const Implementations* find_attribute(Context& cx, const std::string& name);
 Expr* library_global(Context& cx, const std::string& module, const std::string& name, Loc loc);  // null if none
-const syntax::Expr* library_definition(Context& cx, const std::string& module, const std::string& name);  // `name = ...`
+const syntax::Expr* library_definition(Context& cx, const std::string& module,
+                                       const std::string& name);       // `name = ...`
 Expr* library_value(Context& cx, const std::string& dotted, Loc loc);  // a constant, a dtype, a function or a name
 
 // ---- calls.cpp

@@ -72,9 +72,6 @@ const Instance* current_instance(Context& cx);
 Expr* stable(Context& cx, Expr* value);
 // Call this before an operation on Python objects. The instance then holds the GIL for its whole run.
 void need_objects(Context& cx, Loc loc, const std::string& reason);
-// A type of the family "unknown" for this place in the source, as for the items of `[]`; or the one settled for it.
-TypeRef unknown_type(Context& cx, Loc loc, int64_t which);
-[[noreturn]] void settle(Context& cx, TypeRef unknown, TypeRef type);  // and starts the instance again
 
 // ---- conversions.cpp
 // As an assignment to an element or a declared variable converts: any number to any other, but complex to real.

@@ -168,9 +168,11 @@ void emit_shaped_loop(Context& cx, Frame& frame, const LoopPlan& plan, Expr* ite
 
 void emit_unrolled_loop(Context& cx, Frame& frame, const LoopPlan& plan, const Exprs& items) {
   with_exit(cx, frame, &plan.facts->live_after, plan.loc, [&](Exit& after) {
-    for (Expr* item : items) {
-      if (frame.state.is_reachable) emit_turn(cx, frame, plan, after, [&] { plan.turn(item); });
+    for (size_t turn = 0; turn < items.size() && frame.state.is_reachable; ++turn) {
+      frame.unrolled_turns[plan.loc] = turn;
+      emit_turn(cx, frame, plan, after, [&] { plan.turn(items[turn]); });
     }
+    frame.unrolled_turns.erase(plan.loc);
     if (frame.state.is_reachable && plan.otherwise) plan.otherwise();
   });
 }
