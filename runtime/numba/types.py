@@ -369,6 +369,8 @@ VOCABULARY: dict[str, Any] = {
     "readonly": lambda array: array.copy(readonly=True),
     "named": lambda owner, /, **members: NamedTuple(members.values(), owner, members),
     "named_class": lambda *words: Type(f"named_class({listed(map(quoted, words))})"),
+    "member": lambda path: Type(f"member({quoted(path)})"),
+    "int_member": lambda path: Type(f"int_member({quoted(path)})"),
     "text": Literal,
     "dtype": DType,
     "type": DType,

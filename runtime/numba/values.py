@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from enum import Enum
 from types import ModuleType
 from typing import Any
 
@@ -76,6 +77,8 @@ def type_of(value: Any, is_literal: bool, is_frozen: bool, within: tuple[Any, ..
         return TYPES["slice2_type" if value.step is None else "slice3_type"]  # type: ignore[no-any-return]
     if callable(value) or isinstance(value, (ModuleType, np.dtype)):
         return static_type(value, within)
+    if isinstance(value, Enum) and is_numbered(type(value)):
+        return VOCABULARY["member"](f"{type(value).__module__}.{type(value).__qualname__}")  # type: ignore[no-any-return]
     declared = getattr(value, "_numba_type_", None)
     if isinstance(declared, Type):
         return declared
@@ -84,6 +87,12 @@ def type_of(value: Any, is_literal: bool, is_frozen: bool, within: tuple[Any, ..
         return pyobject
     kind, size, rank, layout, is_read_only = array
     return Array(SCALARS[kind + str(size)], rank, layout, is_read_only or is_frozen)
+
+
+def is_numbered(enumeration: type[Enum]) -> bool:
+    """Whether compiled code can hold its members as integers, and find it again by name."""
+    is_global = "." not in enumeration.__qualname__
+    return is_global and all([type(each.value) is int and abs(each.value) < 2**63 for each in enumeration])
 
 
 def static_type(value: Any, within: tuple[Any, ...]) -> Type:

@@ -1,6 +1,6 @@
 // The values of kernels to Python objects, and back.
-#include "sema/kernels/arrays.h"
 #include "sema/kernels/boxing.h"
+#include "sema/kernels/arrays.h"
 
 #include "sema/kernels/static_values.h"
 #include "sema/kernels/values.h"
@@ -61,7 +61,9 @@ Expr* box_structure(Context& cx, Expr* value, const Structure& known) {
   if (family == "ellipsis") return constant(cx, {.kind = checked::Constant::Kind::Ellipsis}, loc);
   if (family == "text") return str_constant(cx, known.text, loc);
   if (family == "literal") return box_number(cx, static_value(cx, value->type, loc));
-  if (family == "name" || family == "module") return imported(known.text);
+  if (family == "name" || family == "module" || family == "enumeration") return imported(known.text);
+  if (family == "member" || family == "int_member")
+    return call_object(cx, once(cx, imported(known.text)), boxed_members(cx, value), loc);
   if (family == "dtype")
     return call_object(cx, imported("numpy.dtype"), {str_constant(cx, number_name(known.argument), loc)}, loc);
   if (family == "named_class") return box_named_class(cx, known, loc);
@@ -91,13 +93,16 @@ Expr* unbox_structure(Context& cx, Expr* object, TypeRef type, const Structure& 
   };
   const auto name_of = [&](size_t index) { return str_constant(cx, known.names[index], loc); };
   if (family == "optional") return unbox_optional(cx, object, type, known.members[1]);
+  if (family == "int_member") return from_members([&](size_t) { return object; });
+  if (family == "member") return from_members([&](size_t) { return load_attribute(cx, object, "_value_", loc); });
   if (family == "vectorized" || family == "stencil") return from_members([&](size_t) { return object; });
   if (family == "function")
     return from_members([&](size_t index) { return primitive(cx, "kernel_captured", {object, name_of(index)}, loc); });
   if (family == "slice") {
     return assembled(cx, type, loc, [&](size_t index, TypeRef held) {
       Expr* which = integer_literal(cx, static_cast<int64_t>(index), loc);
-      return convert(cx, stable(cx, cast(cx, primitive(cx, "kernel_slice_part", {object, which}, loc), cx.types.long_)), held);
+      return convert(cx, stable(cx, cast(cx, primitive(cx, "kernel_slice_part", {object, which}, loc), cx.types.long_)),
+                     held);
     });
   }
   if (family == "tuple") {

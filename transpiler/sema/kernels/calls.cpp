@@ -1,6 +1,7 @@
 // Calls and attributes in kernels: which implementation or instance each one reaches.
 #include <algorithm>
 
+#include "sema/kernels/enum_members.h"
 #include "sema/kernels/frames.h"
 
 namespace pyxc::sema::kernels {
@@ -111,6 +112,8 @@ Expr* try_implementations(Context& cx, const Implementations* implementations, c
                           const Call& call) {
   if (any_argument(call, [&](const Expr* each) { return is_never(cx, each->type); })) return never_value(cx, call.loc);
   if (implementations == nullptr) return nullptr;
+  if (const std::optional<Call> plain = with_members_as_numbers(cx, name, call))
+    return unless_declined(cx, [&] { return try_implementations(cx, implementations, name, *plain); });
   if (Expr* result = first_accepting(cx, *implementations, name, call)) return result;
   if (!any_argument(call, [&](const Expr* each) { return structure_of(cx, each->type, "optional") != nullptr; })) {
     return nullptr;
@@ -294,6 +297,7 @@ Expr* attribute_of(Context& cx, Expr* value, const std::string& name, Loc loc) {
   const std::string family = family_of(cx, value->type);
   if (family == "never") return value;
   if (family == "name") return library_value(cx, structure->text + "." + name, loc);
+  if (family == "enumeration") return enumeration_member(cx, *structure, name, loc);
   if (family == "module") {
     Expr* member = load_global(cx, structure->text, name, loc);
     if (member == nullptr) reject(loc, fmt::format("the module '{}' has no '{}'", structure->text, name));

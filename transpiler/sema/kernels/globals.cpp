@@ -4,6 +4,7 @@
 
 #include "sema/kernels/declaration_file.h"
 #include "sema/kernels/frames.h"
+#include "sema/kernels/type_text.h"
 
 namespace pyxc::sema::kernels {
 namespace {
@@ -21,6 +22,7 @@ TypeRef run_time_type(Context& cx, TypeRef type) {
 // A kernel has its own copy of an array, which it may not change.
 TypeRef frozen_type(Context& cx, TypeRef type) {
   if (is_array(type)) return cx.types.ndarray(cx.types.qualified(type->element, true), type->axes);
+  if (const Structure* member = structure_of(cx, type, "int_member")) return member->members[0];
   const Structure* tuple = structure_of(cx, type, "tuple");
   if (tuple == nullptr) return type;
   Structure frozen = *tuple;
@@ -79,7 +81,7 @@ TypeRef global_type(Context& cx, const std::string& module, const std::string& n
     // Without a signature, a kernel may first be called after the program has changed a number.
     const bool may_change = integer_of_constant(cx, written) && has_declaration_file(cx) && is_only_operand(cx, name);
     if (may_change && (declared == nullptr || declared == written)) return run_time_type(cx, written);
-    if (declared == nullptr || declared == written || is_own_kernel) return written;
+    if (declared == nullptr || type_text(cx, declared) == type_text(cx, written) || is_own_kernel) return written;
   }
   if (declared != nullptr) return frozen_type(cx, run_time_type(cx, declared));
   if (found.value == nullptr) {

@@ -193,6 +193,13 @@ TypeRef named_class_type(Context& cx, std::string identity, std::vector<std::str
   return structure_type(cx, {.family = "named_class", .names = std::move(fields), .text = std::move(identity)});
 }
 
+TypeRef member_type(Context& cx, std::string enumeration, bool is_int) {
+  return structure_type(cx, {.family = is_int ? "int_member" : "member",
+                             .names = {"value"},
+                             .members = {integer_type(cx, 64, true)},
+                             .text = std::move(enumeration)});
+}
+
 TypeRef function_within(Context& cx, TypeRef kernel) {
   const Structure* known = structure_of(cx, kernel);
   if (known == nullptr) return nullptr;

@@ -8,8 +8,9 @@ namespace {
 
 // Whether the object that stands for the value is as good as the value itself. That of a container is only a copy.
 bool survives_boxing(Context& cx, TypeRef type, bool is_only_read) {
-  static const Names kImmutable = {"none",  "ellipsis", "text",     "literal", "dtype", "name",
-                                   "tuple", "slice",    "optional", "range",   "str",   "module"};
+  static const Names kImmutable = {"none", "ellipsis", "text",   "literal",    "dtype",
+                                   "name", "tuple",    "slice",  "optional",   "range",
+                                   "str",  "module",   "member", "int_member", "enumeration"};
   const Structure* structure = structure_of(cx, type);
   if (structure == nullptr) return !type->is(Kind::Pointer);
   if (structure->family == "list" || structure->family == "set" || structure->family == "dict") return is_only_read;
@@ -22,7 +23,8 @@ bool survives_boxing(Context& cx, TypeRef type, bool is_only_read) {
 bool survives_boxing(Context& cx, const Call& call, bool is_only_read) {
   const auto survives = [&](const Expr* value) { return survives_boxing(cx, value->type, is_only_read); };
   return std::all_of(call.arguments.begin(), call.arguments.end(), survives) &&
-         std::all_of(call.keywords.begin(), call.keywords.end(), [&](const auto& each) { return survives(each.second); });
+         std::all_of(call.keywords.begin(), call.keywords.end(),
+                     [&](const auto& each) { return survives(each.second); });
 }
 
 Expr* call_boxed(Context& cx, Expr* callee, const Call& call) {
@@ -40,12 +42,12 @@ Expr* call_boxed(Context& cx, Expr* callee, const Call& call) {
 
 bool has_python_attribute(const std::string& family, const std::string& name) {
   static const Names kOfArrays = {
-      "T",        "all",       "any",     "argmax",   "argmin",   "argpartition", "argsort",      "astype",   "base",
-      "byteswap", "choose",    "clip",    "compress", "conj",     "conjugate",    "copy",         "ctypes",   "cumprod",
-      "cumsum",   "data",      "diagonal", "dot",     "fill",     "flags",        "flat",         "flatten",  "imag",
-      "item",     "mT",        "max",     "mean",     "min",      "nonzero",      "partition",    "prod",     "put",
-      "ravel",    "real",      "repeat",  "reshape",  "round",    "searchsorted", "sort",         "squeeze",  "std",
-      "sum",      "swapaxes",  "take",    "tobytes",  "tolist",   "trace",        "transpose",    "var",      "view"};
+      "T",        "all",      "any",      "argmax",   "argmin", "argpartition", "argsort",   "astype",  "base",
+      "byteswap", "choose",   "clip",     "compress", "conj",   "conjugate",    "copy",      "ctypes",  "cumprod",
+      "cumsum",   "data",     "diagonal", "dot",      "fill",   "flags",        "flat",      "flatten", "imag",
+      "item",     "mT",       "max",      "mean",     "min",    "nonzero",      "partition", "prod",    "put",
+      "ravel",    "real",     "repeat",   "reshape",  "round",  "searchsorted", "sort",      "squeeze", "std",
+      "sum",      "swapaxes", "take",     "tobytes",  "tolist", "trace",        "transpose", "var",     "view"};
   static const Names kOfNumbers = {"bit_length", "bit_count", "is_integer"};
   return family == "object" || family == "text" || family == "str" || family == "dtype" ||
          (family == "array" && kOfArrays.contains(name)) || (family == "number" && kOfNumbers.contains(name));
@@ -65,12 +67,14 @@ Expr* call_on_objects(Context& cx, const std::string& name, const Call& call) {
   if (prefix == "numba" || prefix == "iteration" || prefix == "conversion") return nullptr;
   const bool only_reads = (prefix == "numpy" && !name.ends_with("shuffle")) || prefix == "builtins" || prefix == "math";
   if (!survives_boxing(cx, call, only_reads)) return nullptr;
-  need_objects(cx, call.loc, fmt::format("the library has no {}({})", name, describe_types(cx, types_of(call.arguments))));
+  need_objects(cx, call.loc,
+               fmt::format("the library has no {}({})", name, describe_types(cx, types_of(call.arguments))));
   if (call.arguments.empty() || prefix != family_of(cx, call.arguments[0]->type)) {
     return call_boxed(cx, name_value(cx, name == "operator.setattr" ? "builtins.setattr" : name, call.loc), call);
   }
   Expr* method = load_attribute(cx, as_object(cx, call.arguments[0]), name.substr(prefix.size() + 1), call.loc);
-  return call_boxed(cx, normalised(cx, method), {Exprs(call.arguments.begin() + 1, call.arguments.end()), call.keywords, call.loc});
+  return call_boxed(cx, normalised(cx, method),
+                    {Exprs(call.arguments.begin() + 1, call.arguments.end()), call.keywords, call.loc});
 }
 
 Expr* call_object_value(Context& cx, Expr* callee, const Call& call) {

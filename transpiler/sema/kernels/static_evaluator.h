@@ -38,6 +38,7 @@ class StaticEvaluator {
   TypeRef attribute(TypeRef owner, const std::string& id);
   TypeRef plain_of_kernel(const Structure& kernel);
   TypeRef plain(const syntax::Node& node);
+  TypeRef enumerators(const syntax::ClassDef& node);
   TypeRef class_value(const syntax::ClassDef& node);
   TypeRef call_plain(const Structure& callee, StaticCall call);
 

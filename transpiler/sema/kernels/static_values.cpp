@@ -19,9 +19,9 @@ struct StaticState {
 constexpr Loc kAfterEverything{.file = UINT32_MAX};
 
 bool is_library_package(const std::string& module) {
-  static const std::set<std::string> kPackages{"builtins", "cmath", "collections", "functools", "heapq", "itertools",
-                                               "math",     "numba", "numpy",       "operator",  "os",    "random",
-                                               "scipy",    "sys",   "time",        "typing"};
+  static const std::set<std::string> kPackages{"builtins",  "cmath", "collections", "enum",  "functools", "heapq",
+                                               "itertools", "math",  "numba",       "numpy", "operator",  "os",
+                                               "random",    "scipy", "sys",         "time",  "typing"};
   return kPackages.contains(module.substr(0, module.find('.')));
 }
 
@@ -191,6 +191,32 @@ TypeRef StaticEvaluator::plain(const syntax::Node& node) {
   return structure_type(cx_, {.family = "plain", .integer = where_->number, .source = &found->second->source});
 }
 
+// Null unless the class holds only members whose numbers are written out, since nothing checks these later.
+TypeRef StaticEvaluator::enumerators(const syntax::ClassDef& node) {
+  std::map<std::string, TypeRef> numbers;
+  int64_t highest = 0;
+  for (const syntax::Stmt* each : node.body) {
+    if (each->is<syntax::ExprStmt>()) continue;
+    const auto* assignment = each->as<syntax::Assign>();
+    const auto* target =
+        assignment != nullptr && assignment->targets.size() == 1 ? assignment->targets[0]->as<syntax::Name>() : nullptr;
+    if (target == nullptr || target->id.starts_with('_')) return nullptr;
+    const auto* made = assignment->value->as<syntax::Call>();
+    const bool is_next = made != nullptr && evaluate(*made->function) == dotted_value(cx_, "enum.auto");
+    const TypeRef value = is_next ? static_operation(cx_, syntax::BinaryOperator::Add, integer_constant(cx_, highest),
+                                                     integer_constant(cx_, 1))
+                                  : static_type_expression(cx_, *assignment->value, "");
+    const std::optional<int64_t> number = integer_of_constant(cx_, value);
+    if (!number) return nullptr;
+    highest = numbers.empty() ? *number : std::max(highest, *number);
+    numbers[target->id] = value;
+  }
+  return node.decorators.empty() ||
+                 (node.decorators.size() == 1 && evaluate(*node.decorators[0]) == dotted_value(cx_, "enum.unique"))
+             ? mapping_value(cx_, numbers)
+             : nullptr;
+}
+
 TypeRef StaticEvaluator::class_value(const syntax::ClassDef& node) {
   const std::string& module = where_->module->name;
   const TypeRef base = node.bases.size() == 1 ? evaluate(*node.bases[0]) : opaque();
@@ -198,6 +224,14 @@ TypeRef StaticEvaluator::class_value(const syntax::ClassDef& node) {
   const std::string identity = module + ":" + prefix + node.name.text;
   if (const Structure* inherited = structure_of(cx_, base, "named_class"))
     return named_class_type(cx_, identity, inherited->names);
+  const bool is_int = base == dotted_value(cx_, "enum.IntEnum");
+  if (prefix.empty() && (is_int || base == dotted_value(cx_, "enum.Enum"))) {
+    if (const TypeRef numbers = enumerators(node))
+      return structure_type(cx_, {.family = "enumeration",
+                                  .text = module + "." + node.name.text,
+                                  .integer = is_int ? 1 : 0,
+                                  .argument = numbers});
+  }
   if (base != dotted_value(cx_, "typing.NamedTuple"))
     return prefix.empty() ? family_value(cx_, "class", module + "." + node.name.text) : opaque();
   std::vector<std::string> fields;

@@ -13,10 +13,12 @@
 // | plain      | `source`: a function that is no kernel; `integer`: its namespace  |
 // | class      | `text`: the dotted name of a class                                |
 // And these reach kernels:
-// | named_class  | `text` and `names`, as those of its instances                   |
-// | vectorized   | `kernel`; `text`: the layout, if it is generalized              |
-// | stencil      | `kernel`; `argument`: a mapping of its options                  |
-// | overloaded   | `text`: the identity of a function that has an `@overload`      |
+// | named_class | `text` and `names`, as those of its instances                    |
+// | enumeration | `text`, dotted; `argument`: a mapping; `integer`: it is an IntEnum |
+// | member      | `value`; `text`: its enumeration. Of an IntEnum, "int_member".   |
+// | vectorized  | `kernel`; `text`: the layout, if it is generalized               |
+// | stencil     | `kernel`; `argument`: a mapping of its options                   |
+// | overloaded  | `text`: the identity of a function that has an `@overload`       |
 // The signatures of a function are a tuple in its `argument`.
 #pragma once
 
@@ -83,6 +85,7 @@ Structure kernel_structure(Context& cx, const UserFunction& function, const std:
 TypeRef vectorized_type(Context& cx, TypeRef function, const std::string& layout);
 TypeRef stencil_type(Context& cx, TypeRef function, const std::map<std::string, TypeRef>& options);
 TypeRef named_class_type(Context& cx, std::string identity, std::vector<std::string> fields);
+TypeRef member_type(Context& cx, std::string enumeration, bool is_int);
 TypeRef function_within(Context& cx, TypeRef kernel);  // itself, or what a vectorized or stencil wraps; else null
 const Types& kernels_made(Context& cx);                // by `jit`, `vectorize` and `guvectorize`, in order
 void report_typing_error(Context& cx, const TypingError& error);  // an error, or a warning if it is unsupported

@@ -148,6 +148,7 @@ TypeRef construct_named(Context& cx, const std::string& identity, const StaticCa
 TypeRef construct_from_text(Context& cx, const std::string& name, const std::string& text, const StaticCall& call,
                             const std::string& home) {
   if (name == "text" || name == "module" || name == "overloaded") return family_value(cx, name, text);
+  if (name == "member" || name == "int_member") return member_type(cx, text, name == "int_member");
   if (name == "name") return dotted_value(cx, text);
   if (name == "function") return construct_function(cx, text, call, home);
   if (name == "named") return construct_named(cx, text, call);

@@ -89,6 +89,8 @@ std::string structure_text(Context& cx, TypeRef type, const Structure& known) {
   const std::string& family = known.family;
   if (family == "none" || family == "ellipsis") return family;
   if (family == "str") return "unicode_type";
+  if (family == "enumeration") return "name(" + in_quotes(known.text) + ")";
+  if (family == "member" || family == "int_member") return family + "(" + in_quotes(known.text) + ")";
   if (family == "tuple") return tuple_text(cx, known);
   if (family == "function") return function_text(cx, known);
   if (family == "literal") return "literal(" + option_text(cx, type) + ")";
