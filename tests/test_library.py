@@ -19,20 +19,31 @@ def build(pyxc, *sources):
     pyxc("build", "--strict", *sources, "-o", ".", CFLAGS=os.environ.get("CFLAGS", "-O0"))
 
 
-@pytest.mark.parametrize("group", GROUPS)
-def test_agrees_with_numpy(pyxc, request, group):
+def compare(pyxc, request, group, is_kernel):
     seed, count, pattern = (request.config.getoption(f"--library-{name}") for name in ("seed", "instances", "cases"))
-    instances = instances_of(group, seed, count, pattern)
+    instances = instances_of(group, is_kernel, seed, count, pattern)
     failures = []
     for start in range(0, len(instances), KERNELS_PER_MODULE):
         name, stop = f"{group}_{start}", start + KERNELS_PER_MODULE
-        build(pyxc, pyxc.write(f"source/{name}.py", module_source(instances[start:stop])))
-        check = f"from properties.checking import check; check{name, group, seed, count, pattern, start, stop}"
-        for prelude in [WITHOUT_SCIPY] + [WITHOUT_NUMPYS_BLAS] * (group == "linear_algebra"):
+        build(pyxc, pyxc.write(f"source/{name}{instances[0].SUFFIX}", module_source(instances[start:stop])))
+        check = (
+            f"from properties.checking import check; check{name, group, is_kernel, seed, count, pattern, start, stop}"
+        )
+        for prelude in [WITHOUT_SCIPY] + [WITHOUT_NUMPYS_BLAS] * (is_kernel and group == "linear_algebra"):
             done = pyxc.run(pyxc.python, "-c", prelude + check, expect=None, PYTHONPATH=str(TESTS), OMP_NUM_THREADS="1")
             failures.append(done.stdout + (done.stderr[-2000:] if done.returncode != 0 else ""))
     if any(failures):
         pytest.fail("".join(failures), pytrace=False)
+
+
+@pytest.mark.parametrize("group", GROUPS)
+def test_kernels_agree_with_numpy(pyxc, request, group):
+    compare(pyxc, request, group, is_kernel=True)
+
+
+@pytest.mark.parametrize("group", ["ufuncs", "elementwise", "reductions", "statistics", "linear_algebra"])
+def test_array_expressions_agree_with_numpy(pyxc, request, group):
+    compare(pyxc, request, group, is_kernel=False)
 
 
 def test_every_function_has_a_case():

@@ -27,7 +27,6 @@ from intrinsics import (
 )
 from kernels.promotion import (
     ArrayLike,
-    adopted,
     dtype_of,
     inexact,
     is_weak,
@@ -57,9 +56,7 @@ def mapped(out: Array | None, function: Any, *operands: Any) -> Any:
 def where(condition: ArrayLike, x: ArrayLike, y: ArrayLike) -> Any:
     x, y = operand(x), operand(y)
     dtype = np.result_type(x, y)
-    return elementwise(
-        lambda test, a, b: cast(a, dtype) if test else cast(b, dtype), operand(condition), adopted(x, y), adopted(y, x)
-    )
+    return elementwise(lambda test, a, b: cast(a, dtype) if test else cast(b, dtype), operand(condition), x, y)
 
 
 @implements("numpy.select")

@@ -6,7 +6,6 @@ import numpy as np
 from intrinsics import (
     Array,
     Constant,
-    Floating,
     Integer,
     Real,
     Text,
@@ -23,6 +22,7 @@ from intrinsics import (
 )
 from kernels.products import blas_kind
 from kernels.promotion import ArrayLike, like, mean_type, promote_types, real_type
+from kernels.ufunc_maths import times_power_of_two
 
 import runtime
 
@@ -111,12 +111,6 @@ def det(a: Array) -> Any:
         product = times_power_of_two(product, -shift[0]) * times_power_of_two(pivot, -shift[1])
         exponent += shift[0] + shift[1]
     return times_power_of_two(product, exponent) + like(0, product)
-
-
-def times_power_of_two(x: Any, exponent: Integer) -> Any:
-    if isinstance(x, Floating):
-        return np.ldexp(x, exponent)
-    return like(complex(np.ldexp(x.real, exponent), np.ldexp(x.imag, exponent)), x)
 
 
 @implements("numpy.linalg.cholesky")

@@ -10,6 +10,7 @@ from intrinsics import (
     Number,
     cast,
     data_pointer,
+    elementwise,
     fail,
     implements,
     outlined,
@@ -106,7 +107,7 @@ def matmul_in_place(a: Array, b: Array) -> Any:
 def dot(a: ArrayLike, b: ArrayLike, out: Array | None = None) -> Any:
     a, b = operand(a), operand(b)
     if isinstance(a, Number) or isinstance(b, Number) or a.ndim == 0 or b.ndim == 0:
-        return delivered(np.multiply(a, b), out)
+        return delivered(elementwise(np.multiply, a, b), out)
     requires(a.ndim == 1 or b.ndim <= 2)
     return matmul(a, b, out)
 
@@ -142,7 +143,7 @@ def with_rank(a: Array, rank: int) -> Any:
 def kron(a: ArrayLike, b: ArrayLike) -> Any:
     a, b = operand(a), operand(b)
     if isinstance(a, Number) or isinstance(b, Number):
-        return np.multiply(a, b)
+        return elementwise(np.multiply, a, b)
     rank = max(a.ndim, b.ndim)
     requires(0 < rank <= 4)
     a, b = with_rank(a, rank), with_rank(b, rank)

@@ -4,8 +4,9 @@ import math
 from typing import Any
 
 import numpy as np
-from intrinsics import Array, Complex, Floating, Integer, Number, Real, cast, elementwise, implements, ufunc
-from kernels.promotion import inexact, inexact_alike, like
+from intrinsics import Array, Complex, Floating, Integer, Number, Real, cast, elementwise, implements, requires, ufunc
+from kernels.elementwise import mapped
+from kernels.promotion import dtype_of, inexact, inexact_alike, is_inexact, like
 from kernels.ufunc_arithmetic import by_precision
 
 import runtime
@@ -212,8 +213,15 @@ def logaddexp2(x: Real, y: Real) -> Any:
     return larger_plus(x, y, log1p(exp2(-fabs(x - y))) * like(1.0 / math.log(2.0), x))
 
 
-@ufunc("numpy.ldexp", takes_any_integer=True)
-def ldexp(x: Real, exponent: Integer) -> Any:
+@implements("numpy.ldexp")
+def ldexp(x1: Array | Real, x2: Array | Integer, out: Array | None = None) -> Any:
+    requires(dtype_of(x1).kind != "c" and not is_inexact(dtype_of(x2)))
+    return mapped(out, times_power_of_two, x1, x2)
+
+
+def times_power_of_two(x: Number, exponent: Integer) -> Any:
+    if isinstance(x, Complex):
+        return complex(times_power_of_two(x.real, exponent), times_power_of_two(x.imag, exponent))
     x = inexact(x)
     beyond_any_float = 5000
     limited = min(max(cast(exponent, np.int64), -beyond_any_float), beyond_any_float)

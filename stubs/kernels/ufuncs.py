@@ -18,6 +18,7 @@ from intrinsics import (
     implements,
     is_readonly,
     requires,
+    setting,
     static_range,
 )
 from kernels.promotion import adopted, dtype_of, is_integer, kind_rank
@@ -37,13 +38,19 @@ def settled(ufunc: Any, operands: Any) -> Any:
     return adopted(x, y), adopted(y, x)
 
 
+def lowers_kind(result: Any, stored: Any) -> bool:
+    """A kernel may store a signed result as unsigned, since there even `uint8_array + 1` is signed."""
+    loses_sign = setting("numpy_dialect") and result.kind == "i" and stored.kind == "u"
+    return loses_sign or kind_rank(result) > kind_rank(stored)
+
+
 def store_results(ufunc: Any, out: Any, element: Any, operands: Any) -> Any:
     if is_readonly(out):
         fail(f"the output of ufunc '{ufunc.name}' is read-only")
 
     def checked(*numbers: Any) -> Any:
         result = element(*numbers)
-        if kind_rank(dtype_of(result)) > kind_rank(out.dtype):
+        if lowers_kind(dtype_of(result), out.dtype):
             fail(f"cannot cast the output of ufunc '{ufunc.name}' from {dtype_of(result).name} to {out.dtype.name}")
         return result
 

@@ -9,16 +9,9 @@ import zlib
 import numpy as np
 
 from properties.inputs import Trial
-from properties.model import IMPORTS, function_source, group_module, instances_of
+from properties.model import IMPORTS, group_module, instances_of, outcome
 
 TRIALS = 40
-
-
-def outcome(function, arguments):
-    try:
-        return function(*arguments)
-    except Exception as error:
-        return error
 
 
 def difference(actual, expected, case):
@@ -50,11 +43,11 @@ def difference(actual, expected, case):
 
 def drawn(instance, seed):
     trial = Trial(np.random.default_rng(seed), instance.types)
-    return [instance.case.parameters[name].draw(trial, each) for name, each in instance.types.items()]
+    return [instance.passed(instance.case.parameters[name].draw(trial, each)) for name, each in instance.types.items()]
 
 
 def first_failure(kernel, instance, names, seed):
-    exec(IMPORTS + function_source("reference", instance.types, instance.expect), names)
+    exec(IMPORTS + instance.reference(), names)
     results = 0
     for trial in range(TRIALS):
         trial_seed = (seed, zlib.crc32(str(instance).encode()), trial)
@@ -75,14 +68,14 @@ def first_failure(kernel, instance, names, seed):
     return None if results else "no trial gave a result"
 
 
-def check(module_name, group, seed, count, pattern, start, stop):
+def check(module_name, group, is_kernel, seed, count, pattern, start, stop):
     faulthandler.enable()
     warnings.simplefilter("ignore")
     np.set_printoptions(threshold=40, precision=17, linewidth=200)
     module = importlib.import_module(module_name)
-    instances = instances_of(group, seed, count, pattern)[start:stop]
+    instances = instances_of(group, is_kernel, seed, count, pattern)[start:stop]
     for index, instance in enumerate(instances):
         print(instance, file=sys.stderr, flush=True)  # the last says what crashed
-        failure = first_failure(getattr(module, f"kernel_{index}"), instance, vars(group_module(group)), seed)
+        failure = first_failure(getattr(module, f"instance_{index}"), instance, vars(group_module(group)), seed)
         if failure:
             print(f"{instance}\n  {failure}\n", flush=True)

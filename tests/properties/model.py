@@ -5,13 +5,23 @@ import importlib
 import itertools
 import random
 import re
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
+
+import numpy as np
 
 from properties.inputs import Type
 
 GROUPS = sorted(path.stem for path in (Path(__file__).parent / "cases").glob("*.py"))
 IMPORTS = "import cmath\nimport math\nimport random\n\nimport numpy as np\n"
+C_TYPES = {
+    "bool": "bint",
+    "float32": "float",
+    "float64": "double",
+    "complex64": "float complex",
+    "complex128": "double complex",
+}
 OPERATORS = {
     **{"Add": "add", "Sub": "sub", "Mult": "mul", "Div": "truediv", "FloorDiv": "floordiv", "Mod": "mod"},
     **{"Pow": "pow", "LShift": "lshift", "RShift": "rshift", "BitAnd": "and_", "BitOr": "or_", "BitXor": "xor"},
@@ -84,6 +94,13 @@ def spelt(code, expect):
     return pairs
 
 
+def outcome(function, arguments):
+    try:
+        return function(*arguments)
+    except Exception as error:
+        return error
+
+
 def function_source(name, parameters, code):
     *statements, result = ast.parse(code).body
     lines = [*"\n".join(map(ast.unparse, statements)).splitlines(), "return " + ast.unparse(result)]
@@ -92,28 +109,84 @@ def function_source(name, parameters, code):
 
 @dataclass
 class Instance:
+    """As a kernel."""
+
     case: Case
     code: str
     expect: str
     types: dict
 
-    def kernel(self, name):
+    SUFFIX = ".py"
+    PREAMBLE = IMPORTS + "from numba import njit\n"
+
+    def source(self, name):
         signature = "".join(f"{each}, " for each in self.types.values())
         return f'@njit("({signature})")\n' + function_source(name, self.types, self.code)
 
+    def reference(self):
+        return function_source("reference", self.types, self.expect)
+
+    def passed(self, value):
+        return value
+
     def __str__(self):
         return f"{self.code}  with  " + ", ".join(f"{name}: {each}" for name, each in self.types.items())
+
+
+class Expression(Instance):
+    """On memoryviews and C numbers, where NumPy's own promotion holds."""
+
+    SUFFIX = ".pyx"
+    PREAMBLE = IMPORTS + "from libc.stdint cimport *\n"
+
+    def is_possible(self):
+        """Whether it has an array, and NumPy takes its types."""
+        ranks = [each.rank for each in self.types.values()]
+        if not any(ranks) or 0 in ranks or "uint64" in map(str, self.types.values()):
+            return False
+        names = {}
+        exec(IMPORTS + self.reference(), names)
+        ones = [self.passed(np.ones((3,) * (each.rank or 0), each.dtype)) for each in self.types.values()]
+        with warnings.catch_warnings(action="ignore"):
+            error = outcome(names["reference"], ones)
+        return not isinstance(error, TypeError | AttributeError)
+
+    def on_arrays(self):
+        """An operator makes an array of a memoryview, which NumPy's functions then leave to the library."""
+        arrays = {name: each.dtype for name, each in self.types.items() if each.rank}
+        made = (f"{name} = {name}_ > 0" if dtype == "bool" else f"{name} = +{name}_" for name, dtype in arrays.items())
+        return "\n".join([*made, self.code])
+
+    def source(self, name):
+        parameters = []
+        for parameter, each in self.types.items():
+            element = C_TYPES.get(each.dtype, f"{each.dtype}_t")
+            if each.rank:
+                axes = ", ".join(":" * each.rank)
+                parameters.append(f"{'uint8_t' if each.dtype == 'bool' else element}[{axes}] {parameter}_")
+            else:
+                parameters.append(f"{element} {parameter}")
+        return function_source(name, parameters, self.on_arrays())
+
+    def reference(self):
+        parameters = (name + "_" * bool(each.rank) for name, each in self.types.items())
+        return function_source("reference", parameters, self.on_arrays())
+
+    def passed(self, value):
+        return value.item() if value.ndim == 0 else value.view("uint8") if value.dtype == bool else value
 
 
 def group_module(group):
     return importlib.import_module(f"properties.cases.{group}")
 
 
-def instances_of(group, seed, count, pattern):
-    found = (instance for case in group_module(group).CASES for instance in case.instances(seed, count))
+def instances_of(group, is_kernel, seed, count, pattern):
+    found = [instance for case in group_module(group).CASES for instance in case.instances(seed, count)]
+    if not is_kernel:
+        found = list(filter(Expression.is_possible, (Expression(**vars(each)) for each in found)))
     return list({str(each): each for each in found if re.search(pattern, each.code)}.values())
 
 
 def module_source(instances):
-    kernels = (instance.kernel(f"kernel_{index}") for index, instance in enumerate(instances))
-    return "\n\n".join([IMPORTS + "from numba import njit\n", *kernels])
+    functions = (instance.source(f"instance_{index}") for index, instance in enumerate(instances))
+    return "\n\n".join([instances[0].PREAMBLE, *functions])

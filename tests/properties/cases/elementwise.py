@@ -29,11 +29,11 @@ CASES = [
     Case(["np.round(a)", "np.around(a)", "a.round()"], a=Array(NUMBERS)),
     Case("np.round(a, n)", a=Operand(INEXACT, between=(-900, 900)), n=integer(-2, 3)),
     Case(
-        "np.round(a, n, a)",
-        expect="a[...] = np.round(a, n); a",
+        "np.round(a, n)",
         a=Array(INTEGERS, between=(-120, 120), special=False),
         n=integer(-2, 1),
     ),
+    Case("np.round(a, 1, a)", a=Array(FLOATS)),
     Case("np.isclose(a, b, 0.2, 1.0, c)", a=Array(NUMBERS), b=Operand(INEXACT), c=flag()),
     Case("np.allclose(a, a + 1e-9), np.allclose(a, a, equal_nan=True), np.allclose(a, 1)", a=Array(FLOATS)),
     Case(
