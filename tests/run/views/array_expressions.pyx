@@ -154,6 +154,16 @@ def as_before(double[:] a, double[:] b, other):
     return a + other, np.sum(np.sqrt(b) * 2), np.log(a) * 2, a is b
 
 
+def through_asarray(double[:, :] a, double[:] b):
+    """
+    >>> through_asarray(np.eye(2), np.array([1.0, 2.0])).tolist()
+    [[3.0, 2.0], [1.0, 4.0]]
+    >>> through_asarray(np.ones((2, 3)).T, np.ones(2)).flags.f_contiguous
+    True
+    """
+    return np.asarray(a) * 2 + b
+
+
 def halves(double[:] a):
     """
     >>> [each.tolist() for each in halves(np.array([4.0]))]

@@ -171,7 +171,7 @@ class Surveyor {
     for (const syntax::Keyword& keyword : call.keywords) {
       if (keyword.name.empty()) return {};
     }
-    const ArraySurvey whole = operation_on(operands, is_native);
+    const ArraySurvey whole = operation_on(operands, is_native, name == "numpy.asarray" ? 0 : 1);
     if (whole.form == Form::General) return is_pure_array_call(name, call) ? whole : ArraySurvey{};
     return whole.form == Form::Native && !has_object_receiver && is_library_name(cx_, name) ? whole : ArraySurvey{};
   }
@@ -263,7 +263,7 @@ bool is_pure_array_call(const std::string& name, const syntax::Call& call) {
   // By the number of arguments, beyond which would come `out`.
   static const std::vector<std::set<std::string_view>> kElementwise = {
       {},
-      {"abs",   "absolute", "arccos",  "arccosh", "arcsin",     "arcsinh", "arctan",   "arctanh", "cbrt",    "ceil",
+      {"abs", "asarray",   "absolute", "arccos",  "arccosh", "arcsin",     "arcsinh", "arctan",   "arctanh", "cbrt",    "ceil",
        "cos",   "cosh",     "deg2rad", "degrees", "exp",        "exp2",    "expm1",    "fabs",    "floor",   "isfinite",
        "isinf", "isnan",    "log",     "log10",   "log1p",      "log2",    "negative", "rad2deg", "radians", "rint",
        "sign",  "sin",      "sinh",    "sqrt",    "reciprocal", "square",  "tan",      "tanh",    "trunc"},

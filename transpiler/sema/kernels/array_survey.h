@@ -33,7 +33,7 @@ std::string numpy_name(Context& cx, const syntax::Expr& expr);  // "numpy.linalg
 syntax::Exprs index_entries(const syntax::Subscript& subscript);
 Expr* resolve_quietly(Context& cx, const syntax::Expr& expr);  // only to learn its type
 
-// Whether this call of a function or a method only reads its arguments, and gives a new array or a number.
+// Whether this call of a function or a method only reads its arguments.
 bool is_pure_array_call(const std::string& name, const syntax::Call& call);
 
 }  // namespace pyxc::sema::kernels
