@@ -135,9 +135,20 @@ static PyObject* export_tensor(PyObject* object) {
   return capsule;
 }
 
+// PyTorch may put off negating a tensor, as in `z.conj().imag`, and then exports the memory as it is.
+static int is_lazily_negated(PyObject* object) {
+  if (!PyObject_HasAttrString(object, "is_neg")) return 0;
+  PyObject* answer = PyObject_CallMethod(object, "is_neg", NULL);
+  const int is_negated = answer == Py_True;
+  Py_XDECREF(answer);
+  PyErr_Clear();
+  return is_negated;
+}
+
 // The capsule is kept and not consumed, so that its own destructor frees the tensor.
 static int read_tensor(PyObject* object, found_array* found) {
   pyxc_slice* slice = &found->slice;
+  if (is_lazily_negated(object)) return refuse_array(object, "it is negated lazily; call resolve_neg() on it");
   PyObject* capsule = export_tensor(object);
   if (!capsule) return -1;
   slice->owner = pyxc_owner_of_object(capsule, "", 0);

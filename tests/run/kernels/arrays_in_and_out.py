@@ -21,6 +21,11 @@ class OldTensor(Tensor):
         return self.array.__dlpack__()
 
 
+class NegatedTensor(Tensor):
+    def is_neg(self):
+        return True
+
+
 @njit("(f8[:, :],)")
 def doubled(a):
     """
@@ -32,12 +37,12 @@ def doubled(a):
     >>> a.tolist()
     [[0.0, 8.0, 32.0], [24.0, 16.0, 40.0]]
     >>> a.flags.writeable = False
-    >>> for refused in (a, Tensor(a), a.astype(">f8"), np.ma.array(a.copy()), Tensor(a.astype("f2"))):
+    >>> for refused in (a, Tensor(a), a.astype(">f8"), np.ma.array(a.copy()), Tensor(a.astype("f2")), NegatedTensor(-a)):
     ...     try:
     ...         doubled(refused)
     ...     except TypeError:
     ...         print("refused", end=";")
-    refused;refused;refused;refused;refused;
+    refused;refused;refused;refused;refused;refused;
     """
     for i, j in np.ndindex(a.shape):
         a[i, j] *= 2
