@@ -8,6 +8,7 @@ from intrinsics import (
     DType,
     Integer,
     Number,
+    Text,
     allocate,
     as_dtype,
     assume_layout,
@@ -31,6 +32,7 @@ from kernels.shapes import (
     filled,
     inserted,
     is_constant_tuple,
+    is_contiguous,
     packed_strides,
     replaced,
     shape_argument,
@@ -174,6 +176,24 @@ def as_strided(x: Array, shape: Any = None, strides: Any = None) -> Any:
     return strided_view(x, 0, x.shape if shape is None else as_shape(shape), as_shape(strides))
 
 
+@implements("numpy.lib.stride_tricks.sliding_window_view")
+def sliding_window_view(x: Array, window_shape: Any, axis: Any = None) -> Any:
+    window = as_shape(window_shape)
+    axes = tuple(k for k in static_range(x.ndim)) if axis is None else as_shape(axis)
+    if len(axes) != len(window):
+        fail("the window needs one extent for each of its axes")
+    shape, strides = x.shape, x.strides
+    for k in static_range(len(window)):
+        place = checked_axis(axes[k], x.ndim)
+        if window[k] < 0:
+            raise ValueError("`window_shape` cannot contain negative values")
+        if window[k] > shape[place]:
+            raise ValueError("window shape cannot be larger than input array shape")
+        shape = (*replaced(shape, place, shape[place] - window[k] + 1), window[k])
+        strides = (*strides, x.strides[place])
+    return strided_view(x, 0, shape, strides, readonly=True)
+
+
 # ---- The order of axes, and of the elements along them
 
 
@@ -242,6 +262,25 @@ def fliplr(m: Any) -> Any:
     return np.asarray(m)[:, ::-1]
 
 
+@implements("numpy.rot90")
+def rot90(m: Any, k: Integer = 1) -> Any:
+    a = assume_layout(np.asarray(m), "A")
+    for _ in range(k % 4):
+        a = swapaxes(fliplr(a), 0, 1)
+    return a
+
+
+@implements("numpy.trim_zeros")
+def trim_zeros(filt: Array, trim: Text = "fb") -> Any:
+    requires(filt.ndim == 1 and (trim == "fb" or trim == "f" or trim == "b"))
+    start, end = 0, len(filt)
+    while trim != "b" and start < end and filt[start] == 0:
+        start += 1
+    while trim != "f" and start < end and filt[end - 1] == 0:
+        end -= 1
+    return filt[start:end]
+
+
 # ---- Types
 
 
@@ -261,6 +300,15 @@ def view(a: Array, dtype: Any = None) -> Any:
         raise ValueError("When changing to a larger dtype, its size must be a divisor of the bytes in the last axis")
     shape = (*a.shape[:-1], row // wanted.itemsize)
     return strided_view(a, 0, shape, (*a.strides[:-1], wanted.itemsize), "C" if layout(a) == "C" else "A", wanted)
+
+
+@implements("numpy.frombuffer")
+def frombuffer(buffer: Array, dtype: DType = np.float64) -> Any:
+    if not is_contiguous(buffer):
+        raise ValueError("ndarray is not C-contiguous")
+    if buffer.nbytes % dtype.itemsize != 0:
+        raise ValueError("buffer size must be a multiple of element size")
+    return strided_view(buffer, 0, (buffer.nbytes // dtype.itemsize,), (dtype.itemsize,), "C", dtype)
 
 
 @implements("number.view")

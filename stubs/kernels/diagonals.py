@@ -105,3 +105,15 @@ def triu_indices(n: Integer, k: Integer = 0, m: Any = None) -> Any:
 @implements("numpy.tril_indices")
 def tril_indices(n: Integer, k: Integer = 0, m: Any = None) -> Any:
     return np.nonzero(tri(n, m, k, np.bool_))
+
+
+@implements("numpy.triu_indices_from")
+def triu_indices_from(arr: Array, k: Integer = 0) -> Any:
+    requires(arr.ndim == 2)
+    return triu_indices(arr.shape[0], k, arr.shape[1])
+
+
+@implements("numpy.tril_indices_from")
+def tril_indices_from(arr: Array, k: Integer = 0) -> Any:
+    requires(arr.ndim == 2)
+    return tril_indices(arr.shape[0], k, arr.shape[1])

@@ -10,6 +10,7 @@ from intrinsics import (
     Tuple,
     allocate,
     assume_layout,
+    called_name,
     cast,
     copy_into,
     fail,
@@ -132,6 +133,37 @@ def delete(arr: Any, obj: Any, axis: Any = None) -> Any:
     return np.take(a, np.flatnonzero(is_kept), axis)
 
 
+@implements("numpy.insert")
+def insert(arr: Any, obj: Any, values: Any) -> Any:
+    a = np.ravel(arr)
+    given = np.asarray(obj, np.int64).ravel()
+    places = np.where(given < 0, given + len(a), given)
+    for i in range(len(places)):
+        if not 0 <= places[i] <= len(a):
+            raise IndexError(f"index {given[i]} is out of bounds for axis 0 with size {len(a)}")
+    added = np.asarray(values, a.dtype).ravel()
+    if len(places) == 1:
+        return concatenate((a[: places[0]], added, a[places[0] :]))
+    # Each value is moved on by those that go before it.
+    places[np.argsort(places)] += np.arange(len(places))
+    result = allocate((len(a) + len(places),), a.dtype)
+    is_old = np.ones(len(result), np.bool_)
+    is_old[places] = False
+    result[places] = added
+    result[is_old] = a
+    return result
+
+
+@implements("numpy.resize")
+def resize(a: Any, new_shape: Any) -> Any:
+    source = np.ravel(a)
+    result = np.zeros(new_shape, source.dtype)
+    line = result.ravel()
+    for start in range(0, len(line) if len(source) > 0 else 0, max(len(source), 1)):
+        copy_into(line[start : start + len(source)], source[: len(line) - start])
+    return result
+
+
 @implements("numpy.roll")
 def roll(a: Any, shift: Integer, axis: Any = None) -> Any:
     source = np.asarray(a)
@@ -236,3 +268,11 @@ def split(ary: Array, indices_or_sections: Any, axis: Integer = 0) -> Any:
     if isinstance(indices_or_sections, Integer) and ary.shape[checked_axis(axis, ary.ndim)] % len(parts) != 0:
         raise ValueError("array split does not result in an equal division")
     return parts
+
+
+@implements("numpy.vsplit", "numpy.hsplit", "numpy.dsplit")
+def split_along(ary: Array, indices_or_sections: Any) -> Any:
+    axis = 0 if called_name() == "numpy.vsplit" else 1 if called_name() == "numpy.hsplit" else 2
+    if ary.ndim < (2, 1, 3)[axis]:
+        fail(called_name(), " needs an array with more axes")
+    return split(ary, indices_or_sections, 0 if ary.ndim == 1 else axis)

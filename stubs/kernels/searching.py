@@ -197,3 +197,8 @@ def union1d(ar1: Any, ar2: Any) -> Any:
 def setdiff1d(ar1: Any, ar2: Any, assume_unique: Any = False) -> Any:
     values = np.ravel(ar1) if assume_unique else unique(ar1)
     return masked(values, isin(values, ar2, invert=True))
+
+
+@implements("numpy.setxor1d")
+def setxor1d(ar1: Any, ar2: Any, assume_unique: Any = False) -> Any:
+    return np.sort(np.concatenate((setdiff1d(ar1, ar2, assume_unique), setdiff1d(ar2, ar1, assume_unique))))

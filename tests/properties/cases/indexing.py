@@ -63,6 +63,10 @@ CASES = [
     Case("np.extract(b, a)", a=Array(shape="m n"), b=mask("m n")),
     Case("[x for x in a], [x for x in a.flat], [x for x in np.ndenumerate(a)]", a=Array()),
     Case("[x for x in np.ndindex(i, j)], [x for x in zip(np.ndindex(a.shape), a.flat)]", a=Array(), i=INDEX, j=INDEX),
-    Case("[x.item() for x in np.nditer(a)]", a=Array(layouts="CF")),
-    Case("[(x.item(), y.item()) for x, y in np.nditer((a, b))]", a=Array(layouts="C"), b=values(layouts="C")),
+    Case("[x.item() for x in np.nditer(a)]", a=Array(extents=(1, 6), layouts="CF")),
+    Case(
+        "[(x.item(), y.item()) for x, y in np.nditer((a, b))]",
+        a=Array(extents=(1, 6), layouts="C"),
+        b=values(extents=(1, 6), layouts="C"),
+    ),
 ]

@@ -34,6 +34,7 @@ CASES = [
     Case("np.fill_diagonal(a, x)", a=Array(ranks=(2,)), x=Array(shape="k", like="a")),
     Case("np.triu(a, k), np.tril(a, k)", a=Array(), k=OFFSET),
     Case("np.triu_indices(n, k), np.tril_indices(n, k, 4)", n=EXTENT, k=OFFSET),
+    Case("np.triu_indices_from(a, k), np.tril_indices_from(a, k)", a=Array(ranks=(2,)), k=OFFSET),
     Case("i = np.iinfo(a.dtype); i.min, i.max, i.bits", a=Array(INTEGERS)),
     Case("f = np.finfo(a.dtype); f.eps, f.epsneg, f.max, f.min, f.tiny, f.resolution, f.bits", a=Array(INEXACT)),
     Case("f = np.finfo(a.dtype); f.nmant, f.nexp, f.machep, f.negep, f.maxexp, f.minexp, f.precision", a=Array(FLOATS)),

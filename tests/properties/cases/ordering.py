@@ -36,7 +36,7 @@ CASES = [
     Case("np.nonzero(a), a.nonzero(), np.where(a), np.flatnonzero(a), np.argwhere(a)", a=Array()),
     Case("np.unique(a), np.unique(a, return_counts=True), np.unique(a, True, True, True)", a=Array(REAL)),
     Case(
-        "np.intersect1d(a, b), np.union1d(a, b), np.setdiff1d(a, b), np.isin(a, b)",
+        "np.intersect1d(a, b), np.union1d(a, b), np.setdiff1d(a, b), np.setxor1d(a, b), np.isin(a, b)",
         a=Array(REAL),
         b=Array(shape="k", like="a"),
     ),
