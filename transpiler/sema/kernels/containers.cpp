@@ -2,6 +2,7 @@
 #include "sema/kernels/containers.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "sema/kernels/frames.h"
 #include "sema/kernels/type_text.h"
