@@ -3,9 +3,9 @@
 
 #include "sema/builtins.h"
 #include "sema/cpp.h"
+#include "sema/kernels/array_expressions.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
-#include "sema/kernels/array_expressions.h"
 #include "sema/views.h"
 
 namespace pyxc::sema {
@@ -113,6 +113,7 @@ Expr* compare_pointers(Context& cx, Relation op, Expr* left, Expr* right, Loc lo
 Expr* compare_identity(Context& cx, Relation op, Expr* left, Expr* right, Loc loc) {
   if (is_none(left) && !is_none(right)) std::swap(left, right);
   if (is_none(right) && left->type->is_view()) return negated_if(cx, op, view_is_none(cx, left));
+  for (const Expr* each : {left, right}) kernels::keep_array_object(cx, each);
   if (is_none(right) && left->type->is_numeric()) {
     return block(cx, [&] {
       emit_evaluate(cx, left);

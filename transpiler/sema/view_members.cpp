@@ -1,4 +1,5 @@
 // The attributes and methods of a view that compiled code answers itself.
+#include "sema/kernels/array_expressions.h"
 #include "sema/view_calls.h"
 #include "sema/view_operation.h"
 
@@ -74,6 +75,7 @@ Expr* view_attribute(Context& cx, Expr* view, const std::string& name, Loc loc) 
   if (name == "shape" || name == "strides") {
     return view->type->is_ndarray ? sizes_as_tuple(cx, view, name, loc) : view_field(cx, view, name, loc);
   }
+  if (name == "flags" || name == "setflags" || name == "resize") kernels::keep_array_object(cx, view);
   if (name == "_data") return view_field(cx, view, "data", loc);
   if (name == "T") return transposed(cx, view, loc);
   if (name == "size") return product_of_extents(cx, view, integer(cx, ssize, 1, loc), loc);

@@ -164,6 +164,19 @@ def through_asarray(double[:, :] a, double[:] b):
     return np.asarray(a) * 2 + b
 
 
+def as_objects(double[:] a, key):
+    """
+    >>> as_objects(np.array([1.0, 2.0]), [1]), as_objects(np.array([1.0, 2.0]), slice(1))[0]
+    ((array([4.]), True, False), array([2.]))
+    """
+    twice = a * 2
+    first = a + 1
+    second = first
+    frozen = a - 1
+    frozen.flags.writeable = False
+    return twice[key], second is first, frozen.flags.writeable
+
+
 def halves(double[:] a):
     """
     >>> [each.tolist() for each in halves(np.array([4.0]))]

@@ -18,12 +18,14 @@ class NativeTree : public ArrayTree {
     value = prefer_c(value);
     const TypeRef type = value->type;
     if (is_error(value)) throw TypingError{value->loc};
-    if (type->is_view() && kernel_number(cx, type->element) != nullptr) return view_as_array(cx, value, use == Use::Written);
+    if (type->is_view() && kernel_number(cx, type->element) != nullptr)
+      return view_as_array(cx, value, use == Use::Written);
     if (type->is_numeric()) return as_python_number(cx, value);
     if (!type->is_tuple()) return stable(cx, cast(cx, to_object(cx, value), cx.types.object));
     value = once(cx, value);
     Exprs members;
-    for (const types::Field& each : type->record->fields) members.push_back(adopt(field(cx, value, each, value->loc), use));
+    for (const types::Field& each : type->record->fields)
+      members.push_back(adopt(field(cx, value, each, value->loc), use));
     return tuple_value(cx, members, value->loc);
   }
 
@@ -107,12 +109,17 @@ bool update_array(Context& cx, const syntax::AugAssign& update) {
   const Loc loc = update.loc;
   const auto* subscript = target.form == ArraySurvey::Form::Native ? update.target->as<syntax::Subscript>() : nullptr;
   emit_natively(cx, loc, [&](NativeTree& tree) {
-    Call access{{tree.evaluate(subscript != nullptr ? *subscript->value : *update.target, ArrayTree::Use::Written).expr}, {}, loc};
+    Call access{
+        {tree.evaluate(subscript != nullptr ? *subscript->value : *update.target, ArrayTree::Use::Written).expr},
+        {},
+        loc};
     if (subscript != nullptr) access.arguments.push_back(tree.evaluate(*subscript->index, ArrayTree::Use::Index).expr);
     Expr* current = subscript != nullptr ? call_library(cx, "operator.getitem", access) : access.arguments[0];
     const std::string name = operator_name(update.op);
     const std::string in_place = current->type->is_numeric() ? name : "i" + name.substr(0, name.find('_'));
-    access.arguments.push_back(tree.apply("operator." + in_place, {{current, true}, tree.evaluate(*update.value, ArrayTree::Use::Read)}, loc).expr);
+    access.arguments.push_back(
+        tree.apply("operator." + in_place, {{current, true}, tree.evaluate(*update.value, ArrayTree::Use::Read)}, loc)
+            .expr);
     if (subscript != nullptr && (!is_array(current->type) || !is_basic_index(cx, access.arguments[1]->type))) {
       call_library(cx, "operator.setitem", access);
     }
@@ -128,13 +135,24 @@ void assign_array(Context& cx, Expr* view, Expr* value, Loc loc) {
   });
 }
 
+void keep_array_object(Context& cx, const Expr* value) {
+  if (!value->type->is_ndarray || value->kind != ExprKind::Variable || !cx.is_trial()) return;
+  for (Entity* local : cx.state->inferring) {
+    if (local->variable != value->variable) continue;
+    local->variable->type = cx.types.object;
+    local->stays_object = cx.state->types_changed = true;
+  }
+}
+
 TypeRef common_array_type(Context& cx, TypeRef a, TypeRef b) {
   if (!a->is_view() || !b->is_view()) return cx.types.object;
   if (!a->is_ndarray) std::swap(a, b);
   if (!b->is_ndarray) {
     // A local that starts as a memoryview stays one, and takes the array as a buffer.
     const bool is_alike = a->axes.size() == b->axes.size() && a->element->unqualified == kernel_number(cx, b->element);
-    return is_alike ? cx.types.view(b->element, view_converts(a, b) ? b->axes : std::vector(b->axes.size(), types::Axis::Strided)) : cx.types.object;
+    return is_alike ? cx.types.view(b->element,
+                                    view_converts(a, b) ? b->axes : std::vector(b->axes.size(), types::Axis::Strided))
+                    : cx.types.object;
   }
   const TypeRef both = unify(cx, a, b);
   return both == nullptr ? cx.types.object : both;

@@ -19,7 +19,9 @@ Expr* resolve_array_expression(Context& cx, const syntax::Expr& expr);
 std::optional<Target> array_target(Context& cx, const syntax::Subscript& subscript);
 bool update_array(Context& cx, const syntax::AugAssign& update);
 void assign_array(Context& cx, Expr* view, Expr* value, Loc loc);  // `view[...] = value`; one has an ndarray type
+// If `value` reads an inferred local that holds an ndarray, that local will hold its object, whose identity matters.
+void keep_array_object(Context& cx, const Expr* value);
 TypeRef common_array_type(Context& cx, TypeRef a, TypeRef b);  // one is an ndarray; `object` if no array holds both
-Expr* convert_array(Context& cx, Expr* value, TypeRef type);       // `value` or `type` is an ndarray
+Expr* convert_array(Context& cx, Expr* value, TypeRef type);   // `value` or `type` is an ndarray
 
 }  // namespace pyxc::sema::kernels

@@ -139,6 +139,9 @@ class Surveyor {
       keeps_axes |= keeps;
       dropped += is_new_axis ? -1 : keeps ? 0 : 1;
       has_arrays |= of(*entry).form != Form::Other;
+      // A memoryview takes any object for an integer, where an array may be given a list or a slice.
+      has_arrays = has_arrays ||
+                   (whole.form == Form::Array && !keeps && prefer_c(resolve_quietly(cx_, *entry))->type->is_object());
     }
     const bool is_object = whole.form == Form::Object || whole.form == Form::General;
     if (has_arrays) return is_object ? ArraySurvey{} : operation_on({whole}, true);
@@ -263,10 +266,11 @@ bool is_pure_array_call(const std::string& name, const syntax::Call& call) {
   // By the number of arguments, beyond which would come `out`.
   static const std::vector<std::set<std::string_view>> kElementwise = {
       {},
-      {"abs", "asarray",   "absolute", "arccos",  "arccosh", "arcsin",     "arcsinh", "arctan",   "arctanh", "cbrt",    "ceil",
-       "cos",   "cosh",     "deg2rad", "degrees", "exp",        "exp2",    "expm1",    "fabs",    "floor",   "isfinite",
-       "isinf", "isnan",    "log",     "log10",   "log1p",      "log2",    "negative", "rad2deg", "radians", "rint",
-       "sign",  "sin",      "sinh",    "sqrt",    "reciprocal", "square",  "tan",      "tanh",    "trunc"},
+      {"abs",     "asarray", "absolute", "arccos",     "arccosh",  "arcsin",  "arcsinh", "arctan",
+       "arctanh", "cbrt",    "ceil",     "cos",        "cosh",     "deg2rad", "degrees", "exp",
+       "exp2",    "expm1",   "fabs",     "floor",      "isfinite", "isinf",   "isnan",   "log",
+       "log10",   "log1p",   "log2",     "negative",   "rad2deg",  "radians", "rint",    "sign",
+       "sin",     "sinh",    "sqrt",     "reciprocal", "square",   "tan",     "tanh",    "trunc"},
       {"add", "arctan2", "divide", "hypot", "maximum", "minimum", "multiply", "power", "subtract", "true_divide"},
       {"clip", "where"}};
   static const std::set<std::string_view> kReductions = {"all", "any", "max", "mean", "min", "prod", "sum"};
