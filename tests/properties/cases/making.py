@@ -19,6 +19,7 @@ CASES = [
     Case("a.astype(np.float32), a.astype(int), np.astype(a, np.uint8), np.asarray(a, np.bool_)", a=SMALL),
     Case("np.array(x), np.array((x, x)), np.array([[x], [x]]), np.array(range(n + 2))", x=Number(), n=EXTENT),
     Case("np.array(((n, 2.5), (True, 1))), np.array([(n, 1), (2, n)], np.int8)", n=EXTENT),
+    Case("rows = [[x] * k for k in (2, n)]; np.array(rows)", x=Number(), n=integer(1, 3)),
     Case("np.array((a, b))", a=Array(ranks=(2,)), b=Array(ranks=(2,), broadcasts=True)),
     Case("np.arange(n), np.arange(i, n), np.arange(0.5, n), np.arange(n, dtype=np.float32)", n=EXTENT, i=OFFSET),
     Case("np.arange(int(i), int(n), int(k)), np.arange(i, n, k / 4)", n=EXTENT, i=OFFSET, k=OFFSET),

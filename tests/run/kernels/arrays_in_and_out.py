@@ -37,7 +37,8 @@ def doubled(a):
     >>> a.tolist()
     [[0.0, 8.0, 32.0], [24.0, 16.0, 40.0]]
     >>> a.flags.writeable = False
-    >>> for refused in (a, Tensor(a), a.astype(">f8"), np.ma.array(a.copy()), Tensor(a.astype("f2")), NegatedTensor(-a)):
+    >>> tensors = Tensor(a), Tensor(a.astype("f2")), NegatedTensor(-a)
+    >>> for refused in (a, a.astype(">f8"), np.ma.array(a.copy()), *tensors):
     ...     try:
     ...         doubled(refused)
     ...     except TypeError:

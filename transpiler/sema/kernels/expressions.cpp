@@ -72,9 +72,31 @@ Expr* evaluate_joined_string(Context& cx, Frame& frame, const syntax::JoinedStr&
   return result;
 }
 
+// Evaluates short list displays, at any depth, as tuples, which need no memory and have a constant length.
+Expr* evaluate_as_tuples(Context& cx, Frame& frame, const syntax::Expr& expr) {
+  constexpr size_t kLongest = 16;
+  const auto* list = expr.as<syntax::List>();
+  const auto is_starred = [](const syntax::Expr* each) { return each->is<syntax::Starred>(); };
+  if (list == nullptr || list->elements.size() > kLongest ||
+      std::any_of(list->elements.begin(), list->elements.end(), is_starred))
+    return evaluate(cx, frame, expr);
+  Exprs members;
+  for (const syntax::Expr* each : list->elements) members.push_back(evaluate_as_tuples(cx, frame, *each));
+  return tuple_value(cx, members, frame.at(expr.loc));
+}
+
+Exprs evaluate_arguments(Context& cx, Frame& frame, const Expr* callee, const syntax::Exprs& arguments) {
+  const Structure* name = structure_of(cx, callee->type, "name");
+  const bool makes_array = name != nullptr && (name->text == "numpy.array" || name->text == "numpy.asarray");
+  if (!makes_array || arguments.empty() || !arguments[0]->is<syntax::List>()) return evaluate_all(cx, frame, arguments);
+  Exprs values = {evaluate_as_tuples(cx, frame, *arguments[0])};
+  for (Expr* each : evaluate_all(cx, frame, {arguments.begin() + 1, arguments.end()})) values.push_back(each);
+  return values;
+}
+
 Expr* evaluate_call(Context& cx, Frame& frame, const syntax::Call& source, Loc loc) {
   Expr* callee = evaluate(cx, frame, *source.function);
-  Call call{evaluate_all(cx, frame, source.arguments), {}, loc};
+  Call call{evaluate_arguments(cx, frame, callee, source.arguments), {}, loc};
   for (const syntax::Keyword& keyword : source.keywords) {
     Expr* value = evaluate(cx, frame, *keyword.value);
     if (!keyword.name.empty()) {
@@ -211,7 +233,8 @@ Expr* evaluate_by_kind(Context& cx, Frame& frame, const syntax::Expr& expr, Loc 
       bind_name(cx, frame, named.target->id, value, loc);
       return value;
     }
-    case syntax::ExprKind::Tuple: return tuple_value(cx, evaluate_all(cx, frame, expr.get<syntax::Tuple>().elements), loc);
+    case syntax::ExprKind::Tuple:
+      return tuple_value(cx, evaluate_all(cx, frame, expr.get<syntax::Tuple>().elements), loc);
     case syntax::ExprKind::List: return apply("display.list", expr.get<syntax::List>().elements);
     case syntax::ExprKind::Set: return apply("display.set", expr.get<syntax::Set>().elements);
     case syntax::ExprKind::Dict: return evaluate_dict(cx, frame, expr.get<syntax::Dict>(), loc);
