@@ -30,7 +30,7 @@ typedef struct {
   int failed;
 } map_job;
 
-#define FOR_EACH_OPERAND(each, job, in_frame)                                                           \
+#define FOR_EACH_OPERAND(each, job, in_frame)                                                                   \
   for (Py_ssize_t* each = (in_frame) + PYXC_FRAME_EXTENTS + (job)->axes; each < (in_frame) + (job)->frame_size; \
        each += (job)->operand_size)
 
@@ -214,6 +214,22 @@ static PYXC_NOINLINE int run_staged(map_job* job, const pyxc_map_threads* thread
   return job->failed ? -1 : job->parts;
 }
 
+// An operand that is read across its rows takes a line of the cache, and often a page, for each element. In a narrow
+// strip those are still there for the next row.
+static void divide_into_strips(map_job* job) {
+  enum { STRIP_WIDTH = 128 };
+  const int last = job->axes - 1;
+  if (last == 0 || job->extents[last] < job->parts || job->frame[PYXC_FRAME_REDUCED_AXES] ||
+      job->extents[last] < 4 * STRIP_WIDTH)
+    return;
+  FOR_EACH_OPERAND(each, job, job->frame) {
+    const Py_ssize_t* strides = each + PYXC_OPERAND_STRIDES;
+    if (Py_ABS(strides[last]) < LINE_BYTES || Py_ABS(strides[last - 1]) != each[PYXC_OPERAND_ITEM_SIZE]) continue;
+    job->axis = last;
+    job->tiles = Py_MAX(job->extents[last] / STRIP_WIDTH, job->parts);
+  }
+}
+
 // ---- Threads
 
 // Prefers an outer axis, if that is long enough to divide evenly. Only the reduction of all axes divides one of those.
@@ -236,7 +252,7 @@ static void divide_among_threads(map_job* job, const pyxc_map_threads* threads, 
 
 int pyxc_map_start(pyxc_map_kernel general, pyxc_map_kernel vector, void* captures, const pyxc_map_threads* threads,
                    Py_ssize_t* frame) {
-  map_job job = {.captures = captures, .frame = frame, .axes = (int)frame[PYXC_FRAME_AXES], .parts = 1};
+  map_job job = {.captures = captures, .frame = frame, .axes = (int)frame[PYXC_FRAME_AXES], .parts = 1, .tiles = 1};
   job.extents = frame + PYXC_FRAME_EXTENTS;
   job.output = job.extents + job.axes;
   job.operand_size = PYXC_OPERAND_STRIDES + job.axes;
@@ -252,8 +268,10 @@ int pyxc_map_start(pyxc_map_kernel general, pyxc_map_kernel vector, void* captur
     if (threads) divide_among_threads(&job, threads, size);
     const Py_ssize_t distance = overlap_distance(&job);
     if (distance >= 0) return run_staged(&job, threads, size, distance);
+    // Only a kernel that is free of order has a vector form.
+    if (vector) divide_into_strips(&job);
   }
-  if (job.parts == 1) return job.kernel(frame, captures) < 0 ? -1 : 1;
+  if (job.tiles == 1) return job.kernel(frame, captures) < 0 ? -1 : 1;
   run_parts(&job, threads, run_part);
   return job.parts;
 }

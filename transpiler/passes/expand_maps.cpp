@@ -48,10 +48,11 @@ std::string obstacle_to_vectors(const MapPlan& plan) {
                    [](const Stream& each) { return each.step == Stream::Step::Unit; })) {
     return "it does not take neighbouring elements";
   }
-  const bool is_complex = std::any_of(plan.streams.begin(), plan.streams.end(), [](const Stream& each) {
-    return each.element != nullptr && each.element->is(types::Kind::Complex);
+  const bool calls_on_complex = ir::any_instruction(plan.body, [](const ir::Instruction& each) {
+    return (each.op == Op::Call || (each.op == Op::Binary && each.binary == Binary::Power)) &&
+           each.operands.back().type->is(types::Kind::Complex);
   });
-  return is_complex ? "its numbers are complex" : "";
+  return calls_on_complex ? "it calls a function of complex numbers" : "";
 }
 
 class MapExpander {
@@ -172,7 +173,7 @@ class MapExpander {
       ir::Function& clone = *module_.functions.emplace_back(build_kernel(plan, {.vector_bytes = level.bytes}));
       clone.cname = name + level.suffix;
       clone.target = level.target;
-      use_vector_forms(types_, clone);
+      use_vector_forms(types_, clone, !clone.target.empty());
       if (!clone.target.empty() && !has_counter) contract_products(types_, clone);
       clones += (clones.empty() ? "" : ", ") + clone.cname;
     }
@@ -233,8 +234,7 @@ class MapExpander {
 
   // Small vectors are common inside loops, where the call would cost more than the work.
   bool has_short_form(const MapPlan& plan) const {
-    return vectorises_ && plan.loop_count() == 1 && plan.facts.cost <= kCostliestShortLoop &&
-           !plan.facts.is_ordered() && !may_overlap(plan);
+    return vectorises_ && plan.loop_count() == 1 && plan.facts.cost <= kCostliestShortLoop && !plan.facts.is_ordered();
   }
 
   void expand(ir::Builder& builder, const MapPlan& plan) {
@@ -257,6 +257,7 @@ class MapExpander {
       builder.store(*output.place, combine_partial_results(builder, plan, results, parts));
     };
     const auto run_short = [&] {
+      if (may_overlap(plan)) return build_staged_short_loop(builder, plan, frame, kLongestShortLoop);
       build_map_loops(builder, *function_, plan, frame, {}, {.is_short = true});
       give_first_result();
     };

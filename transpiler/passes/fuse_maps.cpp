@@ -52,6 +52,9 @@ class FusionRound {
       missed.clear();
       for (auto each = producers_.rbegin(); each != producers_.rend(); ++each) consider(*each, true);
     }
+    for (const Producer& each : reductions_) {
+      if (fused_.empty()) reduce_into_target(each);
+    }
     ir::for_each_region(function_.body, [&](Region& region) {
       std::erase_if(region, [](const Instruction& each) { return is_map(each) && each.regions[0].empty(); });
     });
@@ -71,20 +74,25 @@ class FusionRound {
 
   // ---- Finding
 
-  bool fills(const Instruction& map, const Operand& array) const {
-    const Instruction& output = ir::output_of(map);
+  // Whether the load or store reaches each element of a new array once, at the Map's own position.
+  bool covers(const Instruction& map, const Instruction& access, const Operand& array) const {
     const Instruction* allocation = definitions_.of(array, Op::Allocate);
-    if (allocation == nullptr || output.op != Op::Store || !accesses_array(output, array)) return false;
-    const std::vector<Operand>& indices = output.place->steps[0].indices;
+    if (allocation == nullptr || !accesses_array(access, array)) return false;
+    const std::vector<Operand>& indices = access.place->steps[0].indices;
     if (indices.size() != map.operands.size()) return false;
     for (size_t axis = 0; axis < indices.size(); ++axis) {
       const Operand& extent = allocation->operands[axis];
       const Instruction* position = definitions_.of(indices[axis], Op::Position);
-      const bool is_whole = ir::is_same_value(extent, map.operands[axis]) ||
-                            (extent.kind == Operand::Kind::Integer && ir::is_integer(map.operands[axis], extent.integer));
+      const bool is_whole =
+          ir::is_same_value(extent, map.operands[axis]) ||
+          (extent.kind == Operand::Kind::Integer && ir::is_integer(map.operands[axis], extent.integer));
       if (position == nullptr || static_cast<size_t>(position->number) != axis || !is_whole) return false;
     }
     return true;
+  }
+
+  bool fills(const Instruction& map, const Operand& array) const {
+    return ir::output_of(map).op == Op::Store && covers(map, ir::output_of(map), array);
   }
 
   void survey(Region& region, Instruction* map) {
@@ -94,13 +102,15 @@ class FusionRound {
       if (each.op == Op::Allocate) allocated.insert(each.result);
       if (is_map(each)) {
         const Operand& array = ir::output_of(each).place->operand;
-        if (allocated.contains(array.value) && !uses_.contains(array.value) && fills(each, array))
-          producers_.push_back({&region, position, array});
+        const bool is_first_use = allocated.contains(array.value) && !uses_.contains(array.value);
+        if (is_first_use && fills(each, array)) producers_.push_back({&region, position, array});
+        if (is_first_use && ir::output_of(each).op == Op::Reduce) reductions_.push_back({&region, position, array});
       }
       ir::for_each_operand(each, [&](const Operand& operand) {
         if (definitions_.of(operand, Op::Allocate) == nullptr) return;
         const bool is_output = position + 1 == region.size();
-        const bool is_plain = accesses_array(each, operand) && each.place->steps.size() == 1 && (is_output || each.op == Op::Load);
+        const bool is_plain =
+            accesses_array(each, operand) && each.place->steps.size() == 1 && (is_output || each.op == Op::Load);
         uses_[operand.value].push_back({is_plain ? map : nullptr, is_output});
       });
       for (Region& nested : each.regions) survey(nested, is_map(each) ? &each : nullptr);
@@ -137,7 +147,8 @@ class FusionRound {
     for (const Region& nested : each.regions) {
       // No consumer runs after a failure here, since none is sought inside a Try.
       if (each.op == Op::If && !nested.empty() && nested.back().op == Op::Fail) continue;
-      if (std::any_of(nested.begin(), nested.end(), [&](const Instruction& inner) { return may_change(inner, arrays); }))
+      if (std::any_of(nested.begin(), nested.end(),
+                      [&](const Instruction& inner) { return may_change(inner, arrays); }))
         return true;
     }
     return false;
@@ -176,7 +187,8 @@ class FusionRound {
       if (load.op != Op::Load || !accesses_array(load, producer.array)) continue;
       if (!body.is_stream(load)) return "its elements are read in no fixed order";
       for (size_t axis = 0; axis < consumer.operands.size() && made.cost > kCostOfCopy; ++axis) {
-        if (body.motion(load.place->steps[0].indices, axis) == analysis::Motion::None && !ir::is_integer(consumer.operands[axis], 1))
+        if (body.motion(load.place->steps[0].indices, axis) == analysis::Motion::None &&
+            !ir::is_integer(consumer.operands[axis], 1))
           return "it is broadcast, so each element is used many times";
       }
     }
@@ -193,7 +205,8 @@ class FusionRound {
     for (const Operand& each : arrays) different.insert(each.value);
     const ptrdiff_t added = (std::ssize(readers) - 1) * made.cost +
                             (std::ssize(consumers) - 1) * (std::ssize(different) - 1) * kCostOfAnotherArray;
-    if (added > kCostOfTemporary) return fmt::format("it is read {} times, and costs more to compute again", readers.size());
+    if (added > kCostOfTemporary)
+      return fmt::format("it is read {} times, and costs more to compute again", readers.size());
     for (Instruction* consumer : readers) {
       if (std::string obstacle = obstacle_in_consumer(producer, made, *consumer); !obstacle.empty()) return obstacle;
     }
@@ -230,7 +243,9 @@ class FusionRound {
     const std::vector<Instruction*> readers = readers_of(producer);
     if (readers.empty() || (readers.size() > 1 && !allows_copies)) return;
     // What reads the array is known again in the next round.
-    const auto has_changed = [&](const Instruction* each) { return fused_.contains(each) || postponed_.contains(each); };
+    const auto has_changed = [&](const Instruction* each) {
+      return fused_.contains(each) || postponed_.contains(each);
+    };
     if (std::any_of(readers.begin(), readers.end(), has_changed)) {
       postponed_.insert(&map);
       return;
@@ -247,8 +262,54 @@ class FusionRound {
     for (Instruction* consumer : readers) inline_into(*consumer, map, producer.array);
     const uint32_t line = readers.back()->loc.line;
     if (line != map.loc.line)
-      done.push_back({Remark::Kind::Done, map.loc, kFusionPass, fmt::format("no array is made: line {} computes its elements", line)});
+      done.push_back({Remark::Kind::Done, map.loc, kFusionPass,
+                      fmt::format("no array is made: line {} computes its elements", line)});
     map.regions[0].clear();
+    fused_.insert(&map);
+  }
+
+  // Whether the Map does nothing but copy the whole array, position for position, to an array of the same numbers.
+  bool only_copies(const Instruction& map, const Operand& array) const {
+    const Instruction& output = ir::output_of(map);
+    const Instruction* load = definitions_.of(output.operands[0], Op::Load);
+    const MapBody body(map);
+    return output.op == Op::Store && load != nullptr && covers(map, *load, array) && body.cost == 1 &&
+           !body.is_ordered() && body.is_stream({.op = Op::Load, .place = output.place});
+  }
+
+  // Before:  t = allocate m; map m, n { t[i] reduces a[i, j] }; map m { out[i, k] = t[i] }
+  // After:   map m, n { out[i, k] reduces a[i, j] }
+  void reduce_into_target(const Producer& reduction) {
+    Instruction& map = (*reduction.region)[reduction.position];
+    const std::vector<Instruction*> readers = readers_of(reduction);
+    if (readers.size() != 1 || uses_.at(reduction.array.value).size() != 2 ||
+        !only_copies(*readers[0], reduction.array))
+      return;
+    Instruction& copy = *readers[0];
+    const MapBody made(map);
+    std::vector<Operand> arrays = made.streamed;
+    arrays.insert(arrays.end(), made.gathered.begin(), made.gathered.end());
+    std::set<const Instruction*> pending{&copy};
+    if (made.is_ordered() || may_change(copy, arrays) ||
+        !reach(std::span(*reduction.region).subspan(reduction.position + 1), pending, arrays).empty()) {
+      return;
+    }
+    Region body = std::exchange(map.regions[0], {});
+    Instruction output = std::move(body.back());
+    body.pop_back();
+    ir::Substitution positions;
+    for (const Instruction& each : copy.regions[0]) {
+      if (each.op == Op::Position) {
+        positions.values[each.result] = output.place->steps[0].indices[static_cast<size_t>(each.number)];
+      } else if (each.op != Op::Load && each.op != Op::Store) {
+        body.push_back(each);
+      }
+    }
+    output.place = ir::output_of(copy).place;
+    body.push_back(std::move(output));
+    ir::substitute(body, positions);
+    copy = map;
+    copy.regions[0] = std::move(body);
     fused_.insert(&map);
   }
 
@@ -256,6 +317,7 @@ class FusionRound {
   ir::Function& function_;
   const analysis::Definitions definitions_;
   std::vector<Producer> producers_;
+  std::vector<Producer> reductions_;
   std::unordered_map<ir::ValueId, std::vector<Use>> uses_;  // of each new array, in program order
   std::set<const Instruction*> fused_;
   std::set<const Instruction*> postponed_;

@@ -34,19 +34,17 @@ void call_instead(types::Context& types, ir::Instruction& instruction, std::stri
 
 }  // namespace
 
-void use_vector_forms(types::Context& types, ir::Function& function) {
+void use_vector_forms(types::Context& types, ir::Function& function, bool has_fma) {
   ir::for_each_instruction(function.body, [&](ir::Instruction& each) {
-    if (each.op == ir::Op::Call && !each.signature->vector_form.empty()) {
-      each.operands[0].text = each.signature->vector_form;
-    } else if (each.op == ir::Op::Binary && each.binary == Binary::Power &&
-               is_single_or_double(each.operands[0].type)) {
+    if (each.op == ir::Op::Binary && each.binary == Binary::Power && is_single_or_double(each.operands[0].type))
       call_instead(types, each, "pyxc_vector_pow", each.operands);
-    }
+    if (each.op == ir::Op::Call && !each.signature->vector_form.empty())
+      each.operands[0].text = each.signature->vector_form + (has_fma ? "_fma" : "");
   });
 }
 
 void apply_fastmath(types::Context& types, ir::Function& function) {
-  if (function.fastmath) use_vector_forms(types, function);
+  if (function.fastmath) use_vector_forms(types, function, false);
 }
 
 // A sum of two products is left alone, so that `a * b - b * a` is still zero.

@@ -5,8 +5,9 @@
 
 namespace pyxc::passes {
 
-// Calls each mathematical function by the name that loops can vectorise.
-void use_vector_forms(types::Context& types, ir::Function& function);
+// Calls each mathematical function by the name that loops can vectorise, which for a CPU with fused multiplication
+// and addition ends in `_fma`.
+void use_vector_forms(types::Context& types, ir::Function& function, bool has_fma);
 
 // The same, if the function has `fastmath`. The C compiler does the rest.
 void apply_fastmath(types::Context& types, ir::Function& function);

@@ -12,9 +12,11 @@ using types::Binary;
 using State = ReducerArithmetic::State;
 
 constexpr int64_t kRunOfSum = 16;  // as many as NumPy's pairwise sum adds one after another
+constexpr int64_t kRunOfScalarSum = 8;
 constexpr int64_t kStripWidth = 512;
-constexpr int64_t kBlockBeforeSettling = 1024;
-constexpr int64_t kVectorsWorthSearching = 4;  // merging lanes that keep places takes about as long as these do
+constexpr int64_t kBlockOfSearch = 1024;
+constexpr int64_t kVectorsOfTurn = 4;
+constexpr int kCostliestRepeatedBody = 6;
 
 // The slots that hold a State, or an array of them.
 class StateSlots {
@@ -56,7 +58,8 @@ class NestBuilder {
         style_(style),
         innermost_(plan.loop_count() - 1),
         length_(frame.extents.back()),
-        arithmetic_(builder, ir::reducer_of(ir::output_of(plan.map)), plan.body.back().operands[0].type->unqualified) {}
+        type_(plan.body.back().operands[0].type->unqualified),
+        arithmetic_(builder, ir::reducer_of(ir::output_of(plan.map)), type_) {}
 
   void run() {
     size_t first_reduced = 0;
@@ -91,13 +94,18 @@ class NestBuilder {
         [&](ir::Label /*loop*/, const Operand& index) { body(index); }, flags);
   }
 
+  Operand piece_count(const Operand& length, int64_t width) {
+    const ir::TypeRef count = builder_.types.ulonglong;
+    return builder_.binary(Binary::DivideC, builder_.cast(count, add(length, number(width - 1))),
+                           ir::integer(count, width));
+  }
+
   // Covers the innermost axis with pieces of at most `width`. The body is given the loop, a start and a length.
   void in_pieces(int64_t width, const std::function<void(ir::Label, const Operand&, const Operand&)>& body) {
-    const Operand pieces = builder_.binary(Binary::DivideC, builder_.cast(builder_.types.ulonglong, add(length_, number(width - 1))),
-                                           ir::integer(builder_.types.ulonglong, width));
-    builder_.for_(number(0), pieces, number(1), [&](ir::Label loop, const Operand& piece) {
+    builder_.for_(number(0), piece_count(length_, width), number(1), [&](ir::Label loop, const Operand& piece) {
       const Operand start = multiply(piece, number(width));
-      body(loop, start, builder_.binary(Binary::Minimum, builder_.binary(Binary::Subtract, length_, start), number(width)));
+      body(loop, start,
+           builder_.binary(Binary::Minimum, builder_.binary(Binary::Subtract, length_, start), number(width)));
     });
   }
 
@@ -116,7 +124,8 @@ class NestBuilder {
   Operand offset_of(size_t stream, const Operand& index) {
     const Stream& walked = plan_.streams[stream];
     if (walked.step == Stream::Step::None) return number(0);
-    if (walked.step == Stream::Step::Any || style_.vector_bytes == 0) return multiply(index, frame_.strides[stream].back());
+    if (walked.step == Stream::Step::Any || style_.vector_bytes == 0)
+      return multiply(index, frame_.strides[stream].back());
     return walked.element == nullptr ? index : multiply(index, ir::size_of(builder_.types.ssize, walked.element));
   }
 
@@ -147,71 +156,149 @@ class NestBuilder {
 
   // ---- Along the innermost loop
 
-  void take(const StateSlots& state, const std::optional<Operand>& lane, const Row& row, const Operand& index) {
+  Operand place_of(const Row& row, const Operand& index) { return add(multiply(row.count, length_), index); }
+
+  void take(const StateSlots& state, const Row& row, const Operand& index) {
     const Operand item = compute(row, index);
-    const Operand place = add(multiply(row.count, length_), index);
-    state.store(arithmetic_.step(state.load(lane), item, place), lane);
+    state.store(arithmetic_.step(state.load(), item, place_of(row, index)));
   }
 
   int64_t lane_count() const {
     if (style_.vector_bytes == 0 || !arithmetic_.needs_lanes()) return 0;
-    return style_.vector_bytes * 8 / plan_.body.back().operands[0].type->bits;
+    return style_.vector_bytes * 8 / type_->bits;
   }
 
-  State reduce_in_lanes(const Row& row, const Operand& start, const Operand& vectors) {
+  using Item = std::function<Operand(const Operand& index)>;
+  using Starts = std::function<std::vector<Operand>(const Operand& turn)>;
+
+  // Each turn takes the vectors that start where `starts_of` says. They are combined with each other first, so that a
+  // turn waits for only one operation of the turn before.
+  Operand reduce_in_lanes(ReducerArithmetic& arithmetic, const Operand& turns, const Starts& starts_of,
+                          const Item& item_at) {
     const int64_t count = lane_count();
     const uint32_t flags = ir::kIndependent | ir::kRolled;
-    const StateSlots lanes(builder_, arithmetic_.empty_partial(), "lanes", count);
-    repeat(number(count), flags, [&](const Operand& lane) { lanes.store(arithmetic_.empty_partial(), lane); });
-    repeat(vectors, 0, [&](const Operand& vector) {
-      const Operand first = add(start, multiply(vector, number(count)));
-      repeat(number(count), flags, [&](const Operand& lane) { take(lanes, lane, row, add(first, lane)); });
+    const StateSlots lanes(builder_, arithmetic.empty_partial(), "lanes", count);
+    const auto combine_into = [&](const Operand& lane, const Operand& taken) {
+      lanes.store({arithmetic.combine(lanes.load(lane)[0], taken)}, lane);
+    };
+    repeat(number(count), flags, [&](const Operand& lane) { lanes.store(arithmetic.empty_partial(), lane); });
+    repeat(turns, 0, [&](const Operand& turn) {
+      const std::vector<Operand> starts = starts_of(turn);
+      repeat(number(count), flags, [&](const Operand& lane) {
+        Operand taken = item_at(add(starts[0], lane));
+        for (size_t next = 1; next < starts.size(); ++next)
+          taken = arithmetic.combine(taken, item_at(add(starts[next], lane)));
+        combine_into(lane, taken);
+      });
     });
     for (int64_t half = count / 2; half > 1; half /= 2) {
-      repeat(number(half), flags, [&](const Operand& lane) {
-        const State lower = lanes.load(lane);
-        lanes.store(arithmetic_.merge(lower, lanes.load(add(lane, number(half)))), lane);
-      });
+      repeat(number(half), flags,
+             [&](const Operand& lane) { combine_into(lane, lanes.load(add(lane, number(half)))[0]); });
     }
-    const State lower = lanes.load(number(0));
-    return arithmetic_.merge(lower, lanes.load(number(1)));
+    const Operand lower = lanes.load(number(0))[0];
+    return arithmetic.combine(lower, lanes.load(number(1))[0]);
+  }
+
+  // Of at least one vector of items. An extreme may see a number twice, so the last vectors overlap and leave none
+  // over.
+  Operand find_extreme(types::Reducer reducer, ir::TypeRef type, const Operand& length, int64_t vectors,
+                       const Item& item_at) {
+    const int64_t lanes = lane_count();
+    const Operand last = add(length, number(-lanes));
+    const auto starts_of = [&](const Operand& turn) {
+      std::vector<Operand> starts;
+      for (int64_t vector = 0; vector < vectors; ++vector) {
+        const Operand start = add(multiply(turn, number(vectors * lanes)), number(vector * lanes));
+        starts.push_back(builder_.binary(Binary::Minimum, start, last));
+      }
+      return starts;
+    };
+    ReducerArithmetic arithmetic(builder_, reducer, type);
+    return reduce_in_lanes(arithmetic, piece_count(length, vectors * lanes), starts_of, item_at);
+  }
+
+  int64_t vectors_of_turn() const { return plan_.facts.cost <= kCostliestRepeatedBody ? kVectorsOfTurn : 1; }
+
+  // Finds the extreme of each block, and looks for its place only if it is the best so far.
+  void find_place(const StateSlots& total, const Row& row) {
+    types::Context& types = builder_.types;
+    const ir::TypeRef place_type = type_->bits == 64   ? types.ssize
+                                   : type_->bits == 32 ? types.int_
+                                                       : types.scalar("short");
+    const StateSlots block(builder_, {ir::zero(type_)}, "block", kBlockOfSearch);
+    in_pieces(kBlockOfSearch, [&](ir::Label /*loop*/, const Operand& piece_start, const Operand& piece_length) {
+      const Operand start = builder_.binary(Binary::Minimum, piece_start, add(length_, number(-lane_count())));
+      const Operand length = builder_.binary(Binary::Maximum, piece_length, number(lane_count()));
+      const auto extreme = arithmetic_.seeks_minimum() ? types::Reducer::Minimum : types::Reducer::Maximum;
+      const Operand best = find_extreme(extreme, type_, length, vectors_of_turn(), [&](const Operand& index) {
+        Operand item = compute(row, add(start, index));
+        block.store({item}, index);
+        return item;
+      });
+      builder_.if_(arithmetic_.is_better(best, total.load()[0]), [&] {
+        const Operand place = find_extreme(types::Reducer::Minimum, place_type, length, 1, [&](const Operand& index) {
+          const Operand item = block.load(index)[0];
+          const Operand is_equal = builder_.binary(Binary::Equal, item, best);
+          const Operand is_best = builder_.binary(Binary::Or, is_equal, builder_.binary(Binary::NotEqual, item, item));
+          return builder_.select(is_best, builder_.cast(place_type, index), ir::integer(place_type, kBlockOfSearch));
+        });
+        total.store({best, place_of(row, add(start, builder_.cast(types.ssize, place)))});
+      });
+    });
+  }
+
+  void search_row(const StateSlots& total, const Row& row) {
+    const auto search = [&] {
+      const types::Reducer reducer = ir::reducer_of(ir::output_of(plan_.map));
+      if (types::gives_place(reducer)) return find_place(total, row);
+      const Operand best = find_extreme(reducer, type_, length_, vectors_of_turn(),
+                                        [&](const Operand& index) { return compute(row, index); });
+      total.store(arithmetic_.fold(total.load(), {best}));
+    };
+    builder_.if_(builder_.binary(Binary::GreaterEqual, length_, number(lane_count())), search,
+                 [&] { repeat(length_, 0, [&](const Operand& index) { take(total, row, index); }); });
   }
 
   State reduce_block(const Row& row, const Operand& start, const Operand& length) {
     const StateSlots partial(builder_, arithmetic_.empty_partial(), "partial");
     partial.store(arithmetic_.empty_partial());
-    Operand done = number(0);
+    Operand rest = start;
+    Operand left = length;
     if (const int64_t lanes = lane_count(); lanes != 0) {
-      const int64_t fewest = arithmetic_.empty_partial().size() > 1 ? kVectorsWorthSearching * lanes : lanes;
-      const Operand is_long = builder_.binary(Binary::GreaterEqual, length, number(fewest));
-      done = builder_.binary(Binary::And, length, number(-lanes));
-      builder_.if_(is_long, [&] {
-        partial.store(reduce_in_lanes(row, start, builder_.binary(Binary::DivideC, length, number(lanes))));
+      builder_.if_(builder_.binary(Binary::GreaterEqual, length, number(lanes)), [&] {
+        const auto starts_of = [&](const Operand& turn) {
+          return std::vector{add(start, multiply(turn, number(lanes)))};
+        };
+        partial.store({reduce_in_lanes(arithmetic_, builder_.binary(Binary::DivideC, length, number(lanes)), starts_of,
+                                       [&](const Operand& index) { return compute(row, index); })});
       });
-      if (fewest != lanes) done = builder_.select(is_long, done, number(0));
+      rest = add(start, builder_.binary(Binary::And, length, number(-lanes)));
+      left = builder_.binary(Binary::And, length, number(lanes - 1));
     }
-    const Operand rest = add(start, done);
-    repeat(ir::size_arithmetic(builder_, Binary::Subtract, length, done), 0,
-           [&](const Operand& index) { take(partial, {}, row, add(rest, index)); });
+    repeat(left, 0, [&](const Operand& index) { take(partial, row, add(rest, index)); });
     return partial.load();
   }
 
   void reduce_row(const StateSlots& total, const Row& row) {
     const auto fold = [&](const State& partial) { total.store(arithmetic_.fold(total.load(), partial)); };
-    const bool is_sum = arithmetic_.is_rounded_sum() && !style_.is_short;
-    const bool settles = arithmetic_.can_settle() && !style_.is_short && !plan_.facts.is_ordered();
-    if (is_sum && lane_count() == 0) {
-      repeat(length_, 0, [&](const Operand& index) { fold({compute(row, index)}); });
-    } else if (is_sum || settles) {
-      in_pieces(is_sum ? kRunOfSum * lane_count() : kBlockBeforeSettling,
-                [&](ir::Label loop, const Operand& start, const Operand& length) {
-                  if (settles) builder_.if_(arithmetic_.is_settled(total.load()), [&] { builder_.break_(loop); });
-                  fold(reduce_block(row, start, length));
-                });
+    if (arithmetic_.is_rounded_sum() && !style_.is_short) {
+      const int64_t block = lane_count() == 0 ? kRunOfScalarSum : kRunOfSum * lane_count();
+      in_pieces(block, [&](ir::Label /*loop*/, const Operand& start, const Operand& length) {
+        const State partial = reduce_block(row, start, length);
+        // Many rows are one block, and folding would take as long as they do.
+        builder_.if_(
+            builder_.binary(Binary::Equal, add(row.count, start), number(0)),
+            [&] { total.store(arithmetic_.first_total(partial)); }, [&] { fold(partial); });
+      });
+    } else if (arithmetic_.can_settle() && !style_.is_short && !plan_.facts.is_ordered()) {
+      in_pieces(kBlockOfSearch, [&](ir::Label loop, const Operand& start, const Operand& length) {
+        builder_.if_(arithmetic_.is_settled(total.load()), [&] { builder_.break_(loop); });
+        fold(reduce_block(row, start, length));
+      });
     } else if (lane_count() != 0) {
-      fold(reduce_block(row, number(0), length_));
+      search_row(total, row);
     } else {
-      repeat(length_, 0, [&](const Operand& index) { take(total, {}, row, index); });
+      repeat(length_, 0, [&](const Operand& index) { take(total, row, index); });
     }
   }
 
@@ -268,6 +355,7 @@ class NestBuilder {
   LoopStyle style_;
   size_t innermost_;
   Operand length_;
+  ir::TypeRef type_;  // of the body's number
   ReducerArithmetic arithmetic_;
 };
 
@@ -278,6 +366,27 @@ void build_map_loops(ir::Builder& builder, const ir::Function& source, const Map
   NestBuilder(builder, source, plan, frame, std::move(captured), style).run();
 }
 
+void build_staged_short_loop(ir::Builder& builder, const MapPlan& plan, const MapFrame& frame, int64_t longest) {
+  types::Context& types = builder.types;
+  const ir::TypeRef element = plan.streams[0].element;
+  const Operand buffer = builder.load(builder.new_slot(types.array(element, longest)));
+  MapPlan into_buffer = plan;
+  into_buffer.streams[0].step = Stream::Step::Any;
+  MapFrame staged = frame;
+  staged.addresses[0] = builder.cast(types.ssize, buffer);
+  staged.strides[0] = {ir::size_of(types.ssize, element)};
+  build_map_loops(builder, builder.function, into_buffer, staged, {}, {.is_short = true});
+
+  const Operand item = builder.new_value(element);
+  MapPlan from_buffer = plan;
+  from_buffer.streams = {plan.streams[0],
+                         {.element = element, .step = Stream::Step::Any, .readings = {{item.value, 0}}}};
+  from_buffer.body = {{.op = ir::Op::KeepAlive, .operands = {item}}};
+  build_map_loops(builder, builder.function, from_buffer,
+                  {frame.extents, {frame.addresses[0], staged.addresses[0]}, {frame.strides[0], staged.strides[0]}}, {},
+                  {.is_short = true});
+}
+
 Operand combine_partial_results(ir::Builder& builder, const MapPlan& plan, ir::SlotId slot, const Operand& count) {
   ReducerArithmetic arithmetic(builder, ir::reducer_of(ir::output_of(plan.map)), plan.streams[0].element);
   const StateSlots total(builder, arithmetic.empty_total(), "");
@@ -286,8 +395,8 @@ Operand combine_partial_results(ir::Builder& builder, const MapPlan& plan, ir::S
   builder.for_(ir::integer(size, 0), builder.cast(builder.types.ulonglong, count), ir::integer(size, 1),
                [&](ir::Label /*loop*/, const Operand& part) {
                  const State so_far = total.load();
-                 const Operand partial = builder.load(ir::deref(ir::operand_place(
-                     builder.binary(Binary::PointerAdd, builder.load(slot), part))));
+                 const Operand partial = builder.load(
+                     ir::deref(ir::operand_place(builder.binary(Binary::PointerAdd, builder.load(slot), part))));
                  total.store(arithmetic.fold(so_far, {partial}));
                });
   return arithmetic.finish(total.load());

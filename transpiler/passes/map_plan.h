@@ -28,7 +28,7 @@ struct MapPlan {
   analysis::MapBody facts;
   std::vector<size_t> axes;     // of the Map, from the outermost loop to the innermost
   std::vector<Stream> streams;  // the first is the output
-  ir::Region body;              // what is left to compute from the readings, with the output last
+  ir::Region body;              // what is left to compute from the readings, and a KeepAlive of the number to output
 
   bool is_reduction() const { return ir::output_of(map).op == ir::Op::Reduce; }
   bool is_reduced(size_t loop) const { return loop < axes.size() && ir::is_reduced_axis(map, axes[loop]); }

@@ -10,7 +10,7 @@ using types::Binary;
 using types::Reducer;
 
 bool ReducerArithmetic::needs_lanes() const {
-  return types::gives_place(reducer_) ? type_->bits >= 32 : type_->is(types::Kind::Float) && reducer_ != Reducer::Multiply;
+  return types::gives_place(reducer_) || (type_->is(types::Kind::Float) && reducer_ != Reducer::Multiply);
 }
 
 bool ReducerArithmetic::seeks_minimum() const {
@@ -33,7 +33,9 @@ ReducerArithmetic::State ReducerArithmetic::empty_partial() const {
   } else if (reducer_ >= Reducer::Minimum && !type_->is_integral()) {
     using Limits = std::numeric_limits<double>;
     const bool skips_nan = reducer_ == Reducer::NumberMinimum || reducer_ == Reducer::NumberMaximum;
-    identity = ir::real(type_, skips_nan ? Limits::quiet_NaN() : seeks_minimum() ? Limits::infinity() : -Limits::infinity());
+    identity = ir::real(type_, skips_nan         ? Limits::quiet_NaN()
+                               : seeks_minimum() ? Limits::infinity()
+                                                 : -Limits::infinity());
   } else if (reducer_ == Reducer::And || reducer_ >= Reducer::Minimum) {
     const int value_bits = is_bool ? 1 : type_->bits - (type_->is_signed ? 1 : 0);
     const auto highest = static_cast<int64_t>(~uint64_t{0} >> (64 - value_bits));
@@ -46,7 +48,6 @@ ReducerArithmetic::State ReducerArithmetic::empty_partial() const {
 
 Operand ReducerArithmetic::is_nan(const Operand& number) { return builder_.binary(Binary::NotEqual, number, number); }
 
-// For the place of an extreme, where the first NaN is the best of all.
 Operand ReducerArithmetic::is_better(const Operand& number, const Operand& best) {
   if (type_->is_integral()) return builder_.binary(seeks_minimum() ? Binary::Less : Binary::Greater, number, best);
   const Operand is_not_worse = builder_.unary(
@@ -63,10 +64,9 @@ Operand ReducerArithmetic::combine(const Operand& so_far, const Operand& number)
     case Reducer::Xor: return builder_.binary(Binary::Xor, so_far, number);
     default: break;
   }
-  if (type_->is_integral()) return builder_.binary(seeks_minimum() ? Binary::Minimum : Binary::Maximum, so_far, number);
-  const Operand is_beyond = builder_.binary(seeks_minimum() ? Binary::Less : Binary::Greater, number, so_far);
-  const Operand is_forced = is_nan(reducer_ <= Reducer::Maximum ? number : so_far);
-  return builder_.select(builder_.binary(Binary::Or, is_beyond, is_forced), number, so_far);
+  Operand extreme = builder_.binary(seeks_minimum() ? Binary::Minimum : Binary::Maximum, so_far, number);
+  if (type_->is_integral()) return extreme;
+  return builder_.select(is_nan(reducer_ <= Reducer::Maximum ? number : so_far), number, extreme);
 }
 
 ReducerArithmetic::State ReducerArithmetic::step(const State& partial, const Operand& number, const Operand& place) {
@@ -75,22 +75,20 @@ ReducerArithmetic::State ReducerArithmetic::step(const State& partial, const Ope
   return {builder_.select(replaces, number, partial[0]), builder_.select(replaces, place, partial[1])};
 }
 
-ReducerArithmetic::State ReducerArithmetic::merge(const State& a, const State& b) {
-  if (!types::gives_place(reducer_)) return {combine(a[0], b[0])};
-  const Operand is_no_worse = builder_.unary(types::Unary::Not, is_better(a[0], b[0]));
-  const Operand wins_tie = builder_.binary(Binary::And, is_no_worse, builder_.binary(Binary::Less, b[1], a[1]));
-  const Operand replaces = builder_.binary(Binary::Or, is_better(b[0], a[0]), wins_tie);
-  return {builder_.select(replaces, b[0], a[0]), builder_.select(replaces, b[1], a[1])};
-}
-
 // Single floats are totalled as doubles. Doubles keep the sum of their rounding errors beside them.
 ReducerArithmetic::State ReducerArithmetic::empty_total() const {
   if (!is_rounded_sum()) return empty_partial();
   return State(types::same(type_, total_type()) ? 2 : 1, ir::zero(total_type()));
 }
 
+ReducerArithmetic::State ReducerArithmetic::first_total(const State& partial) {
+  State total = empty_total();
+  total[0] = builder_.cast(total_type(), partial[0]);
+  return total;
+}
+
 ReducerArithmetic::State ReducerArithmetic::fold(const State& total, const State& partial) {
-  if (!is_rounded_sum()) return merge(total, partial);
+  if (!is_rounded_sum()) return {combine(total[0], partial[0])};
   const Operand sum = builder_.binary(Binary::Add, total[0], builder_.cast(total_type(), partial[0]));
   if (total.size() == 1) return {sum};
   const auto subtract = [&](const Operand& a, const Operand& b) { return builder_.binary(Binary::Subtract, a, b); };
@@ -101,7 +99,8 @@ ReducerArithmetic::State ReducerArithmetic::fold(const State& total, const State
 }
 
 Operand ReducerArithmetic::finish(const State& total) {
-  if (types::gives_place(reducer_) || total.size() == 1) return is_rounded_sum() ? builder_.cast(type_, total[0]) : total.back();
+  if (types::gives_place(reducer_) || total.size() == 1)
+    return is_rounded_sum() ? builder_.cast(type_, total[0]) : total.back();
   // The errors of an infinite sum are NaN.
   const Operand corrected = builder_.binary(Binary::Add, total[0], total[1]);
   return builder_.select(is_nan(total[1]), total[0], corrected);

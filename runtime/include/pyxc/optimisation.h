@@ -26,10 +26,14 @@
 #ifdef __OPTIMIZE__
 // Inlined, a hot function would be built with the options of its caller.
 #define PYXC_HOT __attribute__((noinline, optimize("O3", "fp-contract=off")))
-// A call that is moved into the branch that uses its result can no longer be vectorised.
-#define PYXC_VECTORISED __attribute__((optimize("O2", "tree-loop-vectorize", "vect-cost-model=dynamic", "no-tree-sink", "fp-contract=off", "no-trapping-math")))
+// The passes that are turned off move code into branches, which the vectoriser then cannot take. Complex products are
+// NumPy's, which make no second try for infinities.
+#define PYXC_VECTORISED                                                                                               \
+  __attribute__((optimize("O2", "tree-loop-vectorize", "vect-cost-model=dynamic", "cx-fortran-rules", "no-tree-sink", \
+                          "no-thread-jumps", "no-tree-pre", "fp-contract=off", "no-trapping-math")))
 // Infinities and NaN keep their meaning.
-#define PYXC_LOOSE_FLOATS "associative-math", "reciprocal-math", "no-signed-zeros", "no-trapping-math", "fp-contract=fast"
+#define PYXC_LOOSE_FLOATS \
+  "associative-math", "reciprocal-math", "no-signed-zeros", "no-trapping-math", "fp-contract=fast"
 #define PYXC_FAST_MATHS __attribute__((optimize(PYXC_LOOSE_FLOATS)))
 #define PYXC_HOT_FAST_MATHS __attribute__((noinline, optimize("O3", "no-tree-sink", PYXC_LOOSE_FLOATS)))
 #else
