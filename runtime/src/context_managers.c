@@ -39,6 +39,8 @@ PyObject* pyxc_with_enter(PyObject* manager, PyObject** exit, int is_async) {
   return result;
 }
 
+PyObject* pyxc_with_find_exit(PyObject* manager) { return protocol_method(manager, PYXC_INTERNED("__exit__"), 0, 1); }
+
 PyObject* pyxc_with_exit(PyObject* exit) {
   PyObject* items[] = {NULL, Py_None, Py_None, Py_None};
   return pyxc_call(exit, NULL, items + 1, 3);

@@ -37,6 +37,7 @@ cdef extern from *:
     bint group_finish "pyxc_group_finish"(object state) except -1
 
     object with_enter "pyxc_with_enter"(object manager, PyObject** exit, bint is_async)
+    object with_find_exit "pyxc_with_find_exit"(object manager)
     object with_exit "pyxc_with_exit"(object exit)
     object with_exit_handling "pyxc_with_exit_handling"(object exit)
     bint with_fail "pyxc_with_fail"(object exit) except -1

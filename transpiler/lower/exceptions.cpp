@@ -170,10 +170,14 @@ void lower_finally(FunctionContext& cx, const checked::Stmt& stmt) {
 void lower_with(FunctionContext& cx, const checked::Stmt& stmt) {
   const bool is_async = stmt.flag;
   const Operand manager = lower_expression(cx, *stmt.value);
-  const Place exit_slot = cx.slot(cx.new_slot(cx.types.object, "exit"));
-  const Operand entered = cx.primitive("with_enter", {manager, cx.address(exit_slot), cx.number(is_async ? 1 : 0)});
-  const Operand exit = cx.take(exit_slot);
-  cx.temporaries[stmt.number] = is_async ? await_object(cx, entered, Awaited::Enter) : entered;
+  const Operand exit = [&] {
+    if (const bool is_entered = stmt.count != 0; is_entered) return cx.primitive("with_find_exit", {manager});
+    const Place exit_slot = cx.slot(cx.new_slot(cx.types.object, "exit"));
+    const Operand entered = cx.primitive("with_enter", {manager, cx.address(exit_slot), cx.number(is_async ? 1 : 0)});
+    Operand found = cx.take(exit_slot);
+    cx.temporaries[stmt.number] = is_async ? await_object(cx, entered, Awaited::Enter) : entered;
+    return found;
+  }();
   const auto on_error = [&] {
     if (is_async) return async_with_failed(cx, exit);
     cx.if_(cx.primitive("with_fail", {exit}), [&] { cx.propagate(); });

@@ -1,4 +1,5 @@
 // `raise`, `assert`, `try` and `with`, whose items may also change the GIL or the directives.
+#include "sema/extension.h"
 #include "sema/parallel.h"
 #include "sema/parts.h"
 
@@ -84,6 +85,16 @@ void resolve_special_item(Context& cx, const std::string& name, const syntax::Ex
   }
 }
 
+// If the manager's `__enter__` is a `cdef` method, which Python cannot see: emits its call and gives the result.
+Expr* enter_in_c(Context& cx, Expr*& manager) {
+  Callable* method = manager->type->is_extension() ? find_c_method(cx, manager->type, "__enter__") : nullptr;
+  if (method == nullptr || method->is_overridable || method->type->signature->parameters.size() != 1) return nullptr;
+  const Loc loc = manager->loc;
+  manager = once(cx, checked_not_none(cx, manager, "__enter__"));
+  Expr* call = raw_call(cx, c_method_value(cx, manager->type, manager, *method, loc), {manager}, loc);
+  return once(cx, call->type->is(Kind::Void) ? to_object(cx, call) : call);
+}
+
 }  // namespace
 
 void with_gil_held(Context& cx, Loc loc, const std::function<void()>& fill) {
@@ -161,12 +172,16 @@ void resolve_with(Context& cx, const syntax::With& with, size_t first_item) {
     cx.error(Diag::Scope, with.loc, "'async with' outside an async function");
   }
   require_gil(cx, item.context->loc, "a context manager");
-  Stmt* result = emit(cx, StmtKind::With, item.context->loc, resolve_object(cx, *item.context));
+  const Loc loc = item.context->loc;
+  Expr* manager = resolve_object(cx, *item.context);
+  Expr* entered = with.is_async ? nullptr : enter_in_c(cx, manager);
+  Stmt* result = emit(cx, StmtKind::With, loc, manager);
   result->flag = with.is_async;
+  result->count = entered != nullptr ? 1 : 0;
   result->number = cx.next_number++;
   result->body = collect(cx, [&] {
     if (item.target != nullptr)
-      assign(cx, *item.target, temporary(cx, cx.types.object, result->number, item.context->loc));
+      assign(cx, *item.target, entered != nullptr ? entered : temporary(cx, cx.types.object, result->number, loc));
     rest();
   });
 }

@@ -1,5 +1,8 @@
 #include "sema/macro_arguments.h"
 
+#include <algorithm>
+#include <cctype>
+
 #include "sema/checked_walk.h"
 
 namespace pyxc::sema {
@@ -40,6 +43,29 @@ bool may_have_effects(Expr* argument) {
   return found;
 }
 
+// A macro may open a loop that another one closes, and a release just after it would run in every round. So the object
+// that holds the place goes in a local, which outlives the loop.
+Expr* with_owner_in_local(Context& cx, Expr* place) {
+  if (place->kind != ExprKind::Instance && place->kind != ExprKind::Field && place->kind != ExprKind::Index)
+    return place;
+  Expr* result = copy_of(cx, place);
+  Expr*& holder = result->operands[0];
+  if (place->kind != ExprKind::Instance) {
+    holder = with_owner_in_local(cx, holder);
+  } else if (holder->kind != ExprKind::Variable) {
+    holder = block(cx, [&] {
+      Expr* local = variable(cx, hidden_local(cx, holder->type, "owner", place->loc), place->loc);
+      emit_assign(cx, local, holder);
+      return local;
+    });
+  }
+  return result;
+}
+
+bool is_named_as_macro(const std::string& name) {
+  return std::ranges::none_of(name, [](unsigned char each) { return std::islower(each) != 0; });
+}
+
 }  // namespace
 
 Expr* call_with_places(Context& cx, const Expr* callee, Exprs arguments, Loc loc) {
@@ -57,6 +83,7 @@ Expr* call_with_places(Context& cx, const Expr* callee, Exprs arguments, Loc loc
     if ((argument->type->is_object() && argument->type != cx.types.object) || is_error(argument)) return nullptr;
     Expr* place = keeps_order ? assignable_place(argument) : nullptr;
     keeps_order = keeps_order && !may_have_effects(argument);
+    if (place != nullptr && cx.has_gil && is_named_as_macro(callee->text)) place = with_owner_in_local(cx, place);
     if (place != nullptr) argument = address_of(cx, place, loc);
     has_place = has_place || place != nullptr;
     signature.parameters[index].type = argument->type;

@@ -45,6 +45,8 @@ PYXC_API int pyxc_group_finish(PyObject* state);
 
 // Gives the result of `__enter__` or `__aenter__`, and then stores the bound exit method in `*exit`.
 PYXC_API PyObject* pyxc_with_enter(PyObject* manager, PyObject** exit, int is_async);
+// The bound `__exit__` of a manager that compiled code has entered itself.
+PYXC_API PyObject* pyxc_with_find_exit(PyObject* manager);
 // Call the exit method: with no exception, and with the handled one.
 PYXC_API PyObject* pyxc_with_exit(PyObject* exit);
 PYXC_API PyObject* pyxc_with_exit_handling(PyObject* exit);

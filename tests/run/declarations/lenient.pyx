@@ -178,3 +178,29 @@ def private_members():
     before = guarded.__doubled()
     guarded.__count += 2
     return before, Visitor().visit(guarded), guarded.__count
+
+
+cdef class Section:
+    cdef list log
+
+    cdef int __enter__(self) except -1:
+        self.log.append("enter")
+        return 7
+
+    def __exit__(self, kind, value, traceback):
+        self.log.append(kind)
+        return True
+
+
+def entered_in_c():
+    """
+    >>> entered_in_c()
+    ['enter', 7, None, 'enter', <class 'KeyError'>]
+    """
+    cdef Section section = Section()
+    section.log = []
+    with section as number:
+        section.log.append(number)
+    with section:
+        raise KeyError
+    return section.log

@@ -88,10 +88,15 @@ cdef extern from *:
     const_byte* bytes_of "(const unsigned char*)PyBytes_AS_STRING"(object data)
 
 
+cdef class Cursor:
+    cdef link_t* node
+    cdef Cursor inner
+
+
 def macros_that_loop():
     """
     >>> macros_that_loop()
-    [1, 2]
+    [1, 2, 1, 2, True]
     """
     cdef link_t last = link_t(NULL, 2)
     cdef link_t first = link_t(&last, 1)
@@ -100,7 +105,17 @@ def macros_that_loop():
     BEGIN_EACH(node)
     found.append(node.value)
     END_EACH(node)
-    return found
+
+    import sys
+    cdef Cursor outer = Cursor()
+    kept = [Cursor()] * 9
+    outer.inner = kept[0]
+    outer.inner.node = &first
+    before = sys.getrefcount(kept[0])
+    BEGIN_EACH(outer.inner.node)
+    found.append(outer.inner.node.value)
+    END_EACH(outer.inner.node)
+    return found + [sys.getrefcount(kept[0]) >= before]
 
 
 cdef int second_extra(void* marker, ...) noexcept:
