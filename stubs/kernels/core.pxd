@@ -2,6 +2,7 @@
 
 cdef extern from *:
     # Takes the GIL. The format is that of PyErr_Format, or NULL for an exception with no arguments.
+    @raises
     void kernel_raise "pyxc_raise_formatted"(PyObject* kind, const char* format, ...) noexcept nogil
 
     @pure

@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "driver/device_headers.h"
 #include "driver/interaction.h"
 #include "driver/loader.h"
 #include "emit/emit.h"
@@ -65,6 +66,10 @@ void emit_code(Translation& translation, const Options& options) {
   emit::Output output = emit::emit_module(*translation.ir, emitting);
   translation.code = std::move(output.text);
   for (const emit::Origin& origin : output.origins) translation.origins.push_back(origin.loc);
+  if (translation.ir->device_code == nullptr) return;
+  output = emit::emit_device_code(*translation.ir->device_code);
+  translation.device_code = std::move(output.text);
+  for (const emit::Origin& origin : output.origins) translation.device_origins.push_back(origin.loc);
 }
 
 }  // namespace
@@ -90,7 +95,8 @@ bool translate(Translation& translation, const Session& session, Stage last) {
 
   const passes::Options optimising{.verify = !environment_variable("PYXC_VERIFY").empty(),
                                    .cpu = options.cpu == Cpu::Native ? passes::Cpu::Native : passes::Cpu::Portable,
-                                   .debug = options.debug};
+                                   .debug = options.debug,
+                                   .device_names = [&] { return device_names(session); }};
   passes::run_pipeline(*translation.ir, optimising, translation.remarks, translation.diagnostics);
   if (diagnostics.has_errors()) return false;
   if (last == Stage::Emitted) emit_code(translation, options);
@@ -99,7 +105,8 @@ bool translate(Translation& translation, const Session& session, Stage last) {
 
 std::string as_text(const Translation& translation, Stage last) {
   if (last == Stage::Parsed) return translation.syntax_tree;
-  return last == Stage::Emitted ? translation.code : ir::print(*translation.ir);
+  if (last != Stage::Emitted) return ir::print(*translation.ir);
+  return translation.code + (translation.device_code.empty() ? "" : "\n// ---- On devices\n" + translation.device_code);
 }
 
 Loc locate_word(const Translation& translation, std::string_view text) {

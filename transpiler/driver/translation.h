@@ -34,6 +34,8 @@ struct Translation {
   std::vector<std::vector<std::string>> python_calls;  // for each line of `file`; see interaction.h
   std::string code;
   std::vector<Loc> origins;  // for each line of `code`
+  std::string device_code;   // to follow the header of a dialect; empty if the module launches no kernel
+  std::vector<Loc> device_origins;
 };
 
 // Fills `translation` from its `input`, up to and including `last`. False if there were errors.

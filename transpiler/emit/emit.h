@@ -27,5 +27,7 @@ struct Output {
 };
 
 Output emit_module(const ir::Module& module, const Options& options = {});
+// The kernels that the module launches. The text is to follow pyxc/device/cuda.h or opencl.h.
+Output emit_device_code(const ir::DeviceCode& code);
 
 }  // namespace pyxc::emit

@@ -21,8 +21,12 @@ ir::Label label_of_target(const ir::Instruction* instruction) {
 
 }  // namespace
 
-FunctionPrinter::FunctionPrinter(const ir::Function& function, SourceTable& sources)
-    : function_(function), sources_(sources), variables_(function, body_), is_label_used_(function.label_count) {}
+FunctionPrinter::FunctionPrinter(const ir::Function& function, SourceTable& sources, bool is_on_device)
+    : function_(function),
+      sources_(sources),
+      is_on_device_(is_on_device),
+      variables_(function, body_),
+      is_label_used_(function.label_count) {}
 
 std::string FunctionPrinter::heading() {
   std::string parameters;
@@ -48,6 +52,7 @@ std::string FunctionPrinter::heading() {
   } else if (function_.runs_once) {
     text += "PYXC_RUNS_ONCE ";
   }
+  if (is_on_device_) text = "PYXC_DEVICE ";
   const std::string declarator = fmt::format("{}({})", function_.cname, parameters.empty() ? "void" : parameters);
   return text + (gives_status ? "int " + declarator : types::c_declaration(result, declarator));
 }
@@ -146,7 +151,7 @@ std::string FunctionPrinter::for_heading(const ir::Instruction& instruction) {
                        rises ? "PYXC_ADD" : "PYXC_SUBTRACT", type_name(type), count, rises ? "<" : ">",
                        rises ? "++" : "--");
   }
-  declarations_.push_back(fmt::format("unsigned long long {0}_left, {0}_step;", variable));
+  declarations_.push_back(fmt::format("unsigned long {0}_left, {0}_step;", variable));
   return fmt::format(
       "for ({0} = {1}, {0}_left = {2}, {0}_step = {3}; {0}_left != 0; --{0}_left, {0} = PYXC_ADD({4}, {0}, {0}_step))",
       variable, start, count, variables_.operand(step).text, type_name(type));

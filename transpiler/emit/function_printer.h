@@ -12,7 +12,7 @@ using SourceTable = std::vector<FileId>;
 
 class FunctionPrinter {
  public:
-  FunctionPrinter(const ir::Function& function, SourceTable& sources);
+  FunctionPrinter(const ir::Function& function, SourceTable& sources, bool is_on_device = false);
 
   // With its linkage and attributes, and without a semicolon or a body.
   std::string heading();
@@ -61,6 +61,7 @@ class FunctionPrinter {
 
   const ir::Function& function_;
   SourceTable& sources_;
+  const bool is_on_device_;
   Writer body_;
   Variables variables_;
   std::vector<std::string> declarations_;

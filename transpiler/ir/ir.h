@@ -232,7 +232,7 @@ struct Function {
   bool is_hot = false;     // has numeric loops that deserve the C compiler's best effort
   bool fastmath = false;   // floating-point operations may be reordered, contracted and approximated
   Tuning tuning = Tuning::Open;
-  std::string target;      // a CPU level, as a `target` attribute spells it; empty for the baseline
+  std::string target;  // a CPU level, as a `target` attribute spells it; empty for the baseline
 };
 
 // The initial value of static data: an operand that is not a Value, or a braced list in field order.
@@ -257,6 +257,8 @@ struct Include {
   Loc loc;
 };
 
+struct DeviceCode;  // ir/device_code.h
+
 struct Module {
   std::string name;
   types::Context* types = nullptr;
@@ -266,6 +268,7 @@ struct Module {
   std::vector<std::string> traceback_paths;  // for each FileId, the path that tracebacks show
   bool uses_cpp = false;
   bool uses_openmp = false;
+  std::shared_ptr<DeviceCode> device_code;  // null unless it launches kernels
 };
 
 }  // namespace pyxc::ir

@@ -16,13 +16,14 @@
 #include "passes/mark_inline.h"
 #include "passes/outline_parallel.h"
 #include "passes/pack_locals.h"
+#include "passes/prepare_launches.h"
 #include "passes/remove_dead_values.h"
 #include "passes/remove_unused.h"
 #include "passes/tune_loops.h"
 
 namespace pyxc::passes {
 
-void run_pipeline(ir::Module& module, const Options& options, Remarks& remarks, Diagnostics& /*diagnostics*/) {
+void run_pipeline(ir::Module& module, const Options& options, Remarks& remarks, Diagnostics& diagnostics) {
   const auto finish = [&](std::string_view name) {
     if (options.dump) options.dump(name, module);
     const std::string fault = options.verify ? ir::find_fault(module) : "";
@@ -48,6 +49,8 @@ void run_pipeline(ir::Module& module, const Options& options, Remarks& remarks, 
   on_functions("expand_arrays", expand_arrays);
   on_functions("apply_fastmath", apply_fastmath);
   if (!options.debug) on_module("mark_inline", [&] { mark_inline(module); });
+  on_module("prepare_launches", [&] { prepare_launches(module, options, diagnostics); });
+  if (diagnostics.has_errors()) return;
   on_module("outline_parallel", [&] { outline_parallel(module, remarks); });
   if (!options.debug) on_module("tune_loops", [&] { tune_loops(module, options.cpu == Cpu::Portable, remarks); });
   // A function whose indices have all been proved may no longer fail.

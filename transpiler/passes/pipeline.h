@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string_view>
 
 #include "base/diagnostics.h"
@@ -18,6 +19,8 @@ struct Options {
   bool verify = false;  // after lowering and after each pass; a fault throws InternalError
   Cpu cpu = Cpu::Portable;
   bool debug = false;  // leaves out the passes that only make code faster
+  // The functions and macros that device code may call, which are those that its headers name.
+  std::function<std::set<std::string>()> device_names;
   // If set, called with "lower" and then with the name of each pass that has run. See ir/printer.h.
   std::function<void(std::string_view pass, const ir::Module& module)> dump;
 };

@@ -5,6 +5,11 @@
 namespace pyxc::sema {
 namespace {
 
+const std::map<std::string_view, types::DeviceRole> kDeviceRoles = {{"launches", types::DeviceRole::Launch},
+                                                                    {"raises", types::DeviceRole::Raise},
+                                                                    {"barrier", types::DeviceRole::Barrier},
+                                                                    {"shared_block", types::DeviceRole::SharedBlock}};
+
 void declare_primitive(Context& cx, const syntax::FunctionDef& source) {
   const std::string& name = source.name.text;
   types::Signature signature =
@@ -30,6 +35,10 @@ void declare_primitive(Context& cx, const syntax::FunctionDef& source) {
     }
     if (call != nullptr && word == "vector_form" && call->arguments.size() == 1) {
       signature.vector_form = call->arguments[0]->get<syntax::StringLiteral>().text;
+      continue;
+    }
+    if (call == nullptr && kDeviceRoles.contains(word)) {
+      signature.device_role = kDeviceRoles.at(word);
       continue;
     }
     if (call == nullptr || (word != "steals" && word != "operator" && word != "builtin" && word != "method")) {

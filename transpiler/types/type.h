@@ -45,6 +45,15 @@ enum class Failure : uint8_t {
   Status,        // returns nonzero, and otherwise gives its result through a pointer that only the printer sees
 };
 
+// What a function of the runtime means to the passes that prepare code for devices.
+enum class DeviceRole : uint8_t {
+  None,
+  Launch,       // takes the address of a pyxc_launch, a function of this module, and that function's arguments
+  Raise,        // takes an exception class, a format and its integers
+  Barrier,      // waits for the other threads of a block
+  SharedBlock,  // takes a constant size, or 0 for what the launch asks for, and gives a block's own memory
+};
+
 struct Parameter {
   std::string name;
   TypeRef type = nullptr;
@@ -73,6 +82,7 @@ struct Signature {
   bool pure = false;
   std::string
       vector_form;  // of a mathematical function: one that loops can vectorise, and that may differ by a few ULP
+  DeviceRole device_role = DeviceRole::None;
   bool is_const_method = false;
 };
 

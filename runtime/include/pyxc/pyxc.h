@@ -12,6 +12,7 @@
 #include "pyxc/containers.h"
 #include "pyxc/conversions.h"
 #include "pyxc/cpu.h"
+#include "pyxc/device.h"
 #include "pyxc/displays.h"
 #include "pyxc/exceptions.h"
 #include "pyxc/extension.h"
