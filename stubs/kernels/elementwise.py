@@ -11,6 +11,7 @@ from intrinsics import (
     DType,
     Floating,
     Integer,
+    List,
     Number,
     Text,
     Tuple,
@@ -69,6 +70,17 @@ def select(condlist: Tuple, choicelist: Tuple, default: Number = 0) -> Any:
     result = cast(default, dtype)
     for index in static_range(len(condlist)):
         result = where(condlist[-1 - index], choicelist[-1 - index], result)
+    return result
+
+
+@implements("numpy.select")
+def select_from_lists(condlist: List, choicelist: List, default: Number = 0) -> Any:
+    if len(condlist) != len(choicelist) or len(condlist) == 0:
+        raise ValueError("list of cases must be same length as list of conditions, and not empty")
+    last = len(condlist) - 1
+    result = select((condlist[last],), (choicelist[last],), default)
+    for index in range(last - 1, -1, -1):
+        result = where(condlist[index], choicelist[index], result)
     return result
 
 

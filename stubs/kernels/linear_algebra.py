@@ -1,4 +1,7 @@
-"""`numpy.linalg` on single matrices, by LAPACK."""
+"""`numpy.linalg` on single matrices, by LAPACK.
+
+Each result has the layout that Numba gives it, which a signature may name.
+"""
 
 from typing import Any
 
@@ -19,9 +22,10 @@ from intrinsics import (
     outlined,
     requires,
     setting,
+    unsupported,
 )
 from kernels.products import blas_kind
-from kernels.promotion import ArrayLike, like, mean_type, promote_types, real_type
+from kernels.promotion import ArrayLike, double_type, like, mean_type, promote_types, real_type
 from kernels.ufunc_maths import times_power_of_two
 
 import runtime
@@ -41,6 +45,8 @@ def fortran_matrix(rows: int, columns: int, dtype: Any) -> Any:
 
 def working_copy(a: Array, dtype: Any = None) -> Any:
     copy = fortran_matrix(*a.shape, mean_type(a.dtype) if dtype is None else dtype)
+    if setting("numpy_dialect") and real_type(copy.dtype) == np.float32:
+        unsupported("a factorisation of single precision, which NumPy does in double")
     copy[...] = a
     return copy
 
@@ -68,7 +74,7 @@ def solve_in_place(a: Array, columns: Array) -> None:
 def solve(a: Array, b: Array) -> Any:
     requires(a.ndim == 2 and 1 <= b.ndim <= 2)
     if order_of(a) != b.shape[0]:
-        raise ValueError(f"solve: shapes {a.shape} and {b.shape} do not match")
+        runtime.raise_matrix_fault(INCOMPATIBLE)
     solution = working_copy(as_columns(b), common_type(a, b))
     solve_in_place(a, solution)
     return solution.T.ravel() if b.ndim == 1 else solution
@@ -77,9 +83,8 @@ def solve(a: Array, b: Array) -> Any:
 @implements("numpy.linalg.inv")
 def inv(a: Array) -> Any:
     requires(a.ndim == 2)
-    # The transpose of the identity is in Fortran order, and is left with the inverse of the transpose.
-    inverse = np.eye(order_of(a), dtype=mean_type(a.dtype))
-    solve_in_place(a.T, inverse.T)
+    inverse = np.eye(order_of(a), dtype=mean_type(a.dtype)).T
+    solve_in_place(a, inverse)
     return inverse
 
 
@@ -118,7 +123,7 @@ def cholesky(a: Array) -> Any:
     requires(a.ndim == 2)
     factor = working_copy(a)
     runtime.lapack_cholesky(blas_kind(factor.dtype), order_of(a), data_pointer(factor))
-    return np.tril(factor)
+    return np.ascontiguousarray(np.tril(factor))
 
 
 @implements("numpy.linalg.qr")
@@ -127,7 +132,7 @@ def qr(a: Array) -> Any:
     r = working_copy(a)
     q = fortran_matrix(a.shape[0], min(*a.shape), r.dtype)
     runtime.lapack_qr(blas_kind(r.dtype), *a.shape, data_pointer(r), data_pointer(q))
-    return q, np.triu(r[: q.shape[1]])
+    return q, np.asfortranarray(np.triu(r[: q.shape[1]]))
 
 
 def decompose(a: Array, job: int) -> Any:
@@ -225,7 +230,7 @@ def pinv(a: Array, rcond: Real = 1e-15) -> Any:
     u, values, vt = decompose(a, REDUCED)
     cutoff = rcond * values[0] if len(values) > 0 else 0.0
     inverses = elementwise(lambda value: like(1.0 / value if value > cutoff else 0.0, value), values)
-    return (vt.T.conj() * inverses) @ u.T.conj()
+    return ((u.conj() * inverses) @ vt.conj()).T
 
 
 @implements("numpy.linalg.matrix_rank")
@@ -268,7 +273,7 @@ def squared_sizes(x: Array) -> Any:
 
 
 def sizes(x: Array) -> Any:
-    return np.absolute(x, dtype=mean_type(x.dtype))
+    return elementwise(lambda each: np.absolute(cast(each, mean_type(x.dtype))), x)
 
 
 def greatest(x: Array, axis: Any, keepdims: bool) -> Any:
@@ -277,13 +282,15 @@ def greatest(x: Array, axis: Any, keepdims: bool) -> Any:
 
 
 def vector_norm(x: Array, order: Any, axis: Any, keepdims: bool) -> Any:
+    dtype = real_type(mean_type(x.dtype))
     if order is None or order == 2:
-        return np.sqrt(squared_sizes(x).sum(axis, keepdims=keepdims))
+        # In double precision, the square of a float32 is never out of range.
+        squares = squared_sizes(np.asarray(x, x.dtype if setting("numpy_dialect") else double_type(x.dtype)))
+        return elementwise(lambda total: cast(np.sqrt(total), dtype), squares.sum(axis, keepdims=keepdims))
     if order == np.inf:
         return greatest(sizes(x), axis, keepdims)
     if order == -np.inf:
         return sizes(x).min(axis, keepdims=keepdims)
-    dtype = real_type(mean_type(x.dtype))
     if order == 0:
         return np.sum(x != 0, axis, dtype, keepdims=keepdims)
     if order == 1:

@@ -33,9 +33,7 @@ def shuffle_along_first_axis(stream: int, x: Any) -> None:
 
 @implements("numpy.random.seed")
 def seed(seed: Integer) -> None:
-    if seed < 0 or seed > 0xFFFFFFFF:
-        raise ValueError("Seed must be between 0 and 2**32 - 1")
-    random_seed(NUMPY, seed)
+    random_seed(NUMPY, cast(seed, np.uint32))
 
 
 @implements("numpy.random.rand")

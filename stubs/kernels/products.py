@@ -13,12 +13,14 @@ from intrinsics import (
     elementwise,
     fail,
     implements,
+    layout,
     outlined,
     requires,
     static_range,
 )
 from kernels.elementwise import operand
 from kernels.promotion import ArrayLike, is_inexact, kind_rank, promote_types
+from kernels.shapes import product as count_of
 
 from runtime import blas_product
 
@@ -52,6 +54,10 @@ def multiply_matrices(a: Array, b: Array, out: Array) -> None:
 def multiply_stacks(a: Array, b: Array) -> Any:
     stack = np.broadcast_shapes(a.shape[:-2], b.shape[:-2])
     out = np.empty((*stack, a.shape[-2], b.shape[-1]), a.dtype)
+    if b.ndim == 2 and layout(a) == "C":
+        rows = count_of(a.shape[:-1])
+        multiply_matrices(a.reshape(rows, a.shape[-1]), b, out.reshape(rows, b.shape[1]))
+        return out
     a, b = np.broadcast_to(a, stack + a.shape[-2:]), np.broadcast_to(b, stack + b.shape[-2:])
     for index in np.ndindex(stack):
         multiply_matrices(a[index], b[index], out[index])

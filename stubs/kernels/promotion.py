@@ -130,17 +130,6 @@ def type_beside(x: Any, other: Any) -> Any:
     return np.complex64 if beside == np.float32 else own
 
 
-def adopted(x: Any, other: Any) -> Any:
-    """`x`, converted if it is weak."""
-    if not is_weak(x):
-        return x
-    dtype = type_beside(x, other)
-    value = cast(x, dtype)
-    if is_integer(dtype) and (cast(value, np.int64) != x or (dtype.kind == "u" and x < 0)):
-        raise OverflowError(f"Python integer {x} out of bounds for {dtype.name}")
-    return value
-
-
 @implements("numpy.promote_types")
 def promote_named_types(type1: Any, type2: Any) -> Any:
     return promote_types(as_dtype(type1), as_dtype(type2))

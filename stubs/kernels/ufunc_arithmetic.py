@@ -53,7 +53,7 @@ def multiply(x: Number, y: Number) -> Any:
     return operation("mul", *alike(x, y))
 
 
-@ufunc("numpy.divide", "numpy.true_divide", "operator.truediv", "operator.itruediv", takes_any_integer=True)
+@ufunc("numpy.divide", "numpy.true_divide", "operator.truediv", "operator.itruediv")
 def divide(x: Number, y: Number) -> Any:
     if setting("numpy_dialect") and isinstance(x, Integer) and isinstance(y, Integer):
         x = cast(x, np.float64)
@@ -187,7 +187,7 @@ def power(x: Number, y: Number) -> Any:
     return operation("pow", base, exponent) if isinstance(base, Complex) else integer_power(base, exponent)
 
 
-@ufunc("numpy.float_power", takes_any_integer=True)
+@ufunc("numpy.float_power")
 def float_power(x: Number, y: Number) -> Any:
     return power(cast(x, double_type(type_of(x))), y)
 

@@ -19,47 +19,47 @@ def compare(relation: str, x: Number, y: Number) -> bool:
     return operation(relation, x, y)
 
 
-@ufunc("numpy.equal", "operator.eq", takes_any_integer=True)
+@ufunc("numpy.equal", "operator.eq")
 def equal(x: Number, y: Number) -> bool:
     return compare("eq", x, y)
 
 
-@ufunc("numpy.not_equal", "operator.ne", takes_any_integer=True)
+@ufunc("numpy.not_equal", "operator.ne")
 def not_equal(x: Number, y: Number) -> bool:
     return compare("ne", x, y)
 
 
-@ufunc("numpy.less", "operator.lt", takes_any_integer=True)
+@ufunc("numpy.less", "operator.lt")
 def less(x: Number, y: Number) -> bool:
     return compare("lt", x, y)
 
 
-@ufunc("numpy.less_equal", "operator.le", takes_any_integer=True)
+@ufunc("numpy.less_equal", "operator.le")
 def less_equal(x: Number, y: Number) -> bool:
     return compare("le", x, y)
 
 
-@ufunc("numpy.greater", "operator.gt", takes_any_integer=True)
+@ufunc("numpy.greater", "operator.gt")
 def greater(x: Number, y: Number) -> bool:
     return compare("gt", x, y)
 
 
-@ufunc("numpy.greater_equal", "operator.ge", takes_any_integer=True)
+@ufunc("numpy.greater_equal", "operator.ge")
 def greater_equal(x: Number, y: Number) -> bool:
     return compare("ge", x, y)
 
 
-@ufunc("numpy.logical_and", takes_any_integer=True)
+@ufunc("numpy.logical_and")
 def logical_and(x: Number, y: Number) -> bool:
     return bool(x) & bool(y)
 
 
-@ufunc("numpy.logical_or", takes_any_integer=True)
+@ufunc("numpy.logical_or")
 def logical_or(x: Number, y: Number) -> bool:
     return bool(x) | bool(y)
 
 
-@ufunc("numpy.logical_xor", takes_any_integer=True)
+@ufunc("numpy.logical_xor")
 def logical_xor(x: Number, y: Number) -> bool:
     return bool(x) != bool(y)
 

@@ -20,22 +20,37 @@ from intrinsics import (
     requires,
     setting,
     static_range,
+    type_of_call,
 )
-from kernels.promotion import adopted, dtype_of, is_integer, kind_rank
+from kernels.promotion import dtype_of, is_inexact, is_integer, is_weak, kind_rank, type_beside
 
 
 def are_operands(values: Any) -> bool:
     return isinstance(values[0], Array | Number) and isinstance(values[-1], Array | Number)
 
 
+def loop_result(ufunc: Any, dtype: Any) -> Any:
+    return type_of_call(ufunc.element, *tuple(cast(0, dtype) for _ in static_range(ufunc.inputs)))
+
+
+def entering(ufunc: Any, x: Any, other: Any) -> Any:
+    """A weak number takes the type of the loop, except that an integer is compared as it is."""
+    if not is_weak(x):
+        return x
+    dtype = type_beside(x, other)
+    result = loop_result(ufunc, dtype)
+    if is_integer(dtype) and result.kind == "b":
+        return x
+    value = cast(x, result if is_inexact(result) else dtype)
+    if is_integer(result) and (cast(value, np.int64) != x or (dtype.kind == "u" and x < 0)):
+        raise OverflowError(f"Python integer {x} out of bounds for {dtype.name}")
+    return value
+
+
 def settled(ufunc: Any, operands: Any) -> Any:
-    """With weak numbers converted."""
-    if len(operands) == 1:
+    if len(operands) == 1 or not setting("numpy_dialect"):
         return operands
-    x, y = operands
-    if ufunc.takes_any_integer and is_integer(dtype_of(x)) and is_integer(dtype_of(y)):
-        return operands
-    return adopted(x, y), adopted(y, x)
+    return entering(ufunc, operands[0], operands[1]), entering(ufunc, operands[1], operands[0])
 
 
 def lowers_kind(result: Any, stored: Any) -> bool:
@@ -44,12 +59,12 @@ def lowers_kind(result: Any, stored: Any) -> bool:
     return loses_sign or kind_rank(result) > kind_rank(stored)
 
 
-def store_results(ufunc: Any, out: Any, element: Any, operands: Any) -> Any:
+def store_results(ufunc: Any, out: Any, operands: Any) -> Any:
     if is_readonly(out):
         fail(f"the output of ufunc '{ufunc.name}' is read-only")
 
     def checked(*numbers: Any) -> Any:
-        result = element(*numbers)
+        result = ufunc.element(*numbers)
         if lowers_kind(dtype_of(result), out.dtype):
             fail(f"cannot cast the output of ufunc '{ufunc.name}' from {dtype_of(result).name} to {out.dtype.name}")
         return result
@@ -68,11 +83,11 @@ def call(ufunc: Any, *arguments: Any, out: Array | None = None, dtype: Any = Non
     if dtype is None:
         operands = settled(ufunc, arguments)
     else:
-        requires(not ufunc.takes_any_integer)  # its loops are not named by the type of their inputs
+        requires(loop_result(ufunc, as_dtype(dtype)) == as_dtype(dtype))
         operands = tuple(
             elementwise(lambda x: cast(x, as_dtype(dtype)), arguments[index]) for index in static_range(ufunc.inputs)
         )
-    return elementwise(ufunc.element, *operands) if out is None else store_results(ufunc, out, ufunc.element, operands)
+    return elementwise(ufunc.element, *operands) if out is None else store_results(ufunc, out, operands)
 
 
 @implements("ufunc.operator")
@@ -83,7 +98,7 @@ def apply_operator(ufunc: Any, *operands: Any) -> Any:
 
 @implements("ufunc.in_place")
 def apply_in_place(ufunc: Any, target: Array, other: Array | Number) -> Any:
-    return store_results(ufunc, target, ufunc.element, settled(ufunc, (target, other)))
+    return store_results(ufunc, target, settled(ufunc, (target, other)))
 
 
 @implements("ufunc.outer")
@@ -91,4 +106,4 @@ def outer(ufunc: Any, a: Array | Number, b: Array | Number, out: Array | None = 
     # Unlike a plain call, this takes a Python number at its full type.
     if isinstance(a, Array) and isinstance(b, Array):
         a = a[(..., *tuple(np.newaxis for _ in static_range(b.ndim)))]
-    return elementwise(ufunc.element, a, b) if out is None else store_results(ufunc, out, ufunc.element, (a, b))
+    return elementwise(ufunc.element, a, b) if out is None else store_results(ufunc, out, (a, b))

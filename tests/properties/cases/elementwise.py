@@ -19,6 +19,7 @@ from properties.model import Case
 
 CASES = [
     Case("np.where(c, a, b)", c=Array(), a=Operand(), b=Operand(("bool", "uint8", "int32", *INEXACT))),
+    Case("np.select([a > 3, a > 0, a < -2], [a * a, a + a, -a])", a=Array(NUMBERS)),
     Case("np.where(a > 0, 0.0, a)", expect="np.where(a > 0, np.float64(0), a)", a=Array(REAL)),
     Case("np.select((c, d), (a, b), 2)", c=Array(BOOL), d=Array(BOOL), a=Array(NUMBERS), b=Array(FLOATS)),
     Case(["np.clip(a, b, c)", "a.clip(b, c)"], a=Array(REAL), b=Operand(like="a"), c=Operand(like="a")),

@@ -42,6 +42,7 @@ CASES = [
     Case("a @ b", a=factor("m k"), b=factor("j n", like="a"), **SUMMED),
     Case("a.T @ a, a @ a.T", a=factor("m n", FLOATS), **SUMMED),
     Case("a.T @ a, a[1:] @ a[:-1].T, a[:, :2].T @ a", a=factor("m n", INEXACT), **SUMMED),
+    Case("a @ b", a=factor("i m k", FLOATS, layouts="C"), b=factor("k n", FLOATS), **SUMMED),
     Case("a @ b", a=factor("i m k"), b=Array(like="a", shape="k n", special=False), **SUMMED),
     Case("a @ b, b[0, :, 0] @ b", a=factor("j 1 m k", FLOATS), b=factor("2 k 3", FLOATS), **SUMMED),
     Case(

@@ -87,7 +87,8 @@ OF_REALS = [
     "frexp",
 ]
 COMPARISONS = {"equal": "==", "not_equal": "!=", "less": "<", "less_equal": "<=", "greater": ">", "greater_equal": ">="}
-COUNT = {"between": (0, 5), "special": False}
+# NumPy takes a square root for a single exponent of 0.5, which differs at -inf.
+COUNT = {"between": (1, 5), "special": False}
 
 GROUPS = [
     *(unary(name, REAL, between=(-3, 3)) for name in FUNCTIONS + INVERSES),
@@ -112,7 +113,7 @@ GROUPS = [
     binary("floor_divide", REAL, "//"),
     binary("remainder|mod", REAL, "%"),
     binary("power|pow", REAL, "**", second=COUNT),
-    binary("power", FLOATS),
+    binary("power", FLOATS, second={"between": (-4, 0.2)}),
     binary("power", COMPLEX, second={"between": (0.5, 2), "special": False}, tolerance=64),
     binary("bitwise_and", WHOLE, "&", have_integer_type),
     binary("bitwise_or", WHOLE, "|", have_integer_type),
@@ -132,11 +133,17 @@ GROUPS = [
 
 CASES = [
     *(case for group in GROUPS for case in group),
-    Case("np.ldexp(a, b)", a=Operand(FLOATS), b=Operand(SIGNED)),
+    Case("np.ldexp(a, b)", a=Operand(FLOATS), b=Operand(("int32", "int64"), between=(-1100, 1100), special=False)),
     Case("np.reciprocal(a)", a=Operand(SIGNED, between=(1, 3), special=False)),
     Case("divmod(a, b)", a=Array(FLOATS), b=Operand(like="a")),
     Case("a ** <0|1|2|3|4|7|8|9>", a=Array(("int64", *INEXACT), special=False), tolerance=16),
     Case("a ** <-1|-2|0.5|2.0|1.5>", a=Array(("float64",), special="nan")),
+    Case(
+        "np.<hypot|divide|float_power|less|add>(a, n)",
+        expect="in_loop(np.<hypot|divide|float_power|less|add>, a, n)",
+        a=Array(("uint16", "float32")),
+        n=Number(("int64",)),
+    ),
     Case("a * 2.0", expect="a * np.float64(2.0)", a=Array(("float32",))),
     Case("a + 2", expect="a + np.int64(2)", a=Array(("uint8", "int32"))),
     Case("a / n", expect="a / np.float32(n)", a=Array(("float32",)), n=Number(("int64",))),

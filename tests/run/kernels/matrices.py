@@ -19,6 +19,11 @@ A partial product of the pivots may be out of range.
 >>> round(factorised(np.diag([1e200, 1e200, 1e-200, 1e-200]))[0], 9)
 1.0
 
+Results have the layouts that signatures written for Numba name, and a float32 norm does not overflow.
+
+>>> len(laid_out(a)), round(length(np.array([3e30, 4e30], np.float32)) / 1e30, 5)
+(7, 5.0)
+
 An axis of stride 0 is copied for BLAS.
 
 >>> product(np.broadcast_to(2.0, (2, 3)), np.broadcast_to([1.0, 2.0], (3, 2))).tolist()
@@ -53,3 +58,21 @@ def eigenvalues(a):
 @njit("(Array(float64, 2, 'A', readonly=True), Array(float64, 2, 'A', readonly=True))")
 def product(a, b):
     return a @ b
+
+
+@njit("Tuple((f8[::1, :], f8[::1, :], f8[::1, :], f8[::1, :], f8[::1, :], f8[:, ::1], f8[:, ::1]))(f8[:, ::1])")
+def laid_out(a):
+    return (
+        np.linalg.inv(a),
+        np.linalg.pinv(a),
+        np.linalg.solve(a, a),
+        np.linalg.svd(a)[0],
+        np.linalg.qr(a)[1],
+        np.linalg.cholesky(a),
+        np.linalg.lstsq(a, a)[0],
+    )
+
+
+@njit("float32(float32[::1])")
+def length(a):
+    return np.linalg.norm(a)

@@ -10,7 +10,6 @@ namespace {
 
 struct UfuncDefinition {
   const Source* element = nullptr;
-  bool takes_any_integer = false;  // a Python int need not fit the type of the other operand
 
   size_t inputs() const { return element->parameters->size(); }
   std::string element_name() const { return "ufunc.element." + element->qualified_name; }
@@ -30,18 +29,18 @@ Expr* forward_ufunc(Context& cx, const UfuncDefinition& ufunc, const char* handl
   const Loc loc = call.loc;
   call.arguments.insert(
       call.arguments.begin(),
-      structure_value(cx, {.family = "ufunc", .names = {"element", "name", "inputs", "takes_any_integer"}},
+      structure_value(cx, {.family = "ufunc", .names = {"element", "name", "inputs"}},
                       {name_value(cx, ufunc.element_name(), loc), text_value(cx, ufunc.element->qualified_name, loc),
-                       int_value(cx, static_cast<int64_t>(ufunc.inputs()), loc),
-                       bool_value(cx, ufunc.takes_any_integer, loc)},
+                       int_value(cx, static_cast<int64_t>(ufunc.inputs()), loc)},
                       loc));
   return try_library(cx, handler, call);
 }
 
 Intrinsic ufunc_by_name(const UfuncDefinition& ufunc) {
   return [ufunc](Context& cx, const Call& call) {
-    const bool has_only_numbers = call.keywords.empty() && call.arguments.size() == ufunc.inputs() &&
-                                  std::ranges::all_of(call.arguments, [](const Expr* each) { return each->type->is_numeric(); });
+    const bool has_only_numbers =
+        call.keywords.empty() && call.arguments.size() == ufunc.inputs() &&
+        std::ranges::all_of(call.arguments, [](const Expr* each) { return each->type->is_numeric(); });
     // Numbers that the library holds are never weak.
     if (has_only_numbers && (in_library(cx) || settings(cx).dialect == Dialect::Numba)) {
       return apply_ufunc_element(cx, *ufunc.element, call);
@@ -59,18 +58,12 @@ Intrinsic ufunc_on_arrays(const UfuncDefinition& ufunc, const char* handler) {
 
 }  // namespace
 
-std::multimap<std::string, Intrinsic> ufunc_entry_points(Context& cx, const Source& element, const syntax::Call& decorator) {
-  UfuncDefinition ufunc{.element = &element};
-  for (const syntax::Keyword& option : decorator.keywords) {
-    const auto* value = option.value->as<syntax::Constant>();
-    if (option.name.text != "takes_any_integer" || value == nullptr) {
-      cx.error(Diag::Directive, option.value->loc, "a ufunc has no such option");
-      continue;
-    }
-    ufunc.takes_any_integer = value->value == syntax::Constant::Value::True;
-  }
+std::multimap<std::string, Intrinsic> ufunc_entry_points(Context& cx, const Source& element,
+                                                         const syntax::Call& decorator) {
+  const UfuncDefinition ufunc{.element = &element};
   std::multimap<std::string, Intrinsic> found;
-  found.emplace(ufunc.element_name(), [&element](Context& inner, const Call& call) { return apply_ufunc_element(inner, element, call); });
+  found.emplace(ufunc.element_name(),
+                [&element](Context& inner, const Call& call) { return apply_ufunc_element(inner, element, call); });
   for (const syntax::Expr* argument : decorator.arguments) {
     const auto* literal = argument->as<syntax::StringLiteral>();
     if (literal == nullptr) {
@@ -88,7 +81,8 @@ std::multimap<std::string, Intrinsic> ufunc_entry_points(Context& cx, const Sour
 
 void add_non_finite_constants(Intrinsics& intrinsics) {
   const auto add = [&](const std::string& name, double value) {
-    intrinsics.attributes.emplace(name, [value](Context& cx, const Call& call) { return real(cx, cx.types.double_, value, call.loc); });
+    intrinsics.attributes.emplace(
+        name, [value](Context& cx, const Call& call) { return real(cx, cx.types.double_, value, call.loc); });
   };
   for (const std::string module : {"math", "cmath", "numpy"}) {
     add(module + ".inf", std::numeric_limits<double>::infinity());
