@@ -75,15 +75,15 @@ def magnitude(value: Number) -> Real:
 def rounded(number: Real, ndigits: Integer | None = None) -> Real:
     if ndigits is None:
         return cast(kernel_rint(number), np.int64) if isinstance(number, Floating) else number
+    number = to_float(number)
     # Two factors, so that neither overflows before the number is scaled.
-    first = 10.0 ** float(min(abs(ndigits), 22))
-    second = 10.0 ** float(max(abs(ndigits) - 22, 0))
+    first = cast(10.0 ** float(min(abs(ndigits), 22)), type_of(number))
+    second = cast(10.0 ** float(max(abs(ndigits) - 22, 0)), type_of(number))
     scaled = number * first * second if ndigits >= 0 else number / first / second
-    if scaled - scaled != 0 or (isinstance(number, Integer) and ndigits >= 0):
+    if scaled - scaled != 0:
         return number
-    whole = kernel_rint(scaled)
-    result = whole / second / first if ndigits >= 0 else whole if whole == 0 else whole * first * second
-    return cast(result, type_of(number))
+    whole = cast(kernel_rint(scaled), type_of(number))
+    return whole / second / first if ndigits >= 0 else whole if whole == 0 else whole * first * second
 
 
 @implements("builtins.pow")
@@ -95,6 +95,8 @@ def power(base: Any, exp: Any) -> Any:
 def quotient_and_remainder(a: Real, b: Real) -> Tuple:
     if setting("checks_division") and b == 0:
         raise ZeroDivisionError("division or modulo by zero")
+    if isinstance(unify(type_of(a), type_of(b))(0), Floating):
+        a = cast(a, unify(type_of(a), type_of(b)))
     return a // b, a % b
 
 

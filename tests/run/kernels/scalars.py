@@ -142,3 +142,12 @@ def declared_local(x):
     narrow = x
     narrow += x
     return narrow
+
+
+@njit("(f4, i8, u8)")
+def builtins_of_other_types(x, n, large):
+    """
+    >>> builtins_of_other_types(2.35, 1250, 2**63)
+    (2.4000000953674316, 1200.0, (7378697629483820.0, 808.0))
+    """
+    return round(x, 1), round(n, -2), divmod(large, n)
