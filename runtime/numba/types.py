@@ -304,9 +304,12 @@ def parse(text: str) -> Any:
     return PARSED[text]
 
 
-def omitted(value: Any) -> Type:
-    plain = {type(None): "none", float: "float64", complex: "complex128"}.get(type(value))
-    return TYPES[plain] if plain else Literal(value).literal_type
+class Omitted:
+    """Gives the type of a default. It is a class because overloads test for it."""
+
+    def __new__(cls, value: Any) -> Any:
+        plain = {type(None): "none", float: "float64", complex: "complex128"}.get(type(value))
+        return TYPES[plain] if plain else Literal(value).literal_type
 
 
 def uncompiled_family(name: str) -> type:
@@ -347,7 +350,7 @@ TYPES: dict[str, Any] = {  # `numba.types`
     "pyobject": pyobject,
     "unicode_type": UnicodeType("unicode_type"),
     "NamedUniTuple": lambda dtype, count, cls: NamedTuple([dtype] * count, cls),
-    "Omitted": omitted,
+    "Omitted": Omitted,
     "literal": Literal,
     "unliteral": lambda given: getattr(given, "literal_type", given),
 }

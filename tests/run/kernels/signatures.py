@@ -18,6 +18,8 @@ The values are those of compiled code: an integer wraps, and a float32 rounds.
 ((2.5, 1), 5.0)
 >>> or_zero(None), or_zero(2**62)
 (0, -9223372036854775808)
+>>> raised(2**62), raised(2**62, 2)
+(0, -9223372036854775808)
 >>> negated(True), conjugate(1 + 2j), answer()
 (False, (1-2j), -9223372036854775808)
 >>> rounded(0.1), quotient(1.0, 0.0)
@@ -89,6 +91,11 @@ def or_zero(x):
     if x is None:
         return 0
     return 2 * x
+
+
+@njit(["i8(i8, Omitted(4))", "i8(i8, i8)"])
+def raised(x, factor=4):
+    return x * factor
 
 
 @njit("b1(boolean)")

@@ -105,6 +105,11 @@ TypeRef construct_numba_type(Context& cx, const std::string& name, const StaticC
   if (name == "Array") return construct_array(cx, call);
   if (name == "Tuple" || name == "UniTuple" || name == "NamedTuple" || name == "NamedUniTuple")
     return construct_tuple(cx, name, call);
+  if (name == "Omitted" && call.arguments.size() == 1) {
+    if (text_of_constant(cx, call.arguments[0]) != nullptr) return str_type(cx);
+    const Structure* literal = structure_of(cx, call.arguments[0], "literal");
+    return literal != nullptr ? literal->argument : held_type(cx, call.arguments[0]);
+  }
   const TypeRef first = denoted_type(cx, call.argument(0, "dtype"));
   if (first == nullptr) return nullptr;
   if (name == "Optional" || name == "optional") return optional_type(cx, first);
@@ -195,10 +200,10 @@ std::string unknown_word(Context& cx, const syntax::Expr& expr) {
 }
 
 bool is_unsupported_numba_type(const std::string& word) {
-  static const std::set<std::string> kWords{
-      "float16", "f2",           "NPDatetime", "NPTimedelta",    "Record",        "CPointer",
-      "voidptr", "FunctionType", "CharSeq",    "UnicodeCharSeq", "Omitted",       "Bytes",
-      "npy_rng", "Literal",      "types",      "numba",          "IntegerLiteral"};
+  static const std::set<std::string> kWords{"float16",       "f2",      "NPDatetime",   "NPTimedelta", "Record",
+                                            "CPointer",      "voidptr", "FunctionType", "CharSeq",     "UnicodeCharSeq",
+                                            "Bytes",         "npy_rng", "Literal",      "types",       "numba",
+                                            "IntegerLiteral"};
   return kWords.contains(word);
 }
 
@@ -230,9 +235,9 @@ const std::vector<std::string>& numba_type_names() {
 }
 
 const std::vector<std::string>& numba_type_constructors() {
-  static const std::vector<std::string> kNames{"Array",    "Tuple",    "UniTuple", "NamedTuple", "NamedUniTuple",
-                                               "Optional", "optional", "List",     "ListType",   "Set",
-                                               "SetType",  "DictType", "DType",    "NumberClass"};
+  static const std::vector<std::string> kNames{"Array",    "Tuple",    "UniTuple", "NamedTuple",  "NamedUniTuple",
+                                               "Optional", "optional", "List",     "ListType",    "Set",
+                                               "SetType",  "DictType", "DType",    "NumberClass", "Omitted"};
   return kNames;
 }
 
