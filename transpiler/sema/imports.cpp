@@ -1,6 +1,6 @@
 // The imports that Python carries out.
-#include "sema/modules.h"
 #include "sema/kernels/array_expressions.h"
+#include "sema/modules.h"
 #include "sema/parts.h"
 
 namespace pyxc::sema {
@@ -68,8 +68,7 @@ void resolve_import_from(Context& cx, const syntax::ImportFrom& import) {
     if (alias.name != "*") {
       const std::string& bound = alias.as_name.empty() ? alias.name : alias.as_name;
       kernels::note_array_import(cx, bound, std::string(import.level, '.') + import.module + "." + alias.name);
-      assign_name(cx, mangle(cx, bound),
-                  primitive(cx, "import_from", {module, names[index]}, loc), alias.loc);
+      assign_name(cx, mangle(cx, bound), primitive(cx, "import_from", {module, names[index]}, loc), alias.loc);
     } else if (cx.scope->form == Scope::Form::Module) {
       emit_evaluate(cx, primitive(cx, "import_star", {module, make(cx, ExprKind::Globals, cx.types.dict, loc)}, loc));
       move_into_c_variables(cx, loc);

@@ -117,7 +117,8 @@ Expr* call_vectorized(Context& cx, const Call& call) {
   Expr* output = operands.size() > inputs ? operands.back() : nullptr;
   operands.resize(inputs);
   const TypeRef chosen = function.argument != nullptr ? first_safe_signature(cx, function.argument, operands) : nullptr;
-  const TypeRef inlined = inlined_kernel(cx, ufunc.members[0], chosen != nullptr ? tuple_type(cx, {chosen}) : function.argument);
+  const TypeRef inlined =
+      inlined_kernel(cx, ufunc.members[0], chosen != nullptr ? tuple_type(cx, {chosen}) : function.argument);
   operands.insert(operands.begin(), with_function_type(cx, member_of(cx, call.arguments[0], 0), inlined));
   if (output == nullptr) return call_library(cx, "intrinsics.elementwise", {operands, {}, call.loc});
   operands.insert(operands.begin(), output);

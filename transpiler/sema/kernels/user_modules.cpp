@@ -154,13 +154,15 @@ class ModuleIndexer {
     const auto* operation = expr.as<syntax::BinOp>();
     const auto* comparison = expr.as<syntax::Compare>();
     const Op op = operation != nullptr ? operation->op : Op::Pow;
-    const bool orders = comparison != nullptr && comparison->ops[0] >= Relation::Lt && comparison->ops[0] <= Relation::GtE;
+    const bool orders =
+        comparison != nullptr && comparison->ops[0] >= Relation::Lt && comparison->ops[0] <= Relation::GtE;
     if (orders || op == Op::Add || op == Op::Sub || op == Op::Mul || op == Op::Div)
       syntax::for_each_child(expr, [&](const syntax::Expr& each) { known.plain_operands.insert(&each); });
     const auto* name = expr.as<syntax::Name>();
     const auto* attribute = expr.as<syntax::Attribute>();
     if (name == nullptr && attribute == nullptr) return;
-    bool& is_only = known.is_only_operand.try_emplace(name != nullptr ? name->id : attribute->attribute.text, true).first->second;
+    bool& is_only =
+        known.is_only_operand.try_emplace(name != nullptr ? name->id : attribute->attribute.text, true).first->second;
     is_only = known.plain_operands.erase(&expr) != 0 && is_only;
   }
 
