@@ -64,15 +64,25 @@ class NestBuilder {
   void run() {
     size_t first_reduced = 0;
     while (first_reduced < innermost_ && !plan_.is_reduced(first_reduced)) ++first_reduced;
-    nest(0, first_reduced, {frame_.addresses, number(0)}, [&](const Row& row) {
-      if (!plan_.is_reduction()) {
+    const auto for_each_output = [&](const std::function<void(const Row&)>& body) {
+      nest(0, first_reduced, {frame_.addresses, number(0)}, body);
+    };
+    const auto by_rows = [&] { for_each_output([&](const Row& row) { reduce_rows(row, first_reduced); }); };
+    if (!plan_.is_reduction()) {
+      for_each_output([&](const Row& row) {
         repeat(length_, independence(), [&](const Operand& index) { output(row, index, compute(row, index)); });
-      } else if (plan_.is_reduced(innermost_)) {
-        reduce_rows(row, first_reduced);
-      } else {
-        reduce_columns(row, first_reduced);
-      }
-    });
+      });
+    } else if (!plan_.is_reduced(innermost_)) {
+      for_each_output([&](const Row& row) { reduce_columns(row, first_reduced); });
+    } else if (arithmetic_.is_rounded_sum() && first_reduced == innermost_ && innermost_ != 0) {
+      // Rows are often a single block, and keeping a total would take as long as they do.
+      const auto by_blocks = [&] {
+        for_each_output([&](const Row& row) { output(row, number(0), reduce_block(row, number(0), length_)[0]); });
+      };
+      builder_.if_(builder_.binary(Binary::LessEqual, length_, number(block_of_sum())), by_blocks, by_rows);
+    } else {
+      by_rows();
+    }
   }
 
  private:
@@ -259,6 +269,8 @@ class NestBuilder {
                  [&] { repeat(length_, 0, [&](const Operand& index) { take(total, row, index); }); });
   }
 
+  int64_t block_of_sum() const { return lane_count() == 0 ? kRunOfScalarSum : kRunOfSum * lane_count(); }
+
   State reduce_block(const Row& row, const Operand& start, const Operand& length) {
     const StateSlots partial(builder_, arithmetic_.empty_partial(), "partial");
     partial.store(arithmetic_.empty_partial());
@@ -282,13 +294,8 @@ class NestBuilder {
   void reduce_row(const StateSlots& total, const Row& row) {
     const auto fold = [&](const State& partial) { total.store(arithmetic_.fold(total.load(), partial)); };
     if (arithmetic_.is_rounded_sum() && !style_.is_short) {
-      const int64_t block = lane_count() == 0 ? kRunOfScalarSum : kRunOfSum * lane_count();
-      in_pieces(block, [&](ir::Label /*loop*/, const Operand& start, const Operand& length) {
-        const State partial = reduce_block(row, start, length);
-        // Many rows are one block, and folding would take as long as they do.
-        builder_.if_(
-            builder_.binary(Binary::Equal, add(row.count, start), number(0)),
-            [&] { total.store(arithmetic_.first_total(partial)); }, [&] { fold(partial); });
+      in_pieces(block_of_sum(), [&](ir::Label /*loop*/, const Operand& start, const Operand& length) {
+        fold(reduce_block(row, start, length));
       });
     } else if (arithmetic_.can_settle() && !style_.is_short && !plan_.facts.is_ordered()) {
       in_pieces(kBlockOfSearch, [&](ir::Label loop, const Operand& start, const Operand& length) {

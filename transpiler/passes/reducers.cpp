@@ -81,12 +81,6 @@ ReducerArithmetic::State ReducerArithmetic::empty_total() const {
   return State(types::same(type_, total_type()) ? 2 : 1, ir::zero(total_type()));
 }
 
-ReducerArithmetic::State ReducerArithmetic::first_total(const State& partial) {
-  State total = empty_total();
-  total[0] = builder_.cast(total_type(), partial[0]);
-  return total;
-}
-
 ReducerArithmetic::State ReducerArithmetic::fold(const State& total, const State& partial) {
   if (!is_rounded_sum()) return {combine(total[0], partial[0])};
   const Operand sum = builder_.binary(Binary::Add, total[0], builder_.cast(total_type(), partial[0]));

@@ -32,7 +32,6 @@ class ReducerArithmetic {
                         const ir::Operand& best);  // if it does; the first NaN is best of all
 
   State empty_total() const;
-  State first_total(const State& partial);               // of a rounded sum
   State fold(const State& total, const State& partial);  // unless it gives a place
   ir::Operand finish(const State& total);
 
