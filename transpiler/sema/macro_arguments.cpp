@@ -23,16 +23,16 @@ bool is_exactly_declared(const Expr* place) {
 }
 
 // The place that `argument` reads, if a macro could assign to it; else null.
-Expr* assignable_place(Expr* argument) {
+Expr* assignable_place(Expr* argument, bool is_read_last) {
   if (argument->kind == ExprKind::Cast && types::same(argument->type, argument->operands[0]->type)) {
     argument = argument->operands[0];
   }
   const TypeRef type = argument->type;
   if (type->is_const || !(type->is(Kind::Pointer) || type->is_numeric()) || !is_exactly_declared(argument))
     return nullptr;
-  // A number in a local is printed by name anyway, and an address would hide it from the loop passes.
+  // A number in a local is printed by name anyway unless code follows its load, and an address would hide it from the loop passes.
   const bool is_local = argument->kind == ExprKind::Variable && argument->variable->storage == Variable::Storage::Local;
-  return is_local && type->is_numeric() ? nullptr : argument;
+  return is_local && is_read_last && type->is_numeric() ? nullptr : argument;
 }
 
 bool may_have_effects(Expr* argument) {
@@ -75,15 +75,16 @@ Expr* call_with_places(Context& cx, const Expr* callee, Exprs arguments, Loc loc
   signature.variadic = false;
   signature.parameters.resize(arguments.size());
   std::string list;
+  const bool is_macro = is_named_as_macro(callee->text);
   bool has_place = false;
-  bool keeps_order = true;  // a place is read at the call, so nothing after it may change it
+  bool keeps_order = true;  // a place is read at the call, so only a macro gets one that may change before it
   for (size_t index = arguments.size(); index-- > 0;) {
     Expr*& argument = arguments[index];
     // The callee's text would bypass the cast to the instance struct that a header expects.
     if ((argument->type->is_object() && argument->type != cx.types.object) || is_error(argument)) return nullptr;
-    Expr* place = keeps_order ? assignable_place(argument) : nullptr;
+    Expr* place = keeps_order || is_macro ? assignable_place(argument, keeps_order) : nullptr;
     keeps_order = keeps_order && !may_have_effects(argument);
-    if (place != nullptr && cx.has_gil && is_named_as_macro(callee->text)) place = with_owner_in_local(cx, place);
+    if (place != nullptr && cx.has_gil && is_macro) place = with_owner_in_local(cx, place);
     if (place != nullptr) argument = address_of(cx, place, loc);
     has_place = has_place || place != nullptr;
     signature.parameters[index].type = argument->type;

@@ -134,3 +134,25 @@ def text_as_c_names(data):
     """
     cdef const_byte* start = bytes_of(data)
     return start[0] in (c'a', c'b'), second_extra(NULL, 7, 8), __builtins__.len is len
+
+
+cdef extern from *:
+    """
+    #define FETCH(place, value, node) (place = node, value = place->value)
+    """
+    void FETCH(link_t* place, int value, link_t* node)
+
+
+def assigned_before_a_checked_argument():
+    """
+    >>> assigned_before_a_checked_argument()
+    (True, 5)
+    """
+    cdef link_t only = link_t(NULL, 5)
+    cdef Cursor outer = Cursor()
+    outer.inner = Cursor()
+    outer.inner.node = &only
+    cdef link_t* found = NULL
+    cdef int value = 0
+    FETCH(found, value, outer.inner.node)
+    return found == &only, value
