@@ -21,7 +21,7 @@ from intrinsics import (
 )
 from kernels.axes import count_along, reduce_lines
 from kernels.elementwise import operand
-from kernels.maps import reduce
+from kernels.maps import raise_for_no_elements, reduce
 from kernels.promotion import ArrayLike, double_type, dtype_of, is_inexact, like, mean_type, real_type, sum_type
 
 
@@ -54,8 +54,6 @@ def truths(a: ArrayLike) -> Any:
 
 @outlined
 def complex_extreme_place(line: Array, is_greatest: bool, skips_nan: bool) -> int:
-    if len(line) == 0:
-        raise ValueError("zero-size array to reduction operation which has no identity")
     best = 0
     for place in range(len(line)):
         if np.isnan(line[place]) and not skips_nan:
@@ -71,6 +69,8 @@ def extreme(op: str, a: ArrayLike, axis: Any, keepdims: bool) -> Any:
     if dtype_of(a).kind != "c" or isinstance(a, Number):
         return reduced(op, a, axis, keepdims, dtype_of(a))
     requires(not isinstance(axis, Tuple))
+    if count_along(a, axis) == 0:
+        raise_for_no_elements(op)
     is_greatest, skips_nan = op == "maximum" or op == "fmax", op == "fmin" or op == "fmax"
     return reduce_lines(
         lambda line: line[complex_extreme_place(line, is_greatest, skips_nan)], a.dtype, a, axis, keepdims
@@ -81,6 +81,8 @@ def extreme_place(op: str, a: ArrayLike, axis: Integer | None, keepdims: bool) -
     a = np.asarray(a)
     if a.dtype.kind != "c":
         return reduce(op, a, axis, keepdims)
+    if count_along(a, axis) == 0:
+        raise_for_no_elements(op)
     return reduce_lines(lambda line: complex_extreme_place(line, op == "argmax", False), np.int64, a, axis, keepdims)
 
 
