@@ -2,6 +2,8 @@
 // across that loop takes a strip of columns at a time, whose partial results stay in the cache.
 #include "passes/map_loops.h"
 
+#include <algorithm>
+
 #include "passes/reducers.h"
 
 namespace pyxc::passes {
@@ -17,6 +19,9 @@ constexpr int64_t kStripWidth = 512;
 constexpr int64_t kBlockOfSearch = 1024;
 constexpr int64_t kVectorsOfTurn = 4;
 constexpr int kCostliestRepeatedBody = 6;
+constexpr int kCheapestPrefetchingBody = 60;
+constexpr int64_t kFarthestPrefetch = 8192;  // elements
+constexpr int64_t kCacheLine = 64;
 
 // The slots that hold a State, or an array of them.
 class StateSlots {
@@ -69,9 +74,7 @@ class NestBuilder {
     };
     const auto by_rows = [&] { for_each_output([&](const Row& row) { reduce_rows(row, first_reduced); }); };
     if (!plan_.is_reduction()) {
-      for_each_output([&](const Row& row) {
-        repeat(length_, independence(), [&](const Operand& index) { output(row, index, compute(row, index)); });
-      });
+      for_each_output([&](const Row& row) { assign_row(row); });
     } else if (!plan_.is_reduced(innermost_)) {
       for_each_output([&](const Row& row) { reduce_columns(row, first_reduced); });
     } else if (arithmetic_.is_rounded_sum() && first_reduced == innermost_ && innermost_ != 0) {
@@ -162,6 +165,29 @@ class NestBuilder {
 
   void output(const Row& row, const Operand& index, const Operand& result) {
     builder_.store(element_at(row, 0, index), result);
+  }
+
+  // A slow loop over one row of a matrix is likely to be run on the next, and leaves memory idle, so it fetches that.
+  void assign_row(const Row& row) {
+    const auto assign = [&](const Operand& start, const Operand& length) {
+      repeat(length, independence(), [&](const Operand& step) {
+        const Operand index = add(start, step);
+        output(row, index, compute(row, index));
+      });
+    };
+    const auto is_row = [](const Stream& each) { return each.step == Stream::Step::Unit && each.indices.size() > 1; };
+    const bool is_slow = style_.vector_bytes != 0 && innermost_ == 0 && plan_.facts.cost >= kCheapestPrefetchingBody;
+    if (!is_slow || std::none_of(plan_.streams.begin(), plan_.streams.end(), is_row)) return assign(number(0), length_);
+    const Operand distance = builder_.binary(Binary::Minimum, length_, number(kFarthestPrefetch));
+    in_pieces(kCacheLine, [&](ir::Label /*loop*/, const Operand& start, const Operand& length) {
+      for (size_t stream = 0; stream < plan_.streams.size(); ++stream) {
+        if (!is_row(plan_.streams[stream])) continue;
+        builder_.call_c("pyxc_prefetch_lines", builder_.types.void_,
+                        {add(row.addresses[stream], offset_of(stream, add(start, distance))),
+                         ir::size_of(builder_.types.ssize, plan_.streams[stream].element)});
+      }
+      assign(start, length);
+    });
   }
 
   // ---- Along the innermost loop

@@ -58,6 +58,10 @@ PYXC_API int pyxc_map_start(pyxc_map_kernel general, pyxc_map_kernel vector, voi
 #define PYXC_VECTOR_KERNEL(avx512, avx2, other) ((void)(avx512), (void)(avx2), other)
 #endif
 
+PYXC_INLINE void pyxc_prefetch_lines(Py_ssize_t address, Py_ssize_t count) {
+  for (Py_ssize_t line = 0; line < count; line++) __builtin_prefetch((const char*)(address + 64 * line), 0, 2);
+}
+
 // Raises NumPy's ValueError for shapes that do not broadcast. Each shape is its length and then its extents. In the
 // last two forms the last shape is the target's.
 enum { PYXC_SHAPES_OF_OPERANDS, PYXC_SHAPES_OF_ASSIGNMENT, PYXC_SHAPES_WITH_OUTPUT };
