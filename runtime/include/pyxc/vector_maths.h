@@ -70,6 +70,8 @@ PYXC_UNARY_FORMS(PYXC_SCALAR_FORM, sqrt)
 // the low bits. 2^n is applied in two halves, so that each is a normal number.
 PYXC_INLINE double pyxc_vector_exp_fma(double x) {
   const double shift = 6755399441055744.0 + 2046;
+  x = x < -746.0 ? -746.0 : x;
+  x = x > 710.0 ? 710.0 : x;
   const double shifted = __builtin_fma(x, 1.4426950408889634, shift);
   const double n = shifted - shift;
   const double r = __builtin_fma(n, -2.3190468138462996e-17, __builtin_fma(n, -0.6931471805599453, x));
@@ -90,13 +92,13 @@ PYXC_INLINE double pyxc_vector_exp_fma(double x) {
   const uint64_t first_bits = (bits >> 1) << 52, second_bits = (bits - (bits >> 1)) << 52;
   __builtin_memcpy(&first, &first_bits, sizeof first);
   __builtin_memcpy(&second, &second_bits, sizeof second);
-  const double scaled = sum * first * second;
-  const double bounded = x < -746.0 ? 0.0 : scaled;
-  return x > 710.0 ? __builtin_inf() : bounded;
+  return sum * first * second;
 }
 
 PYXC_INLINE float pyxc_vector_expf_fma(float x) {
   const float shift = 12582912.0F + 254;
+  x = x < -104.0F ? -104.0F : x;
+  x = x > 89.0F ? 89.0F : x;
   const float shifted = __builtin_fmaf(x, 1.44269504F, shift);
   const float n = shifted - shift;
   const float r = __builtin_fmaf(n, 1.9046543e-09F, __builtin_fmaf(n, -0.693147182F, x));
@@ -112,9 +114,7 @@ PYXC_INLINE float pyxc_vector_expf_fma(float x) {
   const uint32_t first_bits = (bits >> 1) << 23, second_bits = (bits - (bits >> 1)) << 23;
   __builtin_memcpy(&first, &first_bits, sizeof first);
   __builtin_memcpy(&second, &second_bits, sizeof second);
-  const float scaled = sum * first * second;
-  const float bounded = x < -104.0F ? 0.0F : scaled;
-  return x > 89.0F ? __builtin_inff() : bounded;
+  return sum * first * second;
 }
 
 PYXC_END_C
