@@ -125,6 +125,8 @@ Code FunctionPrinter::pure_code(const ir::Instruction& instruction) {
               Code::Binding::Loose};
     case ir::Op::Cast: {
       if (type->is(Kind::Record) || type->is_view()) return operands[0];
+      // A C name that only adds `const` to a pointer needs no cast, and may be one that only C++ could read.
+      if (type->is(Kind::Pointer) && type->cname.ends_with(" const *") && types::same(source, type)) return operands[0];
       // C++ refuses to cast a pointer to a narrower integer, and a complex number to a real one.
       if (type->is_integral() && !source->is_numeric()) operands[0] = cast_code("intptr_t", operands[0]);
       if (source->is_integral() && !type->is_numeric()) operands[0] = cast_code("intptr_t", operands[0]);

@@ -138,15 +138,19 @@ def text_as_c_names(data):
 
 cdef extern from *:
     """
-    #define FETCH(place, value, node) (place = node, value = place->value)
+    #define FETCH(place, number, node) (place = node, number = place->value)
+    static int value_of(const struct link* node) { return node->value; }
     """
     void FETCH(link_t* place, int value, link_t* node)
+    # Only C++ could read this C name, and Cython never prints it.
+    ctypedef link_t* const_link "link const *"
+    int value_of(const_link node)
 
 
 def assigned_before_a_checked_argument():
     """
     >>> assigned_before_a_checked_argument()
-    (True, 5)
+    (True, 5, 5)
     """
     cdef link_t only = link_t(NULL, 5)
     cdef Cursor outer = Cursor()
@@ -155,4 +159,4 @@ def assigned_before_a_checked_argument():
     cdef link_t* found = NULL
     cdef int value = 0
     FETCH(found, value, outer.inner.node)
-    return found == &only, value
+    return found == &only, value, value_of(found)
