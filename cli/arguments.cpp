@@ -80,8 +80,7 @@ CLI::App& add_compiling_command(CLI::App& app, const char* name, const char* hel
           "native modules run only on CPUs like this one (default: portable)")
       ->check(CLI::IsMember({"portable", "native"}))
       ->option_text("portable|native");
-  add_repeatable(command, "--target", options.devices, "DEVICE",
-                 "Also build for cuda, opencl or emulator (not supported yet)")
+  add_repeatable(command, "--target", options.devices, "DEVICE", "Also build kernels for cuda, opencl or emulator")
       ->check(CLI::IsMember({"cuda", "opencl", "emulator"}));
   add_python(command, arguments);
   command.add_option("-j,--jobs", options.jobs, "Work on this many files at once (default: one for each core)")

@@ -155,10 +155,6 @@ def test_a_missing_python_is_named(pyxc):
     assert "cannot find the Python 'python9'" in errors
 
 
-def test_a_device_is_refused(pyxc):
-    assert "not supported yet" in pyxc("build", pyxc.write("m.pyx", ANSWER), "--target", "cuda", expect=1).stderr
-
-
 def test_an_output_that_cannot_be_written(pyxc):
     pyxc.write("file", "")
     assert "cannot write 'file/out'" in pyxc("build", pyxc.write("m.pyx", ANSWER), "-o", "file/out", expect=1).stderr

@@ -31,6 +31,9 @@ cdef extern from *:
     @shared_block
     char* grid_shared_block "pyxc_shared_block"(long size) noexcept nogil
 
+    # An array that nothing owns. The extents follow, and then the strides.
+    ctype grid_array_at "pyxc_array_at"(ctype type, char* data, ...) noexcept nogil
+
     void grid_print "pyxc_device_print"(const char* format, ...) noexcept nogil
 
     # Each gives the old value.

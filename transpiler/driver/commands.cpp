@@ -4,6 +4,7 @@
 #include <atomic>
 #include <set>
 
+#include "driver/device_images.h"
 #include "driver/failure.h"
 #include "driver/host_build.h"
 #include "driver/native_build.h"
@@ -67,13 +68,7 @@ class Command {
       });
     }
     if (inputs_.empty()) return;
-    step({}, [&] {
-      if (!options.devices.empty()) {
-        throw Failure(Diag::Unsupported, fmt::format("the target '{}' is not supported yet", options.devices.front()),
-                      "leave out --target to build for the CPU");
-      }
-      session_.emplace(options, observer);
-    });
+    step({}, [&] { session_.emplace(options, observer); });
   }
 
   bool can_run() const { return session_.has_value(); }
@@ -201,6 +196,7 @@ Outcomes build(const Sources& sources, const Options& options, const Observer& o
     Recipe recipe = make_recipe(translation, options);
     if (write_public_headers(translation, output_path(translation.input, options, "")))
       recipe.include_folders.push_back(full_path(path).parent_path().string());
+    append(recipe.sources, device_image_sources(translation, command.session()));
     const NativeModule module = build_native(translation, recipe, command.session());
     if (options.force || try_read_file(path) != module.image) write_file(path, module.image, Permissions::Executable);
     outcome.output = path;

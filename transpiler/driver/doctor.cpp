@@ -1,7 +1,9 @@
 #include "driver/doctor.h"
 
+#include "driver/device_images.h"
 #include "driver/failure.h"
 #include "driver/header_cache.h"
+#include "driver/present_devices.h"
 #include "driver/process.h"
 #include "driver/python_target.h"
 #include "driver/toolchain.h"
@@ -84,7 +86,12 @@ std::vector<Finding> examine_machine(const Options& options) {
       throw Failure(Diag::Toolchain, failure.what(), failure.hint);
     }
   });
-  findings.push_back({"devices", State::Found, "the CPU; this version builds for no other"});
+  examine("nvcc", State::Absent, [] {
+    const Path nvcc = find_nvcc();
+    return fmt::format("{} at {}", text_after(run_program({nvcc.string(), "--version"}).output, "release ", ",\n"),
+                       nvcc.string());
+  });
+  findings.push_back({"devices", State::Found, join(present_devices(), ", ")});
   return findings;
 }
 

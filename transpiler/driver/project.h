@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 
+#include "driver/device_images.h"
 #include "driver/recipe.h"
 
 namespace pyxc::driver {
@@ -26,6 +27,7 @@ class Project {
     Recipe recipe;
     Words own_files;                             // the user's C sources, headers and objects
     std::map<std::string, std::string> headers;  // of its `public` and `api` declarations, by path
+    DeviceFiles device;
   };
 
   const Session& session_;

@@ -10,6 +10,7 @@
 #include "ir/builder.h"
 #include "ir/device_code.h"
 #include "ir/walk.h"
+#include "passes/pass_globals.h"
 #include "passes/translate_for_device.h"
 
 namespace pyxc::passes {
@@ -52,6 +53,7 @@ class LaunchPreparer {
         calls_(module, options.device_names()) {}
 
   void run() {
+    pass_globals(module_, calls_);
     const size_t count = module_.functions.size();
     for (size_t index = 0; index < count; ++index) {
       ir::Function& function = *module_.functions[index];

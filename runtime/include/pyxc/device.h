@@ -6,16 +6,12 @@
 
 #include "pyxc/base.h"
 #include "pyxc/device/fault.h"
+#include "pyxc/device/host_threads.h"
 #include "pyxc/view.h"
 
 PYXC_BEGIN_C
 
 // ---- What the compiler describes
-
-typedef struct {
-  void (*call)(void** arguments);  // Runs one thread. The arguments are as cuLaunchKernel takes them.
-  const char* name;
-} pyxc_emulated_kernel;
 
 // A module's device code, in each form that it was built for. The others are null.
 typedef struct {
@@ -80,30 +76,15 @@ PYXC_API int pyxc_launch_kernel(void* kernel, const void* how, void* arguments);
 
 // ---- A thread of a kernel that runs on the CPU. pyxc/device/cuda.h and opencl.h give the same names on devices.
 
-typedef struct {
-  int thread[3];
-  int block[3];
-  int block_size[3];
-  int grid_size[3];
-  char* shared;
-} pyxc_grid_thread;
-
-// A barrier switches between threads, and restores this before it returns.
-extern __thread pyxc_grid_thread* pyxc_current_thread __attribute__((visibility("hidden")));
-
 #define pyxc_thread_index(axis) (pyxc_current_thread->thread[axis])
 #define pyxc_block_index(axis) (pyxc_current_thread->block[axis])
 #define pyxc_block_size(axis) (pyxc_current_thread->block_size[axis])
 #define pyxc_grid_size(axis) (pyxc_current_thread->grid_size[axis])
 #define pyxc_shared_block(offset) (pyxc_current_thread->shared + (offset))
+#define pyxc_array_at(type, ...) pyxc_view_borrow(type, PYXC_NONE_OWNER, __VA_ARGS__)
 #define pyxc_memory_fence() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 
-// Waits for the other threads of the block that have not ended, and gives the number of those whose `vote` is true.
-PYXC_API int pyxc_barrier_count(int vote);
 #define pyxc_barrier() ((void)pyxc_barrier_count(0))
-
-// Prints through `sys.stdout`.
-PYXC_API void pyxc_device_print(const char* format, ...);
 
 #define PYXC_PEEK(bits, address) __atomic_load_n((bits*)(address), __ATOMIC_RELAXED)
 #define PYXC_SWAP(bits, address, expected, desired) __sync_val_compare_and_swap((bits*)(address), expected, desired)

@@ -79,7 +79,8 @@ class Source:
                 return False
             decorator = decorator.func
         value = self.value_of(decorator)
-        return any(value is getattr(interface("namespace"), each) for each in DECORATORS)
+        owners = (interface("namespace"), interface("values").NUMBA_MODULES["numba.cuda"])
+        return value is not None and any(value is getattr(owner, each, None) for owner in owners for each in DECORATORS)
 
     def value_of(self, node: ast.expr) -> Any:
         if isinstance(node, ast.Attribute):

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/kernels/arrays.h"
+#include "sema/kernels/grids.h"
 #include "sema/view_calls.h"
 #include "sema/view_operation.h"
 
@@ -10,7 +11,11 @@ namespace {
 
 Expr* kind_argument(Context& cx, TypeRef array, Loc loc) {
   const TypeRef number = array->element;
-  const char kind = number->is(Kind::Bool) ? 'b' : number->is(Kind::Float) ? 'f' : number->is(Kind::Complex) ? 'c' : number->is_signed ? 'i' : 'u';
+  const char kind = number->is(Kind::Bool)      ? 'b'
+                    : number->is(Kind::Float)   ? 'f'
+                    : number->is(Kind::Complex) ? 'c'
+                    : number->is_signed         ? 'i'
+                                                : 'u';
   return integer(cx, cx.types.int_, kind, loc);
 }
 
@@ -22,7 +27,8 @@ Expr* item_size_argument(Context& cx, TypeRef array, Loc loc) {
 
 Expr* view_operand(Context& cx, Expr* number) {
   number = convert(cx, number, cx.types.long_);
-  return number->kind == ExprKind::Integer ? integer(cx, cx.types.ssize, number->integer, number->loc) : cast(cx, number, cx.types.ssize);
+  return number->kind == ExprKind::Integer ? integer(cx, cx.types.ssize, number->integer, number->loc)
+                                           : cast(cx, number, cx.types.ssize);
 }
 
 Expr* array_extent(Context& cx, Expr* array, size_t axis, Loc loc) {
@@ -59,7 +65,8 @@ TypeRef array_type_with(Context& cx, TypeRef element, std::vector<types::Axis> a
   return cx.types.ndarray(element, axes);
 }
 
-Expr* strided_array(Context& cx, TypeRef type, Expr* base, Expr* offset, const Exprs& extents, const Exprs& strides, Loc loc) {
+Expr* strided_array(Context& cx, TypeRef type, Expr* base, Expr* offset, const Exprs& extents, const Exprs& strides,
+                    Loc loc) {
   static const checked::ViewOperation kStrided{.kind = checked::ViewOperation::Kind::Strided};
   Expr* view = make(cx, ExprKind::View, type, loc, {base, view_operand(cx, offset)});
   view->view = &kStrided;
@@ -91,21 +98,22 @@ Expr* permuted_array(Context& cx, Expr* array, const std::vector<size_t>& order,
 Expr* box_array(Context& cx, Expr* array) {
   const Loc loc = array->loc;
   const TypeRef type = array->type;
-  return view_call(
-      cx, "ndarray_to_object",
-      {array, kind_argument(cx, type, loc), item_size_argument(cx, type, loc), boolean(cx, type->element->is_const, loc)},
-      loc);
+  return view_call(cx, "ndarray_to_object",
+                   {array, kind_argument(cx, type, loc), item_size_argument(cx, type, loc),
+                    boolean(cx, type->element->is_const, loc)},
+                   loc);
 }
 
 Expr* unbox_array(Context& cx, Expr* object, TypeRef type) {
   const Loc loc = object->loc;
-  const int64_t demands = type->axes.empty() ? (type->element->is_const ? 0 : int64_t{kViewWritable}) : view_demands(type);
+  const int64_t demands =
+      type->axes.empty() ? (type->element->is_const ? 0 : int64_t{kViewWritable}) : view_demands(type);
   Expr* demanded = integer(cx, cx.types.int_, demands, loc);
   cx.part<ViewNotes>().demands.insert(demanded);
-  return view_call(cx, "ndarray_acquire",
-                   {type_argument(cx, type, loc), object, kind_argument(cx, type, loc), item_size_argument(cx, type, loc),
-                    demanded},
-                   loc, type);
+  return view_call(
+      cx, is_on_grid(cx) ? "device_array_acquire" : "ndarray_acquire",
+      {type_argument(cx, type, loc), object, kind_argument(cx, type, loc), item_size_argument(cx, type, loc), demanded},
+      loc, type);
 }
 
 }  // namespace pyxc::sema::kernels

@@ -3,6 +3,7 @@
 
 #include "sema/kernels/enum_members.h"
 #include "sema/kernels/frames.h"
+#include "sema/kernels/grids.h"
 
 namespace pyxc::sema::kernels {
 namespace {
@@ -281,7 +282,10 @@ Expr* call_value(Context& cx, Expr* callee, const Call& call) {
     if (!in_library(cx) || !structure->text.starts_with(kRuntime)) return call_library(cx, structure->text, call);
     return normalised(cx, call_runtime(cx, structure->text.substr(kRuntime.size()), call));
   }
-  if (family == "function") return normalised(cx, call_kernel(cx, callee, *structure, call));
+  if (family == "function") {
+    callee = as_called_here(cx, callee, call.loc);
+    return normalised(cx, call_kernel(cx, callee, *structure_of(cx, callee->type), call));
+  }
   if (family == "closure") return call_closure(cx, *structure->closure, call);
   if (family == "method") return call_library(cx, structure->text, with_receiver(member_of(cx, callee, 0), call));
   if (Expr* result = try_library(cx, family + ".__call__", with_receiver(callee, call))) return result;

@@ -62,6 +62,7 @@ Expr* intrinsic_setting(Context& cx, const Call& call) {
   const Settings& chosen = settings(cx);
   const std::map<std::string, bool> values = {{"fastmath", chosen.fastmath},
                                               {"parallel", chosen.parallel},
+                                              {"on_grid", chosen.on_grid},
                                               {"checks_bounds", chosen.checks_bounds},
                                               {"checks_division", chosen.checks_division},
                                               {"numpy_dialect", chosen.dialect == Dialect::NumPy}};

@@ -1,6 +1,7 @@
 #include "sema/kernels/entry_functions.h"
 
 #include "sema/kernels/containers.h"
+#include "sema/kernels/grids.h"
 #include "sema/kernels/values.h"
 #include "sema/resolver.h"
 #include "syntax/parser.h"
@@ -65,18 +66,22 @@ Expr* call_with_any_arguments(Context& cx, const std::string& primitive_name, Ex
                   loc);
 }
 
+types::Signature call_entry_signature(Context& cx) {
+  return {.result = cx.types.object,
+          .parameters = {{"kernel", cx.types.object},
+                         {"arguments", cx.types.pointer(cx.types.raw_object)},
+                         {"releases", cx.types.bint}},
+          .failure = types::Failure::Value};
+}
+
 CompiledEntry compile_call_entry(Context& cx, const EntryRequest& request) {
+  if (structure_of(cx, request.kernel)->settings.on_grid) return compile_grid_entry(cx, request);
   const bool is_stencil = structure_of(cx, request.kernel, "stencil") != nullptr;
   const Instance& instance = is_stencil
                                  ? stencil_instance(cx, request)
                                  : instantiate(cx, request.kernel, request.parameters, request.result, request.loc);
   const Source& source = *structure_of(cx, instance.callee)->source;
   const Loc loc = source.loc;
-  types::Signature signature{.result = cx.types.object,
-                             .parameters = {{"kernel", cx.types.object},
-                                            {"arguments", cx.types.pointer(cx.types.raw_object)},
-                                            {"releases", cx.types.bint}},
-                             .failure = types::Failure::Value};
   const auto run = [&](const Exprs& parameters) {
     Expr* kernel = stable(cx, unbox(cx, parameters[0], request.kernel));
     Exprs arguments;
@@ -100,7 +105,7 @@ CompiledEntry compile_call_entry(Context& cx, const EntryRequest& request) {
   const auto fill = [&](const Exprs& parameters) {
     with_reflection(cx, request.parameters, loc, [&] { run(parameters); });
   };
-  return {make_entry_helper(cx, "enter_" + source.qualified_name, std::move(signature), loc, fill), &instance,
+  return {make_entry_helper(cx, "enter_" + source.qualified_name, call_entry_signature(cx), loc, fill), &instance,
           instance.result};
 }
 

@@ -13,6 +13,7 @@ struct CompiledEntry {
 };
 
 // ---- entry_functions.cpp. These throw TypingError.
+types::Signature call_entry_signature(Context& cx);
 CompiledEntry compile_call_entry(Context& cx, const EntryRequest& request);
 checked::Function* compile_freezer(Context& cx, const GlobalUse& global);
 // As `make_helper`, with `fill` as the code of a kernel. If that throws, no function is left.

@@ -87,7 +87,8 @@ bool raise_without_objects(Context& cx, Frame& frame, const std::string& builtin
   FormattedMessage message;
   bool is_simple = true;
   const State before = frame.state;
-  const Body evaluation = collect(cx, [&] { is_simple = argument == nullptr || format_message(cx, frame, *argument, message); });
+  const Body evaluation =
+      collect(cx, [&] { is_simple = argument == nullptr || format_message(cx, frame, *argument, message); });
   if (!is_simple) {
     frame.state = before;
     return false;
@@ -114,14 +115,16 @@ void emit_handlers(Context& cx, Frame& frame, const syntax::Try& attempt) {
     frame.state = join(cx, frame, start, edges, nullptr, loc);
     edges.clear();
   }
-  follow(attempt.orelse.empty() ? guarded->body : guarded->otherwise, attempt.orelse.empty() ? attempt.body : attempt.orelse);
+  follow(attempt.orelse.empty() ? guarded->body : guarded->otherwise,
+         attempt.orelse.empty() ? attempt.body : attempt.orelse);
   for (size_t index = 0; index < attempt.handlers.size(); ++index) {
     const syntax::Try::Handler& source = attempt.handlers[index];
     if (source.target != nullptr) reject_unsupported(frame.at(source.loc), "a kernel cannot name an exception");
     checked::Handler& handler = guarded->handlers[index];
     handler = {.loc = frame.at(source.loc), .number = cx.next_number++};
     frame.state = start;
-    if (source.type != nullptr) handler.pattern = block(cx, [&] { return as_object(cx, evaluate(cx, frame, *source.type)); });
+    if (source.type != nullptr)
+      handler.pattern = block(cx, [&] { return as_object(cx, evaluate(cx, frame, *source.type)); });
     follow(handler.body, source.body);
   }
   frame.state = join(cx, frame, start, edges, &frame.facts->statements.at(&attempt).live_after, loc);
@@ -145,7 +148,9 @@ void execute_raise(Context& cx, Frame& frame, const syntax::Raise& raise) {
   std::string builtin_class;
   if (raise.exception != nullptr && raise.cause == nullptr &&
       (call == nullptr || (is_plain(*call) && call->arguments.size() <= 1))) {
-    collect(cx, [&] { builtin_class = builtin_exception(cx, frame, call == nullptr ? *raise.exception : *call->function); });
+    collect(cx, [&] {
+      builtin_class = builtin_exception(cx, frame, call == nullptr ? *raise.exception : *call->function);
+    });
   }
   const syntax::Expr* argument = call == nullptr || call->arguments.empty() ? nullptr : call->arguments[0];
   if (!raise_without_objects(cx, frame, builtin_class, argument, loc)) {
@@ -177,6 +182,7 @@ void execute_assert(Context& cx, Frame& frame, const syntax::Assert& assertion) 
 
 void execute_try(Context& cx, Frame& frame, const syntax::Try& attempt) {
   const Loc loc = frame.at(attempt.loc);
+  if (frame.settings.on_grid) reject(loc, "'try' is not possible in device code");
   if (attempt.is_star) reject_unsupported(loc, "a kernel cannot use 'except*'");
   const auto guarded = [&] {
     if (attempt.handlers.empty()) return execute(cx, frame, attempt.body);

@@ -82,6 +82,7 @@ Frame frame_for(Context& cx, const Source& source, const Settings& settings, Loc
 void run_function(Context& cx, Frame& frame, Expr* function, const Exprs& arguments) {
   const Source& source = *frame.source;
   const Loc loc = frame.at(source.loc);
+  if (frame.facts->yields && frame.settings.on_grid) reject(loc, "'yield' is not possible in device code");
   if (frame.facts->yields) reject_unsupported(loc, "a kernel cannot be a generator");
   frame.returns.label = cx.next_number++;
   if (function != nullptr) bind_captured(cx, frame, function);

@@ -8,6 +8,7 @@ namespace pyxc::sema::kernels {
 // Whether the code being resolved is the library's, which has no checks of bounds or of division.
 bool in_library(Context& cx);
 
+void add_grid_intrinsics(Intrinsics& intrinsics);
 void add_core_intrinsics(Intrinsics& intrinsics);
 void add_scalar_intrinsics(Intrinsics& intrinsics);
 void add_tuple_intrinsics(Intrinsics& intrinsics);

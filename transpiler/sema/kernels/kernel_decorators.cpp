@@ -24,6 +24,7 @@ Settings settings_of_options(Context& cx, const std::map<std::string, TypeRef>& 
   Settings chosen;
   chosen.fastmath = flag_option(cx, keywords, "fastmath").value_or(false);
   chosen.parallel = flag_option(cx, keywords, "parallel").value_or(false);
+  chosen.on_grid = flag_option(cx, keywords, "grid").value_or(false);
   chosen.checks_bounds = flag_option(cx, keywords, "boundscheck").value_or(true);
   if (const auto found = keywords.find("error_model"); found != keywords.end())
     chosen.checks_division = found->second != family_value(cx, "text", "numpy");
@@ -86,6 +87,14 @@ TypeRef decorate(Context& cx, const std::string& decorator, const StaticCall& ca
   return function != nullptr && is_ufunc ? vectorized_type(cx, function, "") : function;
 }
 
+// Gives the options of `cuda.jit` as those of `jit`. Division by zero raises only under `debug`.
+void restate_cuda_options(Context& cx, StaticCall& call) {
+  call.keywords["grid"] = bool_constant(cx, true);
+  if (!flag_option(cx, call.keywords, "debug").value_or(false))
+    call.keywords["error_model"] = family_value(cx, "text", "numpy");
+  if (const TypeRef signatures = call.argument(0, "func_or_sig")) call.arguments = {signatures};
+}
+
 TypeRef partial_value(Context& cx, TypeRef callee, Types arguments, const std::map<std::string, TypeRef>& keywords) {
   return structure_type(cx, {.family = "partial",
                              .members = {callee, tuple_type(cx, std::move(arguments)), mapping_value(cx, keywords)}});
@@ -97,11 +106,13 @@ TypeRef call_decorator(Context& cx, const std::string& name, StaticCall call) {
   const TypeRef plain = call.arguments.back();
   call.arguments.pop_back();
   const std::string decorator = name.substr(name.rfind('.') + 1);
+  if (name == "numba.cuda.jit") restate_cuda_options(cx, call);
   try {
     const TypeRef kernel = decorate(cx, decorator, call, plain);
     if (kernel == nullptr) return opaque_value(cx);
     Types& made = cx.part<MadeKernels>().all;
-    const bool is_called_from_python = decorator != "register_jitable" && decorator != "stencil";
+    const bool is_called_from_python = decorator != "register_jitable" && decorator != "stencil" &&
+                                       !flag_option(cx, call.keywords, "device").value_or(false);
     if (is_called_from_python && std::find(made.begin(), made.end(), kernel) == made.end()) made.push_back(kernel);
     return kernel;
   } catch (const TypingError& error) {
@@ -139,9 +150,13 @@ TypeRef call_namedtuple(Context& cx, const StaticCall& call) {
 }  // namespace
 
 TypeRef static_library_call(Context& cx, const std::string& name, const StaticCall& call) {
-  static const std::set<std::string> kDecorators{"numba.jit",         "numba.njit",
-                                                 "numba.stencil",     "numba.vectorize",
-                                                 "numba.guvectorize", "numba.extending.register_jitable"};
+  static const std::set<std::string> kDecorators{"numba.jit",
+                                                 "numba.cuda.jit",
+                                                 "numba.njit",
+                                                 "numba.stencil",
+                                                 "numba.vectorize",
+                                                 "numba.guvectorize",
+                                                 "numba.extending.register_jitable"};
   if (kDecorators.contains(name)) return call_decorator(cx, name, call);
   if (name == "collections.namedtuple") return call_namedtuple(cx, call);
   if (name == "builtins.dict" && call.arguments.empty()) return mapping_value(cx, call.keywords);

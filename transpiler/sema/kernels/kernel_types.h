@@ -23,6 +23,8 @@ struct Settings {
   bool parallel = false;
   bool checks_bounds = true;
   bool checks_division = true;            // `error_model="python"`
+  bool on_grid = false;                   // the code is that of one thread, on any device
+  bool offloads = false;                  // outermost loops are parallel, on the device of the arrays
   std::map<std::string, TypeRef> locals;  // declared types
 
   auto operator<=>(const Settings&) const = default;

@@ -21,6 +21,7 @@ struct KernelLibrary {
 
 Intrinsics all_intrinsics() {
   Intrinsics intrinsics;
+  add_grid_intrinsics(intrinsics);  // first, for its `print`
   add_core_intrinsics(intrinsics);
   add_scalar_intrinsics(intrinsics);
   add_tuple_intrinsics(intrinsics);

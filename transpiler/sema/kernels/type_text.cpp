@@ -60,6 +60,7 @@ std::string function_text(Context& cx, const Structure& kernel) {
   if (!kernel.members.empty()) text += ", " + typed_names_text(cx, mapping_items(kernel));
   const Settings& chosen = kernel.settings;
   if (chosen.fastmath) text += ", fastmath=True";
+  if (chosen.on_grid) text += ", grid=True";
   if (chosen.parallel) text += ", parallel=True";
   if (!chosen.checks_bounds) text += ", boundscheck=False";
   if (!chosen.checks_division) text += ", error_model=\"numpy\"";

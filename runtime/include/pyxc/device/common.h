@@ -38,11 +38,23 @@ PYXC_DECLARE_ARRAY(8);
 
 // Nothing on a device has an owner.
 #define PYXC_NONE_OWNER 0
-#define pyxc_view_derive(type, owner, ...)   \
+#define pyxc_array_at(type, ...)             \
   __extension__({                            \
     const type pyxc_derived = {__VA_ARGS__}; \
     pyxc_derived;                            \
   })
+#define pyxc_view_borrow(type, owner, ...) pyxc_array_at(type, __VA_ARGS__)
+#define pyxc_view_derive pyxc_view_borrow
+
+#define pyxc_reinterpret_bits(target, source, value) \
+  __extension__({                                    \
+    union {                                          \
+      source from;                                   \
+      target to;                                     \
+    } pyxc_bits = {value};                           \
+    pyxc_bits.to;                                    \
+  })
+#define PYXC_REINTERPRET(type, value) pyxc_reinterpret_bits(type, __typeof__(value), value)
 
 PYXC_DEVICE long pyxc_wrap_index(long index, long extent) { return index < 0 ? index + extent : index; }
 

@@ -22,7 +22,9 @@ typedef char* pyxc_address;
 #define PYXC_STORE(type, address, index, value) (((type*)(address))[index] = (value))
 #define PYXC_PRIVATE(pointer) ((pyxc_address)(pointer))
 
+#ifndef pyxc_shared_memory
 extern __shared__ __align__(16) char pyxc_shared_memory[];
+#endif
 #define pyxc_shared_block(offset) (pyxc_shared_memory + (offset))
 
 // ---- Threads
