@@ -208,3 +208,17 @@ def test_an_overload_is_chosen_for_traced_types_and_on_the_general_path(pyxc):
     unseen = "import numpy as np, sizes; print(sizes.total(1, 2), sizes.size(1), sizes.total(np.ones((1, 1)), 1))"
     done = pyxc.run(pyxc.python, "-c", unseen, PYTHONWARNINGS="always")
     assert (done.stdout, done.stderr.count("UncompiledKernelWarning")) == ("3 stub 3\n", 1)
+
+
+def test_a_built_module_may_run_under_another_name(pyxc):
+    source = pyxc.write("space/filters.py", FILTERS)
+    pyxc("trace", "--exact", "--", pyxc.python, "-c", CALLS.replace("filters\n", "space.filters as filters\n"))
+    pyxc("build", "--strict", source)
+    unlisted = f"""
+import importlib.util, numpy as np
+spec = importlib.util.spec_from_file_location("other.filters", {str(pyxc.modules()[0])!r})
+filters = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(filters)
+print(filters.total(np.ones(2)), filters.cube(2))
+"""
+    assert pyxc.evaluate(unlisted) == "2.0 8"

@@ -138,7 +138,7 @@ class Kernel:
         tables = self._tables[-1:] if compiler else [] if self.py_func.__closure__ else self._all_tables(())
         for table in tables:
             for source, texts, message, is_typing_error in table.refusals:
-                if source == source_of(self.py_func) and (compiler or tuple(map(parse, texts)) == plain):
+                if source == source_of(self.py_func) and (compiler or tuple(map(table.parse, texts)) == plain):
                     if is_typing_error:
                         raise TypingError(message)
                     self._fall_back(plain, message)

@@ -18,9 +18,9 @@ class Entry:
 
     def __init__(self, table: Table, row: Any) -> None:
         self.kind, _, callee, parameters, result, _, address, globals_read = row
-        self.callee: Type = parse(callee)
-        self.parameters: tuple[Type, ...] = tuple([parse(each) for each in parameters])
-        self.result: Type = parse(result)
+        self.callee: Type = table.parse(callee)
+        self.parameters: tuple[Type, ...] = tuple([table.parse(each) for each in parameters])
+        self.result: Type = table.parse(result)
         self.address: int = table.addresses[address]
         self.table = table
         self.globals_read = globals_read
@@ -34,11 +34,11 @@ class Entry:
                 continue
             module, name, text, _ = table.globals[index]
             try:
-                value = snapshot[module, name] if (module, name) in snapshot else vars(find_module(module))[name]
+                value = table.global_value(module, name, snapshot)
             except (ImportError, KeyError):
                 return f"global {module}.{name}: {text}"
             actual = constant_type(value)
-            if distance(parse(text), actual) >= NEVER:
+            if distance(table.parse(text), actual) >= NEVER:
                 return f"global {module}.{name}: {actual}"
             values[index] = value
         for index, value in values.items():
@@ -50,16 +50,33 @@ class Entry:
 
 
 class Table:
-    def __init__(self, listing: Any) -> None:
-        description, self.addresses = listing
+    """Its module may be outside `sys.modules`, or have been built under another name, as in a namespace package."""
+
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        description, self.addresses = namespace["__pyxc_kernels__"]
         if description[0] != TABLE_VERSION:
             raise ImportError("this process has modules from versions of pyxc whose kernels cannot work together")
-        _, rows, self.globals, self.refusals = description
+        _, rows, self.globals, refusals, self.built_name = description
+        self.namespace = namespace
+        self.name: str = namespace["__name__"]
+        self.refusals = [(self.renamed(source), *rest) for source, *rest in refusals]
         self.frozen: set[int] = set()
         self.rows: dict[str, list[Any]] = {}
         self.parsed: dict[str, list[Entry]] = {}
         for row in rows:
-            self.rows.setdefault(row[1], []).append(row)
+            self.rows.setdefault(self.renamed(row[1]), []).append(row)
+
+    def renamed(self, source: str) -> str:
+        module, _, place = source.partition(":")
+        return f"{self.name}:{place}" if module == self.built_name else source
+
+    def parse(self, text: str) -> Type:
+        return parse(text.replace(f'("{self.built_name}:', f'("{self.name}:'))  # type: ignore[no-any-return]
+
+    def global_value(self, module: str, name: str, snapshot: Snapshot) -> Any:
+        is_own = module == self.built_name
+        key = self.name if is_own else module, name
+        return snapshot[key] if key in snapshot else (self.namespace if is_own else vars(find_module(module)))[name]
 
     def entries(self, source: str) -> list[Entry]:
         if source not in self.parsed:
@@ -72,5 +89,5 @@ def table_in(namespace: dict[str, Any]) -> Table | None:
     if "__pyxc_kernels__" not in namespace:
         return None
     if "__pyxc_table__" not in namespace:
-        namespace["__pyxc_table__"] = Table(namespace["__pyxc_kernels__"])
+        namespace["__pyxc_table__"] = Table(namespace)
     return namespace["__pyxc_table__"]  # type: ignore[no-any-return]

@@ -1,6 +1,6 @@
 // How Python enters compiled kernels. Before its body runs, a module that has any gets the global
 //
-//   __pyxc_kernels__ = ((version, entries, globals, refusals), addresses)
+//   __pyxc_kernels__ = ((version, entries, globals, refusals, name of the module), addresses)
 //
 //   entry    (kind, source, kernel, parameters, result, layout, index of its address, indices of its globals)
 //   global   (module, name, type, index of the address of its freezer or -1)

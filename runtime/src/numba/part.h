@@ -27,6 +27,11 @@
 #include "interface.h"
 #include "pyxc/pyxc.h"
 
+// The interface leaves no entries in a traceback, as an extension in C would not.
+#undef PYXC_FAIL
+#define PYXC_FAIL(position, label) goto label
+#define pyxc_traceback(function, paths, position) ((void)(position))
+
 // These two look among the user's globals. The first is only a short cut.
 #define pyxc_exception_dismiss(cache, name) ((void)(cache), 0)
 

@@ -61,7 +61,7 @@ def compile_call(kernel: Any, callee: Any, parameters: Types, constants: Types) 
 def compile_line(reach: Reach, line: str) -> Any:
     reach.resolve_overloads(f"also {line}")
     module = build_and_load("", reach.declarations(f"also {line}"))
-    table = interface("tables").Table(module.__pyxc_kernels__)
+    table = interface("tables").Table(vars(module))
     place = re.compile(rf", called at .*{module.__name__}\.kernels:\d+")
     table.refusals = [(*call, place.sub("", message), is_wrong) for *call, message, is_wrong in table.refusals]
     return table

@@ -60,9 +60,8 @@ def lasting(line: str, home: Source, reach: Reach) -> str:
         return f'function("{prefix}{name}{"" if len(reach.sources[module].named(name)) == 1 else "@" + number}"'
 
     line = PLACE.sub(shortened, line)
-    for module, source in reach.sources.items():
-        line = re.sub(rf'(^global |"){re.escape(module)}\b(?=[.:"])', rf"\g<1>{source.importable_name()}", line)
-    return line
+    own = re.escape(home.module)
+    return re.sub(rf'(?<=^global ){own}(?=\.\w+:)|(?<=\("){own}(?=:)', home.built_name(), line)
 
 
 def merged(lines: list[str], new: str) -> list[str]:

@@ -87,11 +87,9 @@ class Source:
             return getattr(self.value_of(node.value), node.attr, None)
         return vars(sys.modules[self.module]).get(node.id) if isinstance(node, ast.Name) else None
 
-    def importable_name(self) -> str:
-        """The name that the module will have when it has been built."""
-        if self.module not in ("__main__", "__mp_main__"):
-            return self.module
-        names = [self.path.stem]
+    def built_name(self) -> str:
+        """The name that `pyxc build` gives the module, which knows nothing of scripts and namespace packages."""
+        names = [] if self.path.stem == "__init__" else [self.path.stem]
         for folder in self.path.parents:
             if not (folder / "__init__.py").is_file():
                 break

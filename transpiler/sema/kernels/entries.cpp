@@ -55,9 +55,11 @@ class EntryTable {
   bool is_empty() const { return entries_.empty() && refusals_.empty(); }
 
   Expr* value(Loc loc) {
-    Exprs arguments{
-        constant(cx_, tuple({number(kEntryTableVersion), tuple(entries_), tuple(globals_), tuple(refusals_)}), loc),
-        integer(cx_, cx_.types.ssize, std::ssize(addresses_), loc)};
+    Exprs arguments{constant(cx_,
+                             tuple({number(kEntryTableVersion), tuple(entries_), tuple(globals_), tuple(refusals_),
+                                    text(cx_.module.name)}),
+                             loc),
+                    integer(cx_, cx_.types.ssize, std::ssize(addresses_), loc)};
     for (checked::Function* each : addresses_) {
       Expr* function = make(cx_, ExprKind::Function, each->type, loc);
       function->function = each;
