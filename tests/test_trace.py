@@ -222,3 +222,10 @@ spec.loader.exec_module(filters)
 print(filters.total(np.ones(2)), filters.cube(2))
 """
     assert pyxc.evaluate(unlisted) == "2.0 8"
+
+
+def test_building_a_package_leaves_its_tests_for_pytest(pyxc):
+    for name in ("__init__", "test_data", "tests/helpers", "tests/conftest", "tests/test_all"):
+        pyxc.write(f"package/{name}.py", "")
+    pyxc("build", "package")
+    assert [path.name.partition(".")[0] for path in pyxc.modules()] == ["__init__", "test_data", "helpers"]

@@ -45,6 +45,13 @@ bool is_left_out(const Path& file, bool in_package) {
          !is_module_name(file.stem().string());
 }
 
+// pytest refuses to collect a source file that an extension module hides.
+bool is_test_source(const Path& file, const Path& top) {
+  const bool is_in_tests = !top.empty() && file.parent_path() != top && file.parent_path().filename() == "tests";
+  return is_in_tests && file.extension() == ".py" &&
+         (file.stem() == "conftest" || file.stem().string().starts_with("test_"));
+}
+
 void collect_inputs(const Path& folder, Path top, std::vector<Input>& inputs) {
   if (top.empty() && is_package_folder(folder)) top = folder;
   std::vector<Path> entries(std::filesystem::directory_iterator(folder), {});
@@ -54,7 +61,7 @@ void collect_inputs(const Path& folder, Path top, std::vector<Input>& inputs) {
       // Outside a package only packages are entered, which keeps out build folders and virtual environments.
       const bool belongs = is_package_folder(entry) || (!top.empty() && !std::filesystem::is_symlink(entry));
       if (belongs && is_module_name(entry.filename().string())) collect_inputs(entry, top, inputs);
-    } else if (is_source(entry) && is_file(entry) && !is_left_out(entry, !top.empty())) {
+    } else if (is_source(entry) && is_file(entry) && !is_left_out(entry, !top.empty()) && !is_test_source(entry, top)) {
       Input input = describe_input(entry.lexically_normal(), top);
       input.destination = full_path(entry).lexically_relative(input.root).replace_extension();
       inputs.push_back(std::move(input));
