@@ -141,5 +141,6 @@ define("numba.np.numpy_support", as_dtype, from_dtype)
 define("numba.np.ufunc.dufunc", DUFunc=UFunc)
 define("numba.np.ufunc.gufunc", GUFunc=GeneralizedUFunc)
 define(
-    "numba", __all__=[name for name in vars(NUMBA_MODULES["numba"]) if name[0] != "_" and name not in ("bool", "np")]
+    "numba",
+    __all__=[name for name in vars(NUMBA_MODULES["numba"]) if name[0] != "_" and name not in ("bool", "np", "cuda")],
 )

@@ -28,6 +28,9 @@ def learn_numpy(ndarray: type, generic: type, dtype: type) -> None: ...
 def classify_array(value: object) -> tuple[str, int, int, str, bool] | None:
     """The kind and size of an element, the rank, the layout and whether it is read-only."""
 
+def set_classifier(address: int) -> None:
+    """Gives `classify_array` and the dispatcher another C function to tell arrays by."""
+
 def freeze_global(address: int, value: object) -> None: ...
 def make_ufunc(
     api: object,

@@ -1,13 +1,8 @@
 // Takes a Python object as an array: an ndarray by its fields, anything else by the buffer protocol or by DLPack.
-#include "numpy_layout.h"
-#include "pyxc/ndarray.h"
-#include "view_slice.h"
+#include "ndarray_acquire.h"
 
-// An array that is no ndarray, as its object describes it.
-typedef struct {
-  pyxc_ndarray_kind kind;
-  pyxc_slice slice;  // It has a reference to its owner.
-} found_array;
+#include "dlpack.h"
+#include "numpy_layout.h"
 
 static int is_kernel_number(char kind, Py_ssize_t size) {
   switch (kind) {
@@ -92,28 +87,7 @@ static int read_buffer(PyObject* object, found_array* found) {
   return 0;
 }
 
-// ---- DLPack, whose specification fixes these layouts
-
-typedef struct {
-  char* data;
-  int32_t device_type, device_number;
-  int32_t axes;
-  uint8_t type_code, bits;
-  uint16_t lanes;
-  const int64_t* shape;
-  const int64_t* strides;  // In elements; null for C order.
-  uint64_t byte_offset;
-} dlpack_tensor;
-
-typedef struct {
-  uint32_t major_version, minor_version;
-  void* context;
-  void (*deleter)(void*);
-  uint64_t flags;
-  dlpack_tensor tensor;
-} dlpack_versioned;
-
-enum { DLPACK_CPU = 1, DLPACK_PINNED = 3, DLPACK_READ_ONLY = 1, DLPACK_COPIED = 2 };
+// ---- DLPack
 
 static PyObject* export_tensor(PyObject* object) {
   PyObject* method = PyObject_GetAttrString(object, "__dlpack__");
@@ -186,23 +160,26 @@ static int read_tensor(PyObject* object, found_array* found) {
 
 // ---- Any of them
 
-static int read_foreign_array(PyObject* object, found_array* found) {
+int pyxc_found_array_classify(PyObject* object, found_array* found) {
   pyxc_slice* slice = &found->slice;
   pyxc_ndarray_kind* kind = &found->kind;
-  slice->owner = NULL;
-  int status = PyObject_CheckBuffer(object) ? read_buffer(object, found) : read_tensor(object, found);
-  if (status == 0 && !is_kernel_number(kind->kind, kind->itemsize)) {
-    status = refuse_array(object, "its elements are not numbers that kernels have");
-  }
-  if (status < 0) {
+  if (!is_kernel_number(kind->kind, kind->itemsize)) {
     pyxc_owner_release(slice->owner);
-    return -1;
+    return refuse_array(object, "its elements are not numbers that kernels have");
   }
   kind->axes = slice->axes;
   kind->is_read_only = slice->owner->is_read_only != 0;
   set_orders(kind, pyxc_slice_is_contiguous(slice, kind->itemsize, PYXC_VIEW_C_ORDER),
              pyxc_slice_is_contiguous(slice, kind->itemsize, PYXC_VIEW_FORTRAN_ORDER));
   return 0;
+}
+
+static int read_foreign_array(PyObject* object, found_array* found) {
+  found->slice.owner = NULL;
+  const int status = PyObject_CheckBuffer(object) ? read_buffer(object, found) : read_tensor(object, found);
+  if (status == 0) return pyxc_found_array_classify(object, found);
+  pyxc_owner_release(found->slice.owner);
+  return -1;
 }
 
 int pyxc_ndarray_classify(PyObject* object, pyxc_ndarray_kind* kind) {
@@ -245,19 +222,24 @@ static inline const char* take_layout(pyxc_any_view* view, int axes, const Py_ss
   return NULL;
 }
 
-static PYXC_NOINLINE void acquire_foreign_array(pyxc_any_view* view, int axes, PyObject* object, int kind,
-                                                int item_size, int demands) {
-  found_array found;
-  if (read_foreign_array(object, &found) < 0) return;
-  const char* fault = unmet_demand(&found.kind, axes, kind, item_size, demands);
-  if (!fault) fault = take_layout(view, axes, found.slice.shape, found.slice.strides, item_size, demands);
+void pyxc_found_array_take(pyxc_any_view* view, int axes, PyObject* object, const found_array* found, int kind,
+                           int item_size, int demands) {
+  const char* fault = unmet_demand(&found->kind, axes, kind, item_size, demands);
+  if (!fault) fault = take_layout(view, axes, found->slice.shape, found->slice.strides, item_size, demands);
   if (fault) {
-    pyxc_owner_release(found.slice.owner);
+    pyxc_owner_release(found->slice.owner);
     refuse_array(object, fault);
     return;
   }
-  view->owner = found.slice.owner;
-  view->data = found.slice.data;
+  view->owner = found->slice.owner;
+  view->data = found->slice.data;
+}
+
+static PYXC_NOINLINE void acquire_foreign_array(pyxc_any_view* view, int axes, PyObject* object, int kind,
+                                                int item_size, int demands) {
+  found_array found;
+  if (read_foreign_array(object, &found) == 0)
+    pyxc_found_array_take(view, axes, object, &found, kind, item_size, demands);
 }
 
 void pyxc_ndarray_acquire_at(void* result, int axes, PyObject* object, int kind, int item_size, int demands) {

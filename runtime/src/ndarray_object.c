@@ -1,6 +1,7 @@
 // Gives a kernel's array to Python as an ndarray over the same memory.
 #include "ndarray_storage.h"
 #include "numpy_layout.h"
+#include "pyxc/device_runtime.h"
 #include "view_slice.h"
 
 // Places in the table of NumPy's C interface.
@@ -41,7 +42,8 @@ static PyObject* ndarray_over(void** api, int type_number, int axes, const Py_ss
   typedef PyObject* (*array_maker)(void*, PyObject*, int, const Py_ssize_t*, const Py_ssize_t*, void*, int, PyObject*);
   PyObject* dtype = ((dtype_maker)api[NUMPY_DTYPE_OF_NUMBER])(type_number);
   if (!dtype) return NULL;
-  return ((array_maker)api[NUMPY_NEW_ARRAY])(api[NUMPY_ARRAY_CLASS], dtype, axes, sizes, sizes + axes, data, flags, NULL);
+  return ((array_maker)api[NUMPY_NEW_ARRAY])(api[NUMPY_ARRAY_CLASS], dtype, axes, sizes, sizes + axes, data, flags,
+                                             NULL);
 }
 
 // ---- An ndarray owns a storage through NumPy's hook for allocators, so that it is like any other: it has no base, and
@@ -80,7 +82,8 @@ static struct {
   void* (*allocate_zeros)(void*, size_t, size_t);
   void* (*reallocate)(void*, void*, size_t);
   void (*free)(void*, void*, size_t);
-} storage_allocator = {"pyxc", 1, NULL, allocate_for_numpy, allocate_zeros_for_numpy, reallocate_for_numpy, free_for_numpy};
+} storage_allocator = {"pyxc",        1, NULL, allocate_for_numpy, allocate_zeros_for_numpy, reallocate_for_numpy,
+                       free_for_numpy};
 
 // Takes `object`, which may be null, and gives it back.
 static PyObject* give_storage(PyObject* object, pyxc_storage* storage) {
@@ -95,7 +98,8 @@ static PyObject* give_storage(PyObject* object, pyxc_storage* storage) {
 }
 
 static pyxc_storage* as_storage(pyxc_owner* owner) {
-  return !owner->object && owner->format && strcmp(owner->format, PYXC_STORAGE_FORMAT) == 0 ? (pyxc_storage*)owner : NULL;
+  return !owner->object && owner->format && strcmp(owner->format, PYXC_STORAGE_FORMAT) == 0 ? (pyxc_storage*)owner
+                                                                                            : NULL;
 }
 
 static int fills_storage(const numpy_array* array, int item_size, pyxc_storage* storage) {
@@ -136,7 +140,8 @@ static int is_whole_of(const numpy_array* array, const pyxc_any_view* view, int 
   return has_same_strides || is_empty;
 }
 
-// A kernel that only reads may have been given a writable array, so a `const` type alone does not make a view read-only.
+// A kernel that only reads may have been given a writable array, so a `const` type alone does not make a view
+// read-only.
 static int is_writable_view(const pyxc_any_view* view, int axes, int is_const) {
   for (int axis = 0; is_const && axis < axes; axis++) {
     if (view->sizes[axis] > 1 && view->sizes[axes + axis] == 0) return 0;
@@ -150,13 +155,15 @@ PyObject* pyxc_ndarray_to_object_at(const void* source, int axes, int kind, int 
   pyxc_owner* owner = view->owner == PYXC_NONE_OWNER ? &lender : view->owner;
   const numpy_array* original = owner->object ? pyxc_as_numpy_array(owner->object) : NULL;
   if (original && is_whole_of(original, view, axes, kind, item_size)) return Py_NewRef(owner->object);
+  const pyxc_device_memory* memory = pyxc_device_memory_of(owner);
+  if (memory) return memory->to_object(view, axes, kind, item_size);
   void** api = pyxc_numpy_api();
   if (!api) return NULL;
   const int type_number = numpy_type_number(kind, item_size);
   // An empty tensor may have no address, which NumPy would take for a request to allocate.
   char* data = view->data ? view->data : (char*)owner;
-  PyObject* array =
-      ndarray_over(api, type_number, axes, view->sizes, data, is_writable_view(view, axes, is_const) ? NUMPY_WRITABLE : 0);
+  PyObject* array = ndarray_over(api, type_number, axes, view->sizes, data,
+                                 is_writable_view(view, axes, is_const) ? NUMPY_WRITABLE : 0);
   if (!array) return NULL;
   pyxc_storage* storage = as_storage(owner);
   if (storage && fills_storage((numpy_array*)array, item_size, storage)) return give_storage(array, storage);

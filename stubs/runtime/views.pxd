@@ -28,6 +28,7 @@ cdef extern from *:
     object array_from_pointer "pyxc_array_from_pointer"(const void* data, object shape, const void* element, int order)
 
     # Those of pyxc/ndarray.h.
+    object device_array_acquire "pyxc_device_array_acquire"(ctype type, object value, int kind, int item_size, int demands)
     object ndarray_acquire "pyxc_ndarray_acquire"(ctype type, object value, int kind, int item_size, int demands)
     object ndarray_to_object "pyxc_ndarray_to_object"(void* view, int kind, int item_size, bint is_const)
     int ndarray_copy "pyxc_ndarray_copy"(void* target, void* source, Py_ssize_t item_size) except -1 nogil

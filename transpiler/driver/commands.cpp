@@ -276,7 +276,7 @@ Outcomes provide_runtime(const std::string& wanted, const Options& options, cons
     if (!options.output.empty()) export_runtime_library(session, options.output);
     if (wanted == "cflags") text = join(host_compile_flags(session), "\n") + "\n";
     if (wanted == "ldflags") text = join(host_link_flags(session), "\n") + "\n";
-    if (wanted == "library") text = runtime_library_with_numba(session).string() + "\n";
+    if (wanted == "library") text = runtime_library_with(session, all_groups()).string() + "\n";
   });
   return command.outcomes();
 }
@@ -291,7 +291,7 @@ Outcomes prepare_trace(const Options& options, const Observer& observer, Variabl
   Command command({}, options, observer);
   command.step({}, [&] {
     const Session session(options, observer);
-    runtime_library_with_numba(session);  // now, so that its progress and any fault of the toolchain are shown
+    runtime_library_with(session, {"numba"});  // now, so that its progress and any fault of the toolchain are shown
     variables = first_call_environment(session);
   });
   return command.outcomes();

@@ -45,7 +45,7 @@ Words host_link_flags(const Session& session) {
 
 void export_runtime_library(const Session& session, const Path& output) {
   refuse_foreign_file(output, kRuntimeArchiveMark);
-  write_file(output, read_file(runtime_library_with_numba(session)));
+  write_file(output, read_file(runtime_library_with(session, all_groups())));
 }
 
 std::string dependency_rule(const Translation& translation, const Path& target) {

@@ -68,7 +68,7 @@ Step plan_link(const Recipe& recipe, const Session& session) {
   Words& flags = step.flags;
   append(flags, module_link_flags());
   append(flags, recipe.objects);
-  flags.push_back((recipe.imports_numba ? runtime_library_with_numba(session) : runtime_library(session)).string());
+  flags.push_back(runtime_library_with(session, recipe.runtime_groups).string());
   append(flags, recipe.library_folders, "-L");
   for (const std::string& folder : recipe.runtime_library_folders) append(flags, {"-Xlinker", "-rpath=" + folder});
   append(flags, recipe.libraries, "-l");

@@ -21,7 +21,7 @@ std::string translate_interface_file(const Path& source, const Session& session)
                      translation.code);
 }
 
-std::string list_of_interface_parts(const std::vector<Path>& sources) {
+std::string list_of_interface_parts(const std::string& group, const std::vector<Path>& sources) {
   std::string declarations;
   std::string rows;
   for (const Path& source : sources) {
@@ -29,34 +29,54 @@ std::string list_of_interface_parts(const std::vector<Path>& sources) {
     rows += fmt::format("    {{\"{0}\", pyxc_part_{0}}},\n", source.stem().string());
   }
   return fmt::format(
-      "#include \"numba/interface.h\"\n{}const pyxc_numba_part pyxc_numba_parts[] = {{\n{}    {{0}},\n}};\n",
-      declarations, rows);
+      "#include \"numba/interface.h\"\n{}const pyxc_numba_part pyxc_{}_parts[] = {{\n{}    {{0}},\n}};\n", declarations,
+      group, rows);
+}
+
+std::vector<Path> files_of_group(const Session& session, const std::string& group) {
+  const Path top = session.installation.runtime / "numba";
+  const Path folder = group == "numba" ? top : top / group;
+  std::vector<Path> sources = files_beneath(folder, ".py");
+  std::erase_if(sources, [&](const Path& each) { return each.stem() == "__init__" || each.parent_path() != folder; });
+  return sources;
 }
 
 }  // namespace
 
-bool imports_numba(const std::string& code) { return code.find("pyxc_import_numba(") != std::string::npos; }
+Words all_groups() { return {"numba", "devices"}; }
 
-std::vector<Path> numba_interface_sources(const Session& session) {
-  std::vector<Path> sources = files_beneath(session.installation.runtime / "numba", ".py");
-  std::erase_if(sources, [](const Path& source) { return source.stem() == "__init__"; });
-  const std::string setting = version() + runtime_headers_key(session);
+Words groups_needed_by(const std::string& code) {
+  const auto is_needed = [&](const std::string& group) {
+    return code.find("pyxc_import_" + group + "(") != std::string::npos ||
+           (group == "devices" && code.find("pyxc_device_") != std::string::npos);
+  };
+  Words groups = all_groups();
+  while (!groups.empty() && !is_needed(groups.back())) groups.pop_back();
+  return groups;
+}
+
+std::vector<Path> numba_interface_sources(const Session& session, const Words& groups) {
   std::vector<Path> made;
+  if (groups.empty()) return made;
+  const std::string setting = version() + runtime_headers_key(session);
   const auto provide = [&](const std::string& name, const std::string& input, const auto& generate) {
     const Path& entry = made.emplace_back(
         session.cache.entry(cache_kind::kRuntime, fmt::format("{}.numba_{}.c", digest(setting + input), name)));
     if (!Cache::has(entry)) write_file(entry, generate());
   };
-  for (const Path& source : sources) {
-    provide(source.stem().string(), read_file(source), [&] { return translate_interface_file(source, session); });
+  for (const std::string& group : groups) {
+    const std::vector<Path> sources = files_of_group(session, group);
+    for (const Path& source : sources) {
+      provide(source.stem().string(), read_file(source), [&] { return translate_interface_file(source, session); });
+    }
+    const std::string list = list_of_interface_parts(group, sources);
+    provide(group + "_parts", list, [&]() -> const std::string& { return list; });
   }
-  const std::string list = list_of_interface_parts(sources);
-  provide("parts", list, [&]() -> const std::string& { return list; });
   return made;
 }
 
-Path runtime_library_with_numba(const Session& session) {
-  return runtime_library(session, numba_interface_sources(session));
+Path runtime_library_with(const Session& session, const Words& groups) {
+  return runtime_library(session, groups, numba_interface_sources(session, groups));
 }
 
 }  // namespace pyxc::driver

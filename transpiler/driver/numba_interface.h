@@ -5,12 +5,14 @@
 
 namespace pyxc::driver {
 
-bool imports_numba(const std::string& code);
+// The interface is in groups, each of which needs all before it: "numba" is the files of runtime/numba itself, and any
+// other is a folder there, with the folder of runtime/src that has the same name.
+Words all_groups();
+Words groups_needed_by(const std::string& code);
 
-// C files in the cache, which belong with those of runtime/src/numba. Throws Failure.
-std::vector<Path> numba_interface_sources(const Session& session);
+// C files in the cache, which belong with those of runtime/src. Throws Failure.
+std::vector<Path> numba_interface_sources(const Session& session, const Words& groups);
 
-// The runtime library, with the interface in it.
-Path runtime_library_with_numba(const Session& session);
+Path runtime_library_with(const Session& session, const Words& groups);
 
 }  // namespace pyxc::driver

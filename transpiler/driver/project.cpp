@@ -231,16 +231,16 @@ void Project::add(const Translation& translation, const Recipe& recipe) {
 void Project::write(const Path& folder) const {
   ProjectFiles files;
   const Path& runtime = session_.installation.runtime;
-  for (const char* extension : {".c", ".h"}) {
-    for (const Path& file : files_beneath(runtime, extension)) {
-      files[("runtime" / file.lexically_relative(runtime)).string()] = read_file(file);
-    }
+  Words groups;
+  for (const auto& [name, extension] : extensions_) {
+    if (extension.recipe.runtime_groups.size() > groups.size()) groups = extension.recipe.runtime_groups;
   }
-  if (std::ranges::any_of(extensions_, [](const auto& each) { return each.second.recipe.imports_numba; })) {
-    for (const Path& file : numba_interface_sources(session_)) {
-      const std::string name = file.filename().string();
-      files["runtime/src/" + name.substr(name.find('.') + 1)] = read_file(file);
-    }
+  for (const auto& listed : {runtime_sources(session_, groups), files_beneath(runtime, ".h")}) {
+    for (const Path& file : listed) files[("runtime" / file.lexically_relative(runtime)).string()] = read_file(file);
+  }
+  for (const Path& file : numba_interface_sources(session_, groups)) {
+    const std::string name = file.filename().string();
+    files["runtime/src/" + name.substr(name.find('.') + 1)] = read_file(file);
   }
   CopiedTree tree;
   std::set<std::string> packages;

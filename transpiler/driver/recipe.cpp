@@ -89,8 +89,8 @@ Recipe make_recipe(Translation& translation, const Options& options) {
   append(recipe.libraries, options.libraries);
   append(recipe.macros, options.macros);
 
-  recipe.imports_numba = imports_numba(translation.code);
-  recipe.uses_openmp = translation.ir->uses_openmp;
+  recipe.runtime_groups = groups_needed_by(translation.code);
+  recipe.uses_openmp = translation.ir->uses_openmp || translation.code.find("pyxc_launch_kernel(") != std::string::npos;
   for (const ir::Include& include : translation.ir->includes) {
     const std::string name = include.header.empty() ? "" : include.header.substr(1, include.header.size() - 2);
     recipe.uses_openmp |= name == "omp.h";

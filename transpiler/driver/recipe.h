@@ -11,7 +11,7 @@ struct Recipe {
   bool is_valid_as_both = false;  // no code of the user's decides the language
   bool needs_cpp_library = false;
   bool uses_openmp = false;
-  bool imports_numba = false;
+  Words runtime_groups;   // see driver/numba_interface.h
   Words header_packages;  // the Python packages whose headers it includes; each has a `get_include`
   // All paths are full ones.
   Words include_folders;  // the source's own folder first

@@ -42,9 +42,10 @@ struct RuntimeBuild {
   Words keys;  // for each source
 };
 
-RuntimeBuild plan_runtime(const Session& session, const Words& user_flags, const std::vector<Path>& generated) {
+RuntimeBuild plan_runtime(const Session& session, const Words& user_flags, const Words& groups,
+                          const std::vector<Path>& generated) {
   const Compiler compiler = find_compiler(Language::C);
-  RuntimeBuild build{compiler.command, files_beneath(session.installation.runtime / "src", ".c")};
+  RuntimeBuild build{compiler.command, runtime_sources(session, groups)};
   append(build.command, code_flags());
   append(build.command, runtime_own_flags(session.options));
   append(build.command, flags_shared_with_runtime(user_flags));
@@ -81,10 +82,20 @@ Words runtime_include_flags(const Session& session) {
   return flags;
 }
 
-Path runtime_library(const Session& session, const std::vector<Path>& generated) {
+std::vector<Path> runtime_sources(const Session& session, const Words& groups) {
+  const Path& runtime = session.installation.runtime;
+  std::vector<Path> sources = files_beneath(runtime / "src", ".c");
+  std::erase_if(sources, [&](const Path& source) {
+    const Path folder = source.parent_path().filename();
+    return !contains(groups, folder.string()) && std::filesystem::is_directory(runtime / "numba" / folder);
+  });
+  return sources;
+}
+
+Path runtime_library(const Session& session, const Words& groups, const std::vector<Path>& generated) {
   require_python_headers(session.python);
   const Words user_flags = environment_compile_flags(Language::C);
-  const RuntimeBuild build = plan_runtime(session, user_flags, generated);
+  const RuntimeBuild build = plan_runtime(session, user_flags, groups, generated);
   const Cache& cache = session.cache;
   const std::string key = digest_words(build.keys);
   const auto entry = [&](const std::string& name) { return cache.entry(cache_kind::kRuntime, name); };

@@ -5,9 +5,12 @@
 
 namespace pyxc::driver {
 
+// Its C files. A folder of runtime/src that has a namesake in runtime/numba is left out, unless it is among `groups`.
+std::vector<Path> runtime_sources(const Session& session, const Words& groups);
+
 // Gives the archive in the cache, after compiling whatever it lacks. Throws Failure.
 // `generated` are more sources for it, which may include those of runtime/src, and are optimised for size.
-Path runtime_library(const Session& session, const std::vector<Path>& generated = {});
+Path runtime_library(const Session& session, const Words& groups = {}, const std::vector<Path>& generated = {});
 
 // What its sources are compiled with, beyond `code_flags`, here and in a generated project.
 Words runtime_own_flags(const Options& options);

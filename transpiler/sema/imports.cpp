@@ -1,4 +1,6 @@
 // The imports that Python carries out.
+#include <algorithm>
+
 #include "sema/kernels/array_expressions.h"
 #include "sema/modules.h"
 #include "sema/parts.h"
@@ -16,6 +18,16 @@ Expr* import_level(Context& cx, int written, Loc loc) {
 // Python source gets pyxc's own interface in the place of Numba.
 bool is_numba_module(Context& cx, const std::string& name) {
   return !cx.module.is_cython_source && (name == "numba" || name.starts_with("numba."));
+}
+
+// Only a module that imports `numba.cuda` links the runtime of devices.
+const char* numba_importer(const std::string& name) {
+  return name == "numba.cuda" || name.starts_with("numba.cuda.") ? "import_devices" : "import_numba";
+}
+
+const char* numba_importer(const syntax::ImportFrom& import) {
+  const auto is_cuda = [](const syntax::Alias& alias) { return alias.name == "cuda"; };
+  return numba_importer(std::ranges::any_of(import.names, is_cuda) ? import.module + ".cuda" : import.module);
 }
 
 // A star import assigns to the module's C variables too.
@@ -42,7 +54,8 @@ void resolve_import(Context& cx, const syntax::Import& import) {
     const bool binds_top = alias.as_name.empty();
     Expr* module = nullptr;
     if (is_numba_module(cx, alias.name)) {
-      module = primitive(cx, "import_numba", {name, binds_top ? none(cx, loc) : tuple_of(cx, {}, loc)}, loc);
+      module =
+          primitive(cx, numba_importer(alias.name), {name, binds_top ? none(cx, loc) : tuple_of(cx, {}, loc)}, loc);
     } else if (binds_top) {
       module = primitive(cx, "import_module", {name, none(cx, loc), import_level(cx, 0, loc)}, loc);
     } else {
@@ -62,7 +75,7 @@ void resolve_import_from(Context& cx, const syntax::ImportFrom& import) {
   Exprs arguments{str_constant(cx, import.module, loc), tuple_of(cx, names, loc)};
   const bool is_numba = import.level == 0 && is_numba_module(cx, import.module);
   if (!is_numba) arguments.push_back(import_level(cx, import.level, loc));
-  Expr* module = once(cx, primitive(cx, is_numba ? "import_numba" : "import_module", arguments, loc));
+  Expr* module = once(cx, primitive(cx, is_numba ? numba_importer(import) : "import_module", arguments, loc));
   for (size_t index = 0; index < names.size(); ++index) {
     const syntax::Alias& alias = import.names[index];
     if (alias.name != "*") {

@@ -16,27 +16,27 @@ PYXC_API __attribute__((malloc)) pyxc_owner* pyxc_storage_new(const Py_ssize_t* 
                                                               int is_zeroed);
 
 // The strides are worked out in line, where the C compiler can see them. The last arguments are the extents.
-#define pyxc_ndarray_new(type, item_size, is_fortran, is_zeroed, ...) \
-  __extension__({ \
-    const Py_ssize_t pyxc_sizes[] = {0, __VA_ARGS__}; \
-    type pyxc_out; \
-    size_t pyxc_stride = (item_size); \
-    for (int pyxc_place = 0; pyxc_place < PYXC_AXES(pyxc_out); pyxc_place++) { \
-      const int pyxc_axis = (is_fortran) ? pyxc_place : PYXC_AXES(pyxc_out) - 1 - pyxc_place; \
-      pyxc_out.shape[pyxc_axis] = pyxc_sizes[1 + pyxc_axis]; \
-      pyxc_out.strides[pyxc_axis] = (Py_ssize_t)pyxc_stride; \
-      pyxc_stride *= (size_t)pyxc_sizes[1 + pyxc_axis]; \
-    } \
+#define pyxc_ndarray_new(type, item_size, is_fortran, is_zeroed, ...)                             \
+  __extension__({                                                                                 \
+    const Py_ssize_t pyxc_sizes[] = {0, __VA_ARGS__};                                             \
+    type pyxc_out;                                                                                \
+    size_t pyxc_stride = (item_size);                                                             \
+    for (int pyxc_place = 0; pyxc_place < PYXC_AXES(pyxc_out); pyxc_place++) {                    \
+      const int pyxc_axis = (is_fortran) ? pyxc_place : PYXC_AXES(pyxc_out) - 1 - pyxc_place;     \
+      pyxc_out.shape[pyxc_axis] = pyxc_sizes[1 + pyxc_axis];                                      \
+      pyxc_out.strides[pyxc_axis] = (Py_ssize_t)pyxc_stride;                                      \
+      pyxc_stride *= (size_t)pyxc_sizes[1 + pyxc_axis];                                           \
+    }                                                                                             \
     pyxc_out.owner = pyxc_storage_new(pyxc_sizes + 1, PYXC_AXES(pyxc_out), item_size, is_zeroed); \
-    pyxc_out.data = (char*)pyxc_out.owner + PYXC_STORAGE_HEADER; \
-    pyxc_out; \
+    pyxc_out.data = (char*)pyxc_out.owner + PYXC_STORAGE_HEADER;                                  \
+    pyxc_out;                                                                                     \
   })
 
 // ---- From Python: an ndarray, a buffer, or a DLPack tensor in the CPU's memory. Nothing is copied.
 
 typedef struct {
-  char kind;    // As a dtype's: 'b', 'i', 'u', 'f' or 'c'.
-  char layout;  // 'C', else 'F', else 'A'.
+  char kind;        // As a dtype's: 'b', 'i', 'u', 'f' or 'c'.
+  char layout;      // 'C', else 'F', else 'A'.
   char is_fortran;  // An array can be in both orders.
   char is_read_only;
   int itemsize;
@@ -50,6 +50,12 @@ PYXC_API int pyxc_ndarray_classify(PyObject* object, pyxc_ndarray_kind* kind);
 PYXC_API void pyxc_ndarray_acquire_at(void* view, int axes, PyObject* object, int kind, int item_size, int demands);
 #define pyxc_ndarray_acquire(type, object, kind, item_size, demands) \
   PYXC_NEW_VIEW(type, pyxc_ndarray_acquire_at(&pyxc_out, PYXC_AXES(pyxc_out), object, kind, item_size, demands))
+
+// The same for a kernel that can run on a device, which takes arrays in a device's memory too.
+PYXC_API void pyxc_device_array_acquire_at(void* view, int axes, PyObject* object, int kind, int item_size,
+                                           int demands);
+#define pyxc_device_array_acquire(type, object, kind, item_size, demands) \
+  PYXC_NEW_VIEW(type, pyxc_device_array_acquire_at(&pyxc_out, PYXC_AXES(pyxc_out), object, kind, item_size, demands))
 
 // ---- To Python, again with no copy
 
@@ -65,18 +71,18 @@ PYXC_API PyObject* pyxc_ndarray_to_object_at(const void* view, int axes, int kin
 
 // Between arrays of one shape and one type of element, as if all of `source` were read first.
 PYXC_API int pyxc_ndarray_copy_at(const void* target, const void* source, int axes, Py_ssize_t item_size);
-#define pyxc_ndarray_copy(target, source, item_size) \
-  __extension__({ \
-    __typeof__(target) pyxc_target = (target); \
+#define pyxc_ndarray_copy(target, source, item_size)                                                     \
+  __extension__({                                                                                        \
+    __typeof__(target) pyxc_target = (target);                                                           \
     PYXC_WITH_VIEW(source, pyxc_ndarray_copy_at(&pyxc_target, &pyxc_in, PYXC_AXES(pyxc_in), item_size)); \
   })
 
 #define pyxc_reinterpret_bits(target, source, value) \
-  __extension__({ \
-    const source pyxc_from = (value); \
-    target pyxc_to; \
-    memcpy(&pyxc_to, &pyxc_from, sizeof pyxc_to); \
-    pyxc_to; \
+  __extension__({                                    \
+    const source pyxc_from = (value);                \
+    target pyxc_to;                                  \
+    memcpy(&pyxc_to, &pyxc_from, sizeof pyxc_to);    \
+    pyxc_to;                                         \
   })
 
 // ---- The guards of a fused copy of an expression that NumPy could evaluate. None raises.

@@ -30,7 +30,7 @@ static int add_address(pyxc_fingerprint* print, void* object) {
 
 PYXC_INLINE int add_array_or_class(pyxc_fingerprint* print, PyObject* value) {
   pyxc_ndarray_kind array;
-  if (!pyxc_ndarray_classify(value, &array)) return add_address(print, Py_TYPE(value));
+  if (!pyxc_numba_classify(value, &array)) return add_address(print, Py_TYPE(value));
   uintptr_t word = (uintptr_t)array.kind;
   word = word << 8 | (uintptr_t)array.layout;
   word = word << 8 | (uintptr_t)array.itemsize;

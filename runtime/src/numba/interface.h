@@ -2,7 +2,7 @@
 #ifndef PYXC_NUMBA_INTERFACE_H
 #define PYXC_NUMBA_INTERFACE_H
 
-#include "pyxc/base.h"
+#include "pyxc/ndarray.h"
 
 // Modules whose interfaces have the same number use whichever was imported first, so it changes with anything that
 // compiled code relies on.
@@ -16,6 +16,9 @@ typedef struct {
 // Generated. It has one part for each file of runtime/numba, and ends with a null name.
 extern PYXC_API const pyxc_numba_part pyxc_numba_parts[];
 
+// Runs the part `root` of another group unless that has been done, and gives it. `parts` are those that it may import.
+PYXC_API PyObject* pyxc_numba_load_group(const pyxc_numba_part* parts, const char* root);
+
 // `pyxc_import_module` for a part: a relative import runs another part.
 PYXC_API PyObject* pyxc_numba_part_import(PyObject* name, PyObject* from_list, int level);
 
@@ -24,6 +27,9 @@ PYXC_API int pyxc_numba_fill_native(PyObject* module);
 PYXC_API PyObject* pyxc_numba_dispatcher_class(void);
 PYXC_API PyObject* pyxc_numba_learn_numpy(PyObject* module, PyObject* arguments);
 PYXC_API PyObject* pyxc_numba_make_ufunc(PyObject* module, PyObject* arguments);
+
+// `pyxc_ndarray_classify`, until the group for devices puts in its place one that knows their arrays too.
+extern PYXC_API int (*pyxc_numba_classify)(PyObject* object, pyxc_ndarray_kind* kind);
 
 // Words that are equal for two lists of arguments only if their types are.
 enum { PYXC_FINGERPRINT_WORDS = 96 };

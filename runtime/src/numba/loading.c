@@ -22,9 +22,11 @@ static shared_interface* find_shared(void) {
   return status < 0 ? NULL : &own;
 }
 
+static const pyxc_numba_part* loading_parts;  // Guarded by the lock.
+
 static int run_part(PyObject* module, const char* name) {
   if (strcmp(name, "native") == 0) return pyxc_numba_fill_native(module);
-  for (const pyxc_numba_part* part = pyxc_numba_parts; part->name; ++part) {
+  for (const pyxc_numba_part* part = loading_parts; part->name; ++part) {
     if (strcmp(part->name, name) == 0) return PyModule_ExecDef(module, (PyModuleDef*)part->define());
   }
   PyErr_Format(PyExc_ImportError, "pyxc's interface for Numba code has no file '%s'", name);
@@ -51,19 +53,30 @@ static PyObject* load_part(const char* name) {
 PyObject* pyxc_numba_part_import(PyObject* name, PyObject* from_list, int level) {
   if (level == 0) return PyImport_ImportModuleLevelObject(name, NULL, NULL, from_list, 0);
   const char* text = PyUnicode_AsUTF8(name);
-  return text ? load_part(text) : NULL;
+  if (!text) return NULL;
+  const char* dot = strrchr(text, '.');  // After the folder of a group.
+  return load_part(dot ? dot + 1 : text);
+}
+
+PyObject* pyxc_numba_load_group(const pyxc_numba_part* parts, const char* root) {
+  shared_interface* shared = find_shared();
+  if (!shared) return NULL;
+  PyThreadState* paused = PyEval_SaveThread();
+  PyThread_acquire_lock(shared->loading, WAIT_LOCK);
+  PyEval_RestoreThread(paused);
+  loading_parts = parts;
+  PyObject* module = load_part(root);
+  PyThread_release_lock(shared->loading);
+  return module;
 }
 
 PyObject* pyxc_import_numba(PyObject* name, PyObject* from_list) {
   shared_interface* shared = find_shared();
   if (!shared) return NULL;
   if (!shared->root) {
-    PyThreadState* paused = PyEval_SaveThread();
-    PyThread_acquire_lock(shared->loading, WAIT_LOCK);
-    PyEval_RestoreThread(paused);
-    if (!shared->root) shared->root = load_part("namespace");
-    PyThread_release_lock(shared->loading);
-    if (!shared->root) return NULL;
+    PyObject* root = pyxc_numba_load_group(pyxc_numba_parts, "namespace");
+    if (!root) return NULL;
+    shared->root = root;
   }
   return PyObject_CallMethod(shared->root, "import_module", "OO", name, from_list);
 }

@@ -3,9 +3,18 @@
 #include "pyxc/ndarray.h"
 #include "pyxc/numba.h"
 
+int (*pyxc_numba_classify)(PyObject*, pyxc_ndarray_kind*) = pyxc_ndarray_classify;
+
+static PyObject* set_classifier(PyObject* Py_UNUSED(module), PyObject* address) {
+  void* function = PyLong_AsVoidPtr(address);
+  if (!function) return NULL;
+  pyxc_numba_classify = (int (*)(PyObject*, pyxc_ndarray_kind*))function;
+  Py_RETURN_NONE;
+}
+
 static PyObject* classify_array(PyObject* Py_UNUSED(module), PyObject* value) {
   pyxc_ndarray_kind array;
-  if (!pyxc_ndarray_classify(value, &array)) Py_RETURN_NONE;
+  if (!pyxc_numba_classify(value, &array)) Py_RETURN_NONE;
   return Py_BuildValue("CiiCO", (int)array.kind, (int)array.itemsize, (int)array.axes, (int)array.layout,
                        array.is_read_only ? Py_True : Py_False);
 }
@@ -29,6 +38,7 @@ int pyxc_numba_fill_native(PyObject* module) {
       {"freeze_global", freeze_global, METH_VARARGS, NULL},
       {"learn_numpy", pyxc_numba_learn_numpy, METH_VARARGS, NULL},
       {"make_ufunc", pyxc_numba_make_ufunc, METH_VARARGS, NULL},
+      {"set_classifier", set_classifier, METH_O, NULL},
       {"thread_limit", thread_limit, METH_VARARGS, NULL},
       {NULL, NULL, 0, NULL},
   };

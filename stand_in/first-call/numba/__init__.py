@@ -1,12 +1,10 @@
 """Puts pyxc's interface in the place of Numba, for the uncompiled modules of a program under `trace` or `exec`."""
 
 import sys
-from importlib.machinery import ModuleSpec
 
-from pyxc_first_call.building import build_and_load, interface
+from pyxc_first_call.building import import_interface
 
-build_and_load("import numba\n", "")
-for name, module in interface("values").NUMBA_MODULES.items():
-    module.__spec__ = ModuleSpec(name, None, origin=__file__, is_package=True)
-    module.__file__ = __file__
-    sys.modules[name] = module
+import_interface("numba", __file__)
+# The runtime of devices is built only for a program that imports it, which finds cuda.py here.
+vars(sys.modules["numba"])["__path__"] = __path__
+del sys.modules["numba.cuda"], vars(sys.modules["numba"])["cuda"]

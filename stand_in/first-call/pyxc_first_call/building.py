@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -75,3 +76,12 @@ def build_and_load(code: str, declarations: str) -> ModuleType:
         module = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(module)
     return module
+
+
+def import_interface(name: str, origin: str) -> None:
+    """Puts in `sys.modules` all that a compiled module would get by importing `name`."""
+    build_and_load(f"import {name}\n", "")
+    for path, module in interface("values").NUMBA_MODULES.items():
+        module.__spec__ = ModuleSpec(path, None, origin=origin, is_package=True)
+        module.__file__ = origin
+        sys.modules[path] = module
