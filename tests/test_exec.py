@@ -208,3 +208,9 @@ def test_a_build_that_runs_the_compilers_itself_needs_no_flags_for_threads(pyxc)
     pyxc("exec", "--", pyxc.python, "make.py")
     assert pyxc.evaluate("import support, team; print(team.total(100))") == "4950"
     assert b"libgomp" not in (pyxc.folder / "support.so").read_bytes()
+
+
+def test_a_script_called_tempita_does_not_hide_the_library(pyxc):
+    pyxc.write("site/tempita/__init__.py", "Template = TemplateError = bunch = looper = sub = 'library'\n")
+    pyxc.write("tools/tempita.py", "from Cython import Tempita\nprint(Tempita.sub)\n")
+    assert pyxc("exec", "--", pyxc.python, "tools/tempita.py", PYTHONPATH="site").stdout == "library\n"
