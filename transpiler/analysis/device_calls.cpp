@@ -1,6 +1,7 @@
 #include "analysis/device_calls.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "ir/walk.h"
 

@@ -3,6 +3,7 @@
 #include "passes/pass_globals.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "ir/builder.h"
 #include "ir/walk.h"

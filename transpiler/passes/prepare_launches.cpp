@@ -5,6 +5,7 @@
 #include "passes/prepare_launches.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "analysis/device_calls.h"
 #include "ir/builder.h"

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "ir/builder.h"
 #include "ir/device_code.h"

@@ -1,6 +1,7 @@
 // Which parameter each argument of a call goes to, and whether it meets the annotation that the library gives it.
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "sema/kernels/frames.h"
 

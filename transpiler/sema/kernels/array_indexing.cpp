@@ -1,6 +1,7 @@
 // `array[key]`, read and assigned. Integers, slices, None and `...` give an element or a view here. Arrays in the key
 // are reduced to one plain case, which stubs/kernels/indexing.py finishes.
 #include <algorithm>
+#include <utility>
 
 #include "sema/kernels/arrays.h"
 #include "sema/kernels/intrinsics.h"

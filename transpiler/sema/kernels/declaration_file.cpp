@@ -1,6 +1,7 @@
 #include "sema/kernels/declaration_file.h"
 
 #include <filesystem>
+#include <utility>
 
 #include "sema/kernels/globals.h"
 #include "sema/kernels/type_text.h"

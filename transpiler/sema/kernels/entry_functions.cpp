@@ -1,5 +1,7 @@
 #include "sema/kernels/entry_functions.h"
 
+#include <utility>
+
 #include "sema/kernels/containers.h"
 #include "sema/kernels/grids.h"
 #include "sema/kernels/values.h"

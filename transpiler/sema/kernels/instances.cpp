@@ -1,5 +1,6 @@
 // The instantiator: one C function for each kernel and list of parameter types.
 #include <algorithm>
+#include <utility>
 
 #include "sema/definitions.h"
 #include "sema/kernels/frames.h"
@@ -47,7 +48,8 @@ class Instantiation {
         new_function(cx, checked::Function::Role::C, qualified.substr(qualified.rfind('.') + 1), qualified, loc_);
     instance_.function->in_tracebacks = !callee_.source->is_library;
     instance_.function->fastmath = callee_.settings.fastmath;
-    instance_.uses_objects = holds_object(cx, instance_.callee) || holds_object(cx, tuple_type(cx, instance_.parameters));
+    instance_.uses_objects =
+        holds_object(cx, instance_.callee) || holds_object(cx, tuple_type(cx, instance_.parameters));
     attempt_.instance = &instance_;
   }
 
@@ -104,14 +106,16 @@ class Instantiation {
                                .failure = types::Failure::Status,
                                .nogil = true,
                                .with_gil = instance_.uses_objects};
-    for (const Variable* each : instance_.function->parameters) signature.parameters.push_back({each->name, each->type});
+    for (const Variable* each : instance_.function->parameters)
+      signature.parameters.push_back({each->name, each->type});
     cx_.state->result = signature.result;
     instance_.function->type = cx_.types.function(std::move(signature));
   }
 
   // False if recursive calls took it for another type.
   bool settle_result(TypeRef type) {
-    if (structure_of(cx_, type, "closure") != nullptr) reject_unsupported(loc_, "a kernel cannot return an inner function");
+    if (structure_of(cx_, type, "closure") != nullptr)
+      reject_unsupported(loc_, "a kernel cannot return an inner function");
     if (!attempt_.is_reentered || instance_.result == nullptr) {
       instance_.result = type;
       return true;
@@ -185,7 +189,8 @@ void resolve_instance(Context& cx, InstanceRecord& record, Loc loc) {
   TypingError error = *record.error;
   const Source& source = *structure_of(cx, record.instance.callee)->source;
   if (!source.is_library) {
-    error.calls.emplace_back(loc, fmt::format("{}({})", source.qualified_name, describe_types(cx, record.instance.parameters)));
+    error.calls.emplace_back(
+        loc, fmt::format("{}({})", source.qualified_name, describe_types(cx, record.instance.parameters)));
   } else if (error.calls.empty()) {
     error.loc = loc;
   } else {

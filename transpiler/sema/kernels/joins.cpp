@@ -1,6 +1,7 @@
 // Where paths part and meet again. Types are known only once every path has been resolved, so the copies that bring
 // a name into one variable are added to the end of each path afterwards.
 #include <algorithm>
+#include <utility>
 
 #include "sema/kernels/frames.h"
 

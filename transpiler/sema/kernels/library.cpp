@@ -1,4 +1,6 @@
 // Reads the library in stubs/kernels, and finds what implements each name.
+#include <utility>
+
 #include "sema/kernels/frames.h"
 #include "sema/kernels/ufunc_definitions.h"
 #include "sema/modules.h"

@@ -1,4 +1,6 @@
 // Reading and assigning the names of a kernel.
+#include <utility>
+
 #include "sema/kernels/frames.h"
 #include "sema/python_names.h"
 

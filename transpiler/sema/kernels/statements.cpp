@@ -1,6 +1,7 @@
 // The statements of kernels: blocks, assignments, `if` and jumps.
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "sema/kernels/arrays.h"
 #include "sema/kernels/frames.h"

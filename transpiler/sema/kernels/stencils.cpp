@@ -1,5 +1,6 @@
 // What stubs/kernels/stencils.py must know of a stencil: its options, and how far its kernel reaches.
 #include <algorithm>
+#include <utility>
 
 #include "sema/kernels/entry_functions.h"
 #include "sema/kernels/frames.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "sema/definitions.h"
 #include "syntax/parser.h"
