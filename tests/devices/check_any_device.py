@@ -5,6 +5,7 @@ import os
 import pickle
 import traceback
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -171,6 +172,21 @@ def test_a_stream_keeps_its_arrays_alive():
     assert_array_equal(result, np.arange(50.0))
     assert end.query()
     assert cuda.event_elapsed_time(start, end) > 0
+
+
+def test_threads_of_python_share_a_device():
+    def double_often(start):
+        stream = cuda.stream() if start % 2 else 0
+        array = cuda.to_device(np.full(70, start), stream)
+        for _ in range(20):
+            array, earlier = cuda.device_array_like(array, stream), array
+            scale(earlier, array, 2, stream)
+        return array[69]
+
+    if DEVICE.kind == "cuda":
+        pytest.skip("the stand-in driver is for one thread")
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(double_often, np.arange(8.0))) == [start * 2.0**20 for start in range(8)]
 
 
 def test_a_module_without_the_target_never_falls_back_to_the_cpu():

@@ -1,5 +1,6 @@
 // Two kernels, described by hand as the compiler describes them, so that the runtime can be tested by itself.
 #include "pyxc/device_runtime.h"
+#include "pyxc/ndarray.h"
 
 enum { INDEX_LINE = 7, RAISE_LINE = 9 };
 

@@ -132,14 +132,13 @@ class DeviceNDArray(BaseDeviceArray):
             raise TypeError(f"expected an ndarray to copy to, not '{type(ary).__name__}'")
         elif not ary.flags.writeable:
             raise ValueError("assignment destination is read-only")
-        check_alike(self, ary)
-        copy_array(ary.squeeze(), self.squeeze(), self.dtype.itemsize, stream_address(stream))
+        source, target = matched(self, ary)
+        copy_array(target, source, self.dtype.itemsize, stream_address(stream))
         return ary
 
     def copy_to_device(self, ary: Any, stream: Any = 0) -> None:
-        source = ary if isinstance(ary, DeviceNDArray) else np.asarray(ary)
-        check_alike(self, source)
-        self.squeeze()._assign(source.squeeze(), stream or self.stream)
+        target, source = matched(self, ary if isinstance(ary, DeviceNDArray) else np.asarray(ary))
+        target._assign(source, stream or self.stream)
 
     def _assign(self, source: Any, stream: Any) -> None:
         if self._is_read_only:
@@ -217,11 +216,15 @@ def plain_dtype(given: Any) -> Any:
     return dtype
 
 
-def check_alike(array: DeviceNDArray, other: Any) -> None:
+def matched(array: DeviceNDArray, other: Any) -> tuple[DeviceNDArray, Any]:
+    """The two ends of a copy, with one shape. They may differ in axes of one element."""
     if array.dtype != other.dtype:
         raise TypeError(f"incompatible dtype: {array.dtype} vs. {other.dtype}")
+    if array.shape == other.shape:
+        return array, other
     if array.squeeze().shape != other.squeeze().shape:
         raise ValueError(f"incompatible shape: {array.shape} vs. {other.shape}")
+    return array.squeeze(), other.squeeze()
 
 
 def size_in_bytes(shape: Sizes, dtype: Any) -> int:
