@@ -36,12 +36,15 @@ class Kernel:
         text = name
         if has != lacks:
             text += f"[{self.range_lacking(lacks[0] - has[0])}, {self.range_lacking(lacks[1] - has[1])}]"
-        return text + self.random.choice([""] * 12 + ["[::-1]", "[:, ::-1]", ".T.T", ".copy()"])
+        return text + self.random.choice([""] * 12 + ["[::-1]", "[:, ::-1]", ".T.T", ".copy()", ".astype(a.dtype)"])
 
     def broadcast(self, lacks, depth):
         choice = self.random.randrange(6)
         if choice == 0:
-            return f"row[{self.range_lacking(lacks[1])}]"
+            vector = self.random.choice(
+                ["row", "row", "(row + 1)[row.astype(np.int64) - 1]", "np.arange(len(row)) % 3"]
+            )
+            return f"({vector})[{self.range_lacking(lacks[1])}]"
         if choice == 1:
             return self.view(lacks) + self.random.choice(["[:1]", "[:, :1]", "[0]", "[:, -1][:, None]"])
         if choice == 2:
@@ -72,23 +75,35 @@ class Kernel:
     def statement(self, indent):
         name = self.random.choice(list(self.variables))
         lacks = tuple(each + self.random.choice([0, 0, 1, 2]) for each in self.variables[name])
-        choice = self.random.randrange(10)
+        choice = self.random.randrange(12)
         if choice < 4 and not indent:
             value = self.expression(lacks, self.random.choice([0, 1, 2, 2]))
             name = f"t{len(self.variables)}"
             self.variables[name] = lacks
             line = f"{name} = {value}"
         elif choice < 6:
-            target = self.view(lacks).removesuffix(".copy()")
+            target = self.view(lacks).removesuffix(".copy()").removesuffix(".astype(a.dtype)")
             line = f"{target}[...] {self.random.choice(['=', '=', '+=', '-='])} {self.expression(lacks, 2)}"
         elif choice < 8:
             line = f"{name} {self.random.choice(['=', '+=', '+='])} {self.expression(self.variables[name], 1)}"
-        elif choice == 8 or indent:
-            line = f"{name}[-1, 0] = {self.random.randrange(9)}"
+        elif choice < 10 or indent:
+            whole = self.expression(self.variables[name], 1)
+            line = self.random.choice(
+                [
+                    f"{name}[-1, 0] = 7",
+                    f"{name}[:, 0] = {whole}.sum(axis=1)",
+                    f"{name}[0] = {whole}.max(axis=0)",
+                    f"{name}, row = {whole}, row[::-1].copy()",
+                    f"for i in range(len({name})): {name}[i] -= {name}[i - 1] + {name}[i].max()",
+                ]
+            )
         else:
-            self.lines.append(self.random.choice(["for _ in range(2 * one):", "if one == row[0]:"]))
+            heading = self.random.choice(["for _ in range(2 * one):", "if one == row[0]:", "try:"])
+            self.lines.append(heading)
             for _ in range(2):
                 self.statement("    ")
+            if heading == "try:":
+                self.lines += ["except Exception:", "    row += 1"]
             return
         self.lines.append(indent + line)
 

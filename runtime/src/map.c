@@ -12,6 +12,7 @@ enum {
   LINE_BYTES = 64,
   BUFFERS_OF_PART = 3,  // Its first tile, which the part before may read, and its latest two.
   STACK_BYTES = 2048,
+  PACKED_BYTES = 32768,
   LEAST_WORK_OF_PART = 1 << 16,  // In the units of the frame's cost.
 };
 
@@ -24,6 +25,7 @@ typedef struct {
   int axis;  // That is divided.
   int parts;
   int gives_partial_results;
+  int packs_inputs;
   Py_ssize_t tiles;
   char* buffers;  // Null unless the output is staged.
   Py_ssize_t buffer_size, buffers_of_part;
@@ -49,10 +51,14 @@ static void join_axes(map_job* job) {
   }
 }
 
+static int lacks_unit_stride(const map_job* job, const Py_ssize_t* operand) {
+  return (operand[PYXC_OPERAND_TRAITS] & PYXC_OPERAND_IS_UNIT) &&
+         operand[PYXC_OPERAND_STRIDES + job->axes - 1] != operand[PYXC_OPERAND_ITEM_SIZE];
+}
+
 static int has_unit_strides(const map_job* job) {
   FOR_EACH_OPERAND(each, job, job->frame) {
-    const int is_unit = each[PYXC_OPERAND_STRIDES + job->axes - 1] == each[PYXC_OPERAND_ITEM_SIZE];
-    if ((each[PYXC_OPERAND_TRAITS] & PYXC_OPERAND_IS_UNIT) && !is_unit) return 0;
+    if (lacks_unit_stride(job, each)) return 0;
   }
   return 1;
 }
@@ -128,29 +134,70 @@ static char* buffer_of(const map_job* job, int part, Py_ssize_t tile_of_part) {
   return job->buffers + (part * job->buffers_of_part + number) * job->buffer_size;
 }
 
-static const char* scatter(char* target, const char* buffer, const Py_ssize_t* extents, const Py_ssize_t* strides,
-                           int axes, Py_ssize_t item_size) {
-  if (axes == 1 && strides[0] == item_size) {
-    memcpy(target, buffer, (size_t)(extents[0] * item_size));
-    return buffer + extents[0] * item_size;
+// Copies between an array and a packed buffer, and gives the end of that.
+static char* transfer(char* array, char* buffer, int into_buffer, const Py_ssize_t* extents, const Py_ssize_t* strides,
+                      int axes, size_t item_size) {
+  if (axes == 1 && strides[0] == (Py_ssize_t)item_size) {
+    memcpy(into_buffer ? buffer : array, into_buffer ? array : buffer, (size_t)extents[0] * item_size);
+    return buffer + (size_t)extents[0] * item_size;
   }
-  for (Py_ssize_t index = 0; index < extents[0]; index++, target += strides[0]) {
+  const Py_ssize_t stride = strides[0];
+  if (axes == 1 && stride == 0 && into_buffer) {
+    const size_t size = (size_t)extents[0] * item_size;
+    memcpy(buffer, array, item_size);
+    for (size_t done = item_size; done < size; done *= 2) memcpy(buffer + done, buffer, Py_MIN(done, size - done));
+    return buffer + size;
+  }
+  for (Py_ssize_t left = extents[0]; left > 0; left--, array += stride) {
     if (axes > 1) {
-      buffer = scatter(target, buffer, extents + 1, strides + 1, axes - 1, item_size);
-    } else {
-      item_size == sizeof(double) ? memcpy(target, buffer, sizeof(double)) : memcpy(target, buffer, (size_t)item_size);
-      buffer += item_size;
+      buffer = transfer(array, buffer, into_buffer, extents + 1, strides + 1, axes - 1, item_size);
+      continue;
     }
+    char* to = into_buffer ? buffer : array;
+    const char* from = into_buffer ? array : buffer;
+    if (item_size == sizeof(double)) {
+      memcpy(to, from, sizeof(double));
+    } else if (item_size == sizeof(float)) {
+      memcpy(to, from, sizeof(float));
+    } else {
+      memcpy(to, from, item_size);
+    }
+    buffer += item_size;
   }
   return buffer;
+}
+
+static char* transfer_operand(const map_job* job, const Py_ssize_t* frame, const Py_ssize_t* operand, char* buffer,
+                              int into_buffer) {
+  return transfer((char*)operand[PYXC_OPERAND_ADDRESS], buffer, into_buffer, frame + PYXC_FRAME_EXTENTS,
+                  operand + PYXC_OPERAND_STRIDES, job->axes, (size_t)operand[PYXC_OPERAND_ITEM_SIZE]);
+}
+
+static void point_at_buffer(const map_job* job, const Py_ssize_t* frame, Py_ssize_t* operand, const char* buffer) {
+  operand[PYXC_OPERAND_ADDRESS] = (Py_ssize_t)buffer;
+  Py_ssize_t stride = operand[PYXC_OPERAND_ITEM_SIZE];
+  for (int axis = job->axes - 1; axis >= 0; axis--) {
+    operand[PYXC_OPERAND_STRIDES + axis] = stride;
+    stride *= frame[PYXC_FRAME_EXTENTS + axis];
+  }
+}
+
+static PYXC_NOINLINE void run_on_packed_inputs(const map_job* job, Py_ssize_t* frame) {
+  _Alignas(LINE_BYTES) char buffers[PACKED_BYTES];
+  char* next = buffers;
+  FOR_EACH_OPERAND(each, job, frame) {
+    if (!lacks_unit_stride(job, each)) continue;
+    char* end = transfer_operand(job, frame, each, next, 1);
+    point_at_buffer(job, frame, each, next);
+    next = end + -(uintptr_t)end % LINE_BYTES;
+  }
+  job->kernel(frame, job->captures);
 }
 
 static void write_out(const map_job* job, int part, Py_ssize_t tile_of_part) {
   Py_ssize_t frame[job->frame_size];
   narrow(job, share_start(job->tiles, job->parts, part) + tile_of_part, frame);
-  const Py_ssize_t* output = frame + PYXC_FRAME_EXTENTS + job->axes;
-  scatter((char*)output[PYXC_OPERAND_ADDRESS], buffer_of(job, part, tile_of_part), frame + PYXC_FRAME_EXTENTS,
-          output + PYXC_OPERAND_STRIDES, job->axes, output[PYXC_OPERAND_ITEM_SIZE]);
+  transfer_operand(job, frame, frame + PYXC_FRAME_EXTENTS + job->axes, buffer_of(job, part, tile_of_part), 0);
 }
 
 static Py_ssize_t tiles_of_part(const map_job* job, int part) {
@@ -165,15 +212,10 @@ static void run_part(void* data, int part) {
   for (Py_ssize_t tile = 0; tile < count; tile++) {
     narrow(job, first + tile, frame);
     if (job->gives_partial_results) output[PYXC_OPERAND_ADDRESS] += part * output[PYXC_OPERAND_ITEM_SIZE];
-    if (job->buffers) {
-      output[PYXC_OPERAND_ADDRESS] = (Py_ssize_t)buffer_of(job, part, tile);
-      Py_ssize_t stride = output[PYXC_OPERAND_ITEM_SIZE];
-      for (int axis = job->axes - 1; axis >= 0; axis--) {
-        output[PYXC_OPERAND_STRIDES + axis] = stride;
-        stride *= frame[PYXC_FRAME_EXTENTS + axis];
-      }
-    }
-    if (job->kernel(frame, job->captures) < 0) {
+    if (job->buffers) point_at_buffer(job, frame, output, buffer_of(job, part, tile));
+    if (job->packs_inputs) {
+      run_on_packed_inputs(job, frame);
+    } else if (job->kernel(frame, job->captures) < 0) {
       job->failed = 1;
       return;
     }
@@ -230,6 +272,27 @@ static void divide_into_strips(map_job* job) {
   }
 }
 
+// Vector mathematics repays a copy of the inputs that are strided or broadcast. Gives whether tiles of them fit.
+static int divide_for_packing(map_job* job, Py_ssize_t size) {
+  enum { LEAST_COST = 60, LEAST_SIZE = 64 };
+  if (job->frame[PYXC_FRAME_COST] < LEAST_COST || size < LEAST_SIZE || lacks_unit_stride(job, job->output)) return 0;
+  Py_ssize_t room = PACKED_BYTES, bytes_of_position = 0;
+  FOR_EACH_OPERAND(each, job, job->frame) {
+    if (!lacks_unit_stride(job, each)) continue;
+    if (each[PYXC_OPERAND_FIRST] || each[PYXC_OPERAND_LAST]) return 0;
+    bytes_of_position += each[PYXC_OPERAND_ITEM_SIZE];
+    room -= LINE_BYTES;
+  }
+  for (int axis = 0; axis < job->axes; axis++) {
+    const Py_ssize_t extent = job->extents[axis], rows = room / bytes_of_position / (size / extent);
+    if (is_reduced(job, axis) || rows < 1 || extent < job->parts) continue;
+    job->axis = axis;
+    job->tiles = Py_MAX((extent + rows - 1) / rows, job->parts);
+    return 1;
+  }
+  return 0;
+}
+
 // ---- Threads
 
 // Prefers an outer axis, if that is long enough to divide evenly. Only the reduction of all axes divides one of those.
@@ -269,9 +332,11 @@ int pyxc_map_start(pyxc_map_kernel general, pyxc_map_kernel vector, void* captur
     const Py_ssize_t distance = overlap_distance(&job);
     if (distance >= 0) return run_staged(&job, threads, size, distance);
     // Only a kernel that is free of order has a vector form.
-    if (vector) divide_into_strips(&job);
+    if (job.kernel == vector) divide_into_strips(&job);
+    job.packs_inputs = vector && job.kernel != vector && divide_for_packing(&job, size);
+    if (job.packs_inputs) job.kernel = vector;
   }
-  if (job.tiles == 1) return job.kernel(frame, captures) < 0 ? -1 : 1;
+  if (job.tiles == 1 && !job.packs_inputs) return job.kernel(frame, captures) < 0 ? -1 : 1;
   run_parts(&job, threads, run_part);
   return job.parts;
 }

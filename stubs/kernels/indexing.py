@@ -13,15 +13,17 @@ from intrinsics import (
     Number,
     allocate,
     cast,
+    elementwise,
     fail,
     implements,
     outlined,
     present,
     static_range,
+    tabulate_into,
 )
 from kernels.axes import checked_axis
 from kernels.joining import around_axis
-from kernels.maps import assign
+from kernels.maps import assign, reduce
 from kernels.shapes import broadcasts, common_shape, may_overlap, product, replaced, stretched
 
 
@@ -171,6 +173,23 @@ def gathered(view: Any, first: Constant, indices: Any, axes: Any) -> Any:
     return result
 
 
+def wrapped(value: Any, extent: Any) -> Any:
+    index = cast(value, np.int64)
+    return cast(index + extent if index < 0 else index, np.uint64)
+
+
+def gathered_elements(a: Any, indices: Any, axis: Any) -> Any:
+    """`a[indices]` for a vector, as a loop that fuses with what reads it."""
+    extent = len(a)
+    if reduce("or", elementwise(lambda index: wrapped(index, extent) >= cast(extent, np.uint64), indices)):
+        check_indices((indices,), a.shape, (axis,))
+    # Another thread may have changed an index since.
+    last = cast(extent - 1, np.uint64)
+    result = allocate(indices.shape, a.dtype)
+    tabulate_into(result, lambda *at: a[cast(min(wrapped(indices[at], extent), last), np.int64)])
+    return result
+
+
 @outlined
 def scatter_values(view: Any, first: Constant, indices: Any, axes: Any, values: Any) -> None:
     inner_shape = view.shape[first + len(indices) :]
@@ -197,6 +216,8 @@ def gather(view: Array, first: Any, selectors: Any, axes: Any) -> Any:
         check_mask(selectors[0], view.shape, axes[0])
         return masked(view, selectors[0])
     indices, index_axes = index_arrays(view.shape[first:], selectors, axes)
+    if view.ndim == 1 and indices[0].ndim > 0:
+        return gathered_elements(view, indices[0], index_axes[0])
     return gathered(view, first, broadcast_indices(indices), index_axes)
 
 

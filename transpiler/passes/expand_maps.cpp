@@ -12,6 +12,7 @@
 #include "ir/printer.h"
 #include "passes/loosen_floats.h"
 #include "passes/map_loops.h"
+#include "passes/reducers.h"
 
 namespace pyxc::passes {
 namespace {
@@ -43,7 +44,6 @@ std::string obstacle_to_vectors(const MapPlan& plan) {
   if (plan.facts.can_fail) return "it may raise an exception";
   if (plan.facts.is_ordered()) return "its elements must be computed in order";
   if (plan.facts.has_loop) return "each element needs a loop";
-  if (!plan.facts.gathered.empty()) return "it does not take neighbouring elements";
   if (std::none_of(plan.streams.begin(), plan.streams.end(),
                    [](const Stream& each) { return each.step == Stream::Step::Unit; })) {
     return "it does not take neighbouring elements";
@@ -254,7 +254,7 @@ class MapExpander {
     const auto run_long = [&] {
       const Operand parts = call_runtime(builder, plan, frame, is_threaded && is_total == gives_number);
       if (!gives_number || !is_threaded) return give_first_result();
-      builder.store(*output.place, combine_partial_results(builder, plan, results, parts));
+      builder.store(*output.place, combine_partial_results(builder, ir::reducer_of(output), results, parts));
     };
     const auto run_short = [&] {
       if (may_overlap(plan)) return build_staged_short_loop(builder, plan, frame, kLongestShortLoop);

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "analysis/array_values.h"
+#include "analysis/footprint.h"
 #include "ir/walk.h"
 #include "passes/remove_dead_arrays.h"
 #include "passes/simplify_arrays.h"
@@ -138,18 +139,21 @@ class FusionRound {
 
   // ---- Judging
 
-  bool may_change(const Instruction& each, const std::vector<Operand>& arrays) const {
+  bool may_change(const Instruction& each, const std::vector<Operand>& arrays, bool is_caught = false) const {
     if (each.place && each.op != Op::Load && ir::is_element_of_value(*each.place)) {
       return std::any_of(arrays.begin(), arrays.end(),
                          [&](const Operand& read) { return !definitions_.are_distinct(each.place->operand, read); });
     }
     if (!is_map(each) && analysis::has_effects(each)) return !arrays.empty();
     for (const Region& nested : each.regions) {
-      // No consumer runs after a failure here, since none is sought inside a Try.
-      if (each.op == Op::If && !nested.empty() && nested.back().op == Op::Fail) continue;
-      if (std::any_of(nested.begin(), nested.end(),
-                      [&](const Instruction& inner) { return may_change(inner, arrays); }))
-        return true;
+      // No consumer runs after a failure, unless a Try between catches it.
+      if (each.op == Op::If && !is_caught && !nested.empty() && nested.back().op == Op::Fail &&
+          !analysis::footprint_of(nested).jumps_out)
+        continue;
+      const auto changes = [&](const Instruction& inner) {
+        return may_change(inner, arrays, is_caught || each.op == Op::Try);
+      };
+      if (std::any_of(nested.begin(), nested.end(), changes)) return true;
     }
     return false;
   }

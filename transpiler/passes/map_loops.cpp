@@ -23,34 +23,6 @@ constexpr int kCheapestPrefetchingBody = 60;
 constexpr int64_t kFarthestPrefetch = 8192;  // elements
 constexpr int64_t kCacheLine = 64;
 
-// The slots that hold a State, or an array of them.
-class StateSlots {
- public:
-  StateSlots(ir::Builder& builder, const State& like, const char* name, int64_t length = 0) : builder_(builder) {
-    for (const Operand& part : like) {
-      slots_.push_back(builder.new_slot(length == 0 ? part.type : builder.types.array(part.type, length), name));
-    }
-  }
-
-  State load(const std::optional<Operand>& index = {}) const {
-    State state;
-    for (const ir::SlotId slot : slots_) state.push_back(builder_.load(place(slot, index)));
-    return state;
-  }
-
-  void store(const State& state, const std::optional<Operand>& index = {}) const {
-    for (size_t part = 0; part < slots_.size(); ++part) builder_.store(place(slots_[part], index), state[part]);
-  }
-
- private:
-  ir::Place place(ir::SlotId slot, const std::optional<Operand>& index) const {
-    return index ? ir::index(builder_.slot(slot), *index) : builder_.slot(slot);
-  }
-
-  ir::Builder& builder_;
-  std::vector<ir::SlotId> slots_;
-};
-
 class NestBuilder {
  public:
   NestBuilder(ir::Builder& builder, const ir::Function& source, const MapPlan& plan, const MapFrame& frame,
@@ -418,21 +390,6 @@ void build_staged_short_loop(ir::Builder& builder, const MapPlan& plan, const Ma
   build_map_loops(builder, builder.function, from_buffer,
                   {frame.extents, {frame.addresses[0], staged.addresses[0]}, {frame.strides[0], staged.strides[0]}}, {},
                   {.is_short = true});
-}
-
-Operand combine_partial_results(ir::Builder& builder, const MapPlan& plan, ir::SlotId slot, const Operand& count) {
-  ReducerArithmetic arithmetic(builder, ir::reducer_of(ir::output_of(plan.map)), plan.streams[0].element);
-  const StateSlots total(builder, arithmetic.empty_total(), "");
-  total.store(arithmetic.empty_total());
-  const ir::TypeRef size = builder.types.ssize;
-  builder.for_(ir::integer(size, 0), builder.cast(builder.types.ulonglong, count), ir::integer(size, 1),
-               [&](ir::Label /*loop*/, const Operand& part) {
-                 const State so_far = total.load();
-                 const Operand partial = builder.load(
-                     ir::deref(ir::operand_place(builder.binary(Binary::PointerAdd, builder.load(slot), part))));
-                 total.store(arithmetic.fold(so_far, {partial}));
-               });
-  return arithmetic.finish(total.load());
 }
 
 }  // namespace pyxc::passes

@@ -18,8 +18,4 @@ void build_map_loops(ir::Builder& builder, const ir::Function& source, const Map
 // For a Map of one loop, with at most `longest` turns, whose output may overlap what it reads.
 void build_staged_short_loop(ir::Builder& builder, const MapPlan& plan, const MapFrame& frame, int64_t longest);
 
-// Combines `count` partial results of a reduction to one number, from the array in `slot`.
-ir::Operand combine_partial_results(ir::Builder& builder, const MapPlan& plan, ir::SlotId slot,
-                                    const ir::Operand& count);
-
 }  // namespace pyxc::passes

@@ -100,4 +100,19 @@ Operand ReducerArithmetic::finish(const State& total) {
   return builder_.select(is_nan(total[1]), total[0], corrected);
 }
 
+Operand combine_partial_results(ir::Builder& builder, Reducer reducer, ir::SlotId slot, const Operand& count) {
+  ReducerArithmetic arithmetic(builder, reducer, builder.function.slots[slot].type->element);
+  const StateSlots total(builder, arithmetic.empty_total(), "");
+  total.store(arithmetic.empty_total());
+  const ir::TypeRef size = builder.types.ssize;
+  builder.for_(ir::integer(size, 0), builder.cast(builder.types.ulonglong, count), ir::integer(size, 1),
+               [&](ir::Label /*loop*/, const Operand& part) {
+                 const ReducerArithmetic::State so_far = total.load();
+                 const Operand partial = builder.load(
+                     ir::deref(ir::operand_place(builder.binary(Binary::PointerAdd, builder.load(slot), part))));
+                 total.store(arithmetic.fold(so_far, {partial}));
+               });
+  return arithmetic.finish(total.load());
+}
+
 }  // namespace pyxc::passes

@@ -44,4 +44,38 @@ class ReducerArithmetic {
   ir::TypeRef type_;
 };
 
+// The slots that hold a State, or an array of them.
+class StateSlots {
+ public:
+  using State = ReducerArithmetic::State;
+
+  StateSlots(ir::Builder& builder, const State& like, const char* name, int64_t length = 0) : builder_(builder) {
+    for (const ir::Operand& part : like) {
+      slots_.push_back(builder.new_slot(length == 0 ? part.type : builder.types.array(part.type, length), name));
+    }
+  }
+
+  State load(const std::optional<ir::Operand>& index = {}) const {
+    State state;
+    for (const ir::SlotId slot : slots_) state.push_back(builder_.load(place(slot, index)));
+    return state;
+  }
+
+  void store(const State& state, const std::optional<ir::Operand>& index = {}) const {
+    for (size_t part = 0; part < slots_.size(); ++part) builder_.store(place(slots_[part], index), state[part]);
+  }
+
+ private:
+  ir::Place place(ir::SlotId slot, const std::optional<ir::Operand>& index) const {
+    return index ? ir::index(builder_.slot(slot), *index) : builder_.slot(slot);
+  }
+
+  ir::Builder& builder_;
+  std::vector<ir::SlotId> slots_;
+};
+
+// Combines the first `count` results in the array in `slot`, which are each of a part of the numbers.
+ir::Operand combine_partial_results(ir::Builder& builder, types::Reducer reducer, ir::SlotId slot,
+                                    const ir::Operand& count);
+
 }  // namespace pyxc::passes

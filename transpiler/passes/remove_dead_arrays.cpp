@@ -43,7 +43,8 @@ class DeadArraySweeper {
 
   // Whether nothing can tell if a variable keeps the value alive.
   bool needs_no_holder(const Operand& value) const {
-    if (!value.type->is_managed()) return value.type->is_numeric() || (value.type->is(types::Kind::Record) && !value.type->is_cpp_class());
+    if (!value.type->is_managed())
+      return value.type->is_numeric() || (value.type->is(types::Kind::Record) && !value.type->is_cpp_class());
     if (value.type->is_ndarray) return !pointed_into_.contains(definitions_.storage_of(value).value);
     const ir::Instruction* aggregate = definitions_.of(value, Op::Aggregate);
     return aggregate != nullptr && std::all_of(aggregate->operands.begin(), aggregate->operands.end(),
@@ -55,9 +56,13 @@ class DeadArraySweeper {
     return !each.place->steps.empty() || (each.op != Op::Store && each.op != Op::Clear && each.op != Op::Reduce);
   }
 
-  static void add_loaded(const ir::Region& region, Live& live) {
+  // All that the region loads, and all that is live where it may jump to.
+  void add_reachable(const ir::Region& region, Live& live) const {
     ir::for_each_instruction(region, [&](const ir::Instruction& each) {
       if (reads_slot(each)) live.insert(each.place->slot);
+      const auto outer =
+          each.op == Op::Break || each.op == Op::Continue ? at_labels_.find(each.label) : at_labels_.end();
+      if (outer != at_labels_.end()) live.insert(outer->second.begin(), outer->second.end());
     });
   }
 
@@ -65,7 +70,8 @@ class DeadArraySweeper {
     if (extent.kind == Operand::Kind::Integer) return extent.integer >= 0;
     const ir::Instruction* source = definitions_.of(extent);
     if (source == nullptr) return false;
-    if (source->op == Op::Binary) return source->binary == types::Binary::Maximum && is_never_negative(source->operands[1]);
+    if (source->op == Op::Binary)
+      return source->binary == types::Binary::Maximum && is_never_negative(source->operands[1]);
     return source->op == Op::Broadcast ||
            (source->op == Op::Load && source->place->root_type->is_view() && source->place->steps[0].field == "shape");
   }
@@ -101,7 +107,7 @@ class DeadArraySweeper {
       sweep(each.regions[0], inside);
       live.merge(inside);
     } else {
-      for (const ir::Region& nested : each.regions) add_loaded(nested, live);
+      for (const ir::Region& nested : each.regions) add_reachable(nested, live);
       at_labels_[each.label] = live;
       const Live outer = always_live_;
       // Any instruction of these may be the last to run.

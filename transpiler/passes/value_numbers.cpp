@@ -23,7 +23,8 @@ std::string operand_key(const Operand& operand) {
   if (operand.kind == Operand::Kind::Value) return "%" + std::to_string(operand.value);
   if (is_literal(operand) && analysis::is_size_type(operand.type)) return std::to_string(operand.integer);
   return fmt::format("{}:{}:{}:{}:{}:{}", static_cast<int>(operand.kind), operand.integer,
-                     std::bit_cast<int64_t>(operand.real), operand.text, fmt::ptr(operand.type), fmt::ptr(operand.measured));
+                     std::bit_cast<int64_t>(operand.real), operand.text, fmt::ptr(operand.type),
+                     fmt::ptr(operand.measured));
 }
 
 std::optional<bool> compare_sizes(Binary op, const Operand& a, const Operand& b) {
@@ -58,9 +59,10 @@ void ValueNumbers::in_map(const std::vector<Operand>& extents, const std::functi
 
 std::string ValueNumbers::key_of(const ir::Instruction& instruction) const {
   const ir::TypeRef type = builder_.function.values[instruction.result];
-  std::string key = fmt::format("{} {} {} {} {} {}", static_cast<int>(instruction.op), static_cast<int>(instruction.unary),
-                                static_cast<int>(instruction.binary), instruction.flags, instruction.number,
-                                analysis::is_size_type(type) ? nullptr : fmt::ptr(type->canonical));
+  std::string key =
+      fmt::format("{} {} {} {} {} {}", static_cast<int>(instruction.op), static_cast<int>(instruction.unary),
+                  static_cast<int>(instruction.binary), instruction.flags, instruction.number,
+                  analysis::is_size_type(type) ? nullptr : fmt::ptr(type->canonical));
   if (instruction.op == Op::Position) return key + " " + std::to_string(map_depth_);
   if (instruction.op == Op::Broadcast) {
     std::set<std::string> members = broadcast_members(instruction.operands[0]);
@@ -69,10 +71,13 @@ std::string ValueNumbers::key_of(const ir::Instruction& instruction) const {
     return key;
   }
   if (instruction.place) {
-    for (const ir::Step& step : instruction.place->steps) key += fmt::format(" {}{}", static_cast<int>(step.kind), step.field);
+    for (const ir::Step& step : instruction.place->steps)
+      key += fmt::format(" {}{}", static_cast<int>(step.kind), step.field);
   }
   ir::for_each_operand(instruction, [&](const Operand& operand) {
-    key += " " + (operand.type->is(types::Kind::Function) && operand.kind == Operand::Kind::Symbol ? operand.text : operand_key(operand));
+    key +=
+        " " + (operand.type->is(types::Kind::Function) && operand.kind == Operand::Kind::Symbol ? operand.text
+                                                                                                : operand_key(operand));
   });
   return key;
 }
@@ -104,10 +109,15 @@ Operand ValueNumbers::arithmetic(Binary op, const Operand& left, const Operand& 
 Operand ValueNumbers::simplify(ir::Instruction instruction) {
   if (const Folded folded = fold(instruction)) return *folded;
   const ir::TypeRef type = builder_.function.values[instruction.result];
-  const bool is_of_numbers = std::all_of(instruction.operands.begin(), instruction.operands.end(), [](const Operand& each) {
-    return each.type->is_numeric() || each.kind == Operand::Kind::Type || each.type->is(types::Kind::Function);
-  });
-  const bool is_shared = ir::is_pure(instruction) && !instruction.place && is_of_numbers &&
+  const bool is_of_numbers =
+      std::all_of(instruction.operands.begin(), instruction.operands.end(), [](const Operand& each) {
+        return each.type->is_numeric() || each.kind == Operand::Kind::Type || each.type->is(types::Kind::Function);
+      });
+  // A call with only constants may be asking about the state of the program.
+  const bool asks_state =
+      instruction.op == Op::Call && std::none_of(instruction.operands.begin(), instruction.operands.end(),
+                                                 [](const Operand& each) { return each.kind == Operand::Kind::Value; });
+  const bool is_shared = !asks_state && ir::is_pure(instruction) && !instruction.place && is_of_numbers &&
                          (extents_ != nullptr ? type->is_numeric() : type->is_integral());
   return is_shared ? append(std::move(instruction)) : append_as_it_is(std::move(instruction));
 }
@@ -144,7 +154,8 @@ ValueNumbers::Folded ValueNumbers::fold_broadcast(const Operand& a, const Operan
 ValueNumbers::Folded ValueNumbers::fold_stretch(const Operand& index, const Operand& extent) {
   if (ir::is_integer(extent, 1)) return ir::integer(builder_.types.ssize, 0);
   if (is_literal(extent) || ir::is_integer(index, 0)) return index;
-  if (definitions.of(index, Op::Position) != nullptr && ir::is_same_value(extents_of_positions_.at(index.value), extent))
+  if (definitions.of(index, Op::Position) != nullptr &&
+      ir::is_same_value(extents_of_positions_.at(index.value), extent))
     return index;
   const ir::Instruction* inner = definitions.of(index, Op::Stretch);
   if (inner == nullptr || !is_broadcast_into(extent, inner->operands[1])) return std::nullopt;
@@ -179,7 +190,8 @@ ValueNumbers::Folded ValueNumbers::fold_trimmed_extent(const ir::Instruction& ma
     return is_cut && cut->operands[1].integer >= 0 ? cut : nullptr;
   };
   const ir::Instruction* outer = trimming(&maximum);
-  const ir::Instruction* inner = outer == nullptr ? nullptr : trimming(definitions.of(outer->operands[0], Binary::Maximum));
+  const ir::Instruction* inner =
+      outer == nullptr ? nullptr : trimming(definitions.of(outer->operands[0], Binary::Maximum));
   if (inner == nullptr) return std::nullopt;
   ir::Instruction both = *inner;
   both.operands[1].integer += outer->operands[1].integer;
@@ -210,7 +222,8 @@ ValueNumbers::Folded ValueNumbers::fold(const ir::Instruction& instruction) {
     case Op::Stretch: return fold_stretch(operands[0], operands[1]);
     case Op::Cast: {
       const ir::TypeRef type = builder_.function.values[instruction.result];
-      const bool is_of_index = types::same(type, builder_.types.ssize) || types::same(operands[0].type, builder_.types.ssize);
+      const bool is_of_index =
+          types::same(type, builder_.types.ssize) || types::same(operands[0].type, builder_.types.ssize);
       if (is_of_index && analysis::is_size_type(type) && analysis::is_size_type(operands[0].type)) return operands[0];
       const bool is_truth = ir::is_integer(operands[0], 0) || ir::is_integer(operands[0], 1);
       return is_truth && type->is_integral() ? Folded(ir::integer(type, operands[0].integer)) : std::nullopt;

@@ -90,8 +90,14 @@ struct pyxc_wrapping<16> {
 #define PYXC_FLOAT_FLOOR_OF_QUOTIENT(type, a, b) PYXC_WITH_OPERANDS(type, a, b, PYXC_LIBM(type, floor, pyxc_a / pyxc_b))
 
 // As Python's. Those for `double` serve `float` too, whose remainder they compute exactly.
-PYXC_API __attribute__((const)) double pyxc_double_modulo(double a, double b);
-PYXC_API __attribute__((const)) double pyxc_double_floor_divide(double a, double b);
+// GCC then also builds forms that take vectors, so that the rest of a loop that calls one can still be vectorised.
+#if defined(__x86_64__) && !defined(__clang__)
+#define PYXC_ALSO_ON_VECTORS __attribute__((simd("notinbranch")))
+#else
+#define PYXC_ALSO_ON_VECTORS
+#endif
+PYXC_API PYXC_ALSO_ON_VECTORS __attribute__((const)) double pyxc_double_modulo(double a, double b);
+PYXC_API PYXC_ALSO_ON_VECTORS __attribute__((const)) double pyxc_double_floor_divide(double a, double b);
 PYXC_API __attribute__((const)) long double pyxc_long_double_modulo(long double a, long double b);
 PYXC_API __attribute__((const)) long double pyxc_long_double_floor_divide(long double a, long double b);
 

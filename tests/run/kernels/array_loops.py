@@ -43,6 +43,13 @@ An array is computed before what it reads is changed.
 
 >>> read_then_written(np.arange(3.0))
 array([0., 2., 4.])
+>>> written_before_failure(np.arange(3.0), 1)
+array([0., 2., 4.])
+
+A variable keeps the value that it had at a jump.
+
+>>> left_early(np.arange(3.0), 1), left_early(np.arange(3.0), 5)
+(6.0, 9.0)
 
 Operands that are read across their rows, and a function of the module's own.
 
@@ -99,6 +106,31 @@ def read_then_written(a):
     doubled = a * 2
     a[1] = 100
     return doubled + 0
+
+
+@njit("f8[::1](f8[::1], i8)")
+def written_before_failure(a, n):
+    doubled = a * 2
+    try:
+        if n > 0:
+            a[1] = 100
+            raise ValueError("caught")
+    except Exception:
+        pass
+    return doubled + 0
+
+
+@njit("f8(f8[::1], i8)")
+def left_early(a, n):
+    t = a
+    for _ in range(2):
+        t = a * 2
+        try:
+            a[n - 5]
+        except Exception:
+            break
+        t = a * 3
+    return t.sum()
 
 
 @njit("(f8[:, ::1],)")
