@@ -34,6 +34,7 @@ SECTIONS = {
     "set.": "Sets",
     "dict.": "Dicts",
     "str.": "Strings",
+    "numba.cuda.": "numba.cuda, in its kernels",
     "numba.": "numba",
 }
 NUMERICAL = ("numpy.", "array.", "math.", "cmath.", "random.")

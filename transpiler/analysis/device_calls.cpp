@@ -30,6 +30,13 @@ std::string device_callee(const ir::Instruction& instruction) {
   return name.starts_with(kBuiltin) ? name.substr(kBuiltin.size()) : name;
 }
 
+const char* device_value_error(const ir::Instruction& instruction) {
+  const std::string name = device_callee(instruction);
+  if (name == "pyxc_raise_shapes") return "operands could not be broadcast together";
+  if (name == "pyxc_raise_negative_extent") return "negative dimensions are not allowed";
+  return name == "pyxc_slice_raise_zero_step" ? "slice step cannot be zero" : nullptr;
+}
+
 DeviceCalls::DeviceCalls(const ir::Module& module, std::set<std::string> names)
     : module_(module), names_(std::move(names)) {}
 
@@ -52,6 +59,17 @@ std::vector<ir::Function*> DeviceCalls::reached_from(const ir::Region& region) c
   return reached;
 }
 
+std::vector<ir::Function*> DeviceCalls::launched_functions() const {
+  ir::Region calls;
+  for (const auto& function : module_.functions) {
+    ir::for_each_instruction(std::as_const(function->body), [&](const ir::Instruction& each) {
+      if (each.op == ir::Op::Call && each.signature->device_role == types::DeviceRole::Launch)
+        calls.push_back({.op = ir::Op::Call, .operands = {each.operands[2]}});
+    });
+  }
+  return reached_from(calls);
+}
+
 std::string DeviceCalls::obstacle_in(const ir::Function& function, const ir::Instruction& instruction) const {
   if (instruction.op == ir::Op::Yield) return "'yield'";
   const auto is_try = [](const ir::Instruction& each) { return each.op == ir::Op::Try; };
@@ -68,7 +86,8 @@ std::string DeviceCalls::obstacle_in(const ir::Function& function, const ir::Ins
     const std::vector<ir::Function*> reached = reached_from(callee->body);
     return std::count(reached.begin(), reached.end(), callee) != 0 ? "recursion" : "";
   }
-  return names_.contains(name) ? "" : obstacle_of_call(function, instruction);
+  return names_.contains(name) || device_value_error(instruction) != nullptr ? ""
+                                                                             : obstacle_of_call(function, instruction);
 }
 
 std::optional<Obstacle> DeviceCalls::find_obstacle(const ir::Function& function, const ir::Region& region) const {

@@ -17,6 +17,9 @@ struct Obstacle {
 // The name by which a device knows the function that an instruction calls; empty if it is no call of a name.
 std::string device_callee(const ir::Instruction& instruction);
 
+// The message with which a device raises ValueError in place of this call of the runtime; null for any other.
+const char* device_value_error(const ir::Instruction& instruction);
+
 class DeviceCalls {
  public:
   // `names` are the functions of the runtime that devices have.
@@ -25,6 +28,8 @@ class DeviceCalls {
   ir::Function* function_named(const std::string& cname) const;  // null unless the module defines it
   // The functions of the module that `region` reaches, each after those that it calls.
   std::vector<ir::Function*> reached_from(const ir::Region& region) const;
+  // Those that are launched and all that they reach, in the same order.
+  std::vector<ir::Function*> launched_functions() const;
   // The first thing in a region of `function`, or in what that calls, which only the host can do.
   std::optional<Obstacle> find_obstacle(const ir::Function& function, const ir::Region& region) const;
 

@@ -10,7 +10,7 @@ namespace pyxc::driver {
 // After the name of a .cu file, that of the file which lists the bytes of its fat binary.
 inline constexpr const char* kCudaImageSuffix = ".inc";
 
-// All empty if the module launches no kernel, or there is no target.
+// All empty if the module uses no device, or there is no target.
 struct DeviceFiles {
   std::map<std::string, std::string> texts;  // by path
   Words for_host;                            // those of them that are compiled into the module

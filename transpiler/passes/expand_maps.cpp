@@ -8,11 +8,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/device_calls.h"
 #include "analysis/footprint.h"
 #include "ir/printer.h"
 #include "passes/loosen_floats.h"
 #include "passes/map_loops.h"
 #include "passes/reducers.h"
+#include "passes/thread_maps.h"
 
 namespace pyxc::passes {
 namespace {
@@ -60,9 +62,10 @@ class MapExpander {
   MapExpander(ir::Module& module, bool vectorises, Remarks& remarks)
       : module_(module), types_(*module.types), vectorises_(vectorises), remarks_(remarks) {}
 
-  void run(ir::Function& function) {
+  void run(ir::Function& function, bool is_on_grid) {
     if (!ir::any_instruction(function.body, [](const ir::Instruction& each) { return each.op == Op::Map; })) return;
     function_ = &function;
+    is_on_grid_ = is_on_grid;
     definitions_ = analysis::Definitions(function.body);
     rewrite(function.body, false);
   }
@@ -262,7 +265,11 @@ class MapExpander {
       give_first_result();
     };
     const Operand& length = frame.extents.back();
-    if (!has_short_form(plan) || (length.kind == Operand::Kind::Integer && length.integer > kLongestShortLoop)) {
+    if (is_on_grid_) {
+      refuse_overlap(builder, plan, frame);
+      build_map_loops(builder, *function_, plan, frame, {}, {});
+      give_first_result();
+    } else if (!has_short_form(plan) || (length.kind == Operand::Kind::Integer && length.integer > kLongestShortLoop)) {
       run_long();
     } else if (length.kind == Operand::Kind::Integer) {
       run_short();
@@ -281,6 +288,7 @@ class MapExpander {
   Remarks& remarks_;
   std::map<std::string, std::pair<std::string, std::string>> kernels_;
   ir::Function* function_ = nullptr;
+  bool is_on_grid_ = false;
   analysis::Definitions definitions_;
 };
 
@@ -289,7 +297,11 @@ class MapExpander {
 void expand_maps(ir::Module& module, bool vectorises, Remarks& remarks) {
   MapExpander expander(module, vectorises, remarks);
   const size_t count = module.functions.size();
-  for (size_t index = 0; index < count; ++index) expander.run(*module.functions[index]);
+  const std::vector<ir::Function*> on_grids = analysis::DeviceCalls(module, {}).launched_functions();
+  for (size_t index = 0; index < count; ++index) {
+    ir::Function& function = *module.functions[index];
+    expander.run(function, std::ranges::count(on_grids, &function) != 0);
+  }
 }
 
 }  // namespace pyxc::passes

@@ -33,14 +33,7 @@ class GlobalPasser {
   GlobalPasser(ir::Module& module, const analysis::DeviceCalls& calls) : module_(module), calls_(calls) {}
 
   void run() {
-    for (const auto& function : module_.functions) {
-      ir::for_each_instruction(std::as_const(function->body), [&](const ir::Instruction& each) {
-        if (!is_launch(each)) return;
-        ir::Function& kernel = *callee_of(each);
-        for (ir::Function* reached : calls_.reached_from(kernel.body)) add_parameters(*reached);
-        add_parameters(kernel);
-      });
-    }
+    for (ir::Function* each : calls_.launched_functions()) add_parameters(*each);
     for (const auto& function : module_.functions)
       ir::for_each_region(function->body, [&](ir::Region& region) { rewrite(*function, region); });
   }
@@ -66,7 +59,6 @@ class GlobalPasser {
 
   // Its callees have theirs already.
   void add_parameters(ir::Function& function) {
-    if (passed_.contains(&function)) return;
     Globals globals;
     ir::for_each_instruction(std::as_const(function.body), [&](const ir::Instruction& each) {
       if (only_reads_global(each)) globals[each.place->global].type = each.place->root_type;

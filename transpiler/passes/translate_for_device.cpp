@@ -3,6 +3,7 @@
 #include "passes/translate_for_device.h"
 
 #include <algorithm>
+#include <utility>
 #include <cctype>
 #include <utility>
 
@@ -227,6 +228,10 @@ class DeviceTranslator {
     }
     // What a fault has no room for is left out of the message.
     if (values.size() > kFaultValues || values.size() + 3 != call.operands.size()) exception.format.reset();
+    record_fault(std::move(exception), std::move(values));
+  }
+
+  void record_fault(DeviceException exception, std::vector<Operand> values) {
     values.resize(kFaultValues, number(0));
     const auto found = std::find(exceptions_.begin(), exceptions_.end(), exception);
     values.insert(values.begin(), ir::integer(types_.device.int_, found - exceptions_.begin()));
@@ -282,6 +287,8 @@ class DeviceTranslator {
       if (instruction.op == Op::KeepAlive) continue;
       if (instruction.op == Op::Call && instruction.signature->device_role == types::DeviceRole::Raise) {
         raise(instruction);
+      } else if (const char* message = analysis::device_value_error(instruction)) {
+        record_fault({"PyExc_ValueError", message}, {});
       } else if (const auto value = instruction.place ? access(instruction) : replacement(instruction)) {
         replaced_[instruction.result] = *value;
       } else if (!instruction.place) {

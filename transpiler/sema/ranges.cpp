@@ -1,6 +1,7 @@
 // `range` loops over C integers. The trip count is exact, whatever the signs and however near a type's limit.
 #include <algorithm>
 
+#include "sema/kernels/kernels.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
 
@@ -63,9 +64,11 @@ struct Counting {
       return steps_in(*known > 0 ? distance(start, stop) : distance(stop, start), number(static_cast<int64_t>(stride)));
     }
     emit_if(cx, compare(Binary::Equal, step, number(0), count_type()), [&] {
+      const std::string message = "range() arg 3 must not be zero";
+      if (kernels::current_instance(cx) != nullptr) return kernels::emit_raise(cx, "ValueError", message, loc);
       with_gil_held(cx, loc, [&] {
         Expr* error = call_object(cx, type_object(cx, cx.types.builtin("ValueError"), loc),
-                                  {str_constant(cx, "range() arg 3 must not be zero", loc)}, loc);
+                                  {str_constant(cx, message, loc)}, loc);
         emit(cx, StmtKind::Raise, loc)->operands = {error};
       });
     });

@@ -17,6 +17,7 @@ from .device_handles import Device, Event, Stream, current_device, device_named,
 from .device_imports import adopt, as_cuda_array, from_cuda_array_interface, from_dlpack, is_cuda_array
 from .device_layouts import as_sizes, order_of, packed_strides
 from .device_native import CLASSIFIER, allocate_memory, device_count, is_chosen, select_current
+from .grids import define_kernel_names
 
 set_classifier(CLASSIFIER)
 
@@ -120,6 +121,7 @@ def unneeded(*_: Any) -> Any:
 
 
 define("numba", cuda=NUMBA_MODULES["numba.cuda"])
+define_kernel_names()
 define("numba.cuda", is_available, list_devices, select_device, detect, synchronize, gpus=DeviceList())
 define("numba.cuda", get_current_device=current_device, current_context=current_device, close=synchronize)
 define("numba.cuda", stream, external_stream, default_stream, event_elapsed_time, event=Event)

@@ -4,7 +4,8 @@
 #include "state.h"
 
 // Without PYXC_DEVICE, the first that a module was built for and that has a device is used.
-static const pyxc_device_driver* const drivers[] = {&pyxc_cuda_driver, &pyxc_opencl_driver, &pyxc_cpu_driver};
+static const pyxc_device_driver* const drivers[] = {&pyxc_cuda_driver, &pyxc_opencl_driver, &pyxc_emulator_driver,
+                                                    &pyxc_cpu_driver};
 
 static pyxc_device_state own_state = {.lock = PTHREAD_MUTEX_INITIALIZER, .opening = PTHREAD_MUTEX_INITIALIZER};
 

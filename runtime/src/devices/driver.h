@@ -79,6 +79,6 @@ typedef struct pyxc_device_driver {
 } pyxc_device_driver;
 
 // devices.c lists them.
-extern PYXC_API const pyxc_device_driver pyxc_cpu_driver, pyxc_cuda_driver, pyxc_opencl_driver;
+extern PYXC_API const pyxc_device_driver pyxc_cpu_driver, pyxc_cuda_driver, pyxc_opencl_driver, pyxc_emulator_driver;
 
 #endif
