@@ -1,4 +1,4 @@
-"""The runtime of devices, on the CPU, on OpenCL, and on a stand-in for the CUDA driver. tests/devices has the parts."""
+"""The runtime of devices, on each of them; CUDA's driver has a stand-in. tests/devices has the parts."""
 
 import ctypes.util
 import shutil
@@ -26,7 +26,7 @@ def with_driver(built):
     return {"LD_LIBRARY_PATH": str(built.folder / "driver")}
 
 
-@pytest.mark.parametrize("device", ["cpu", "cuda", "opencl"])
+@pytest.mark.parametrize("device", ["cpu", "cuda", "opencl", "emulator"])
 def test_a_device(built, device):
     if device == "opencl" and not (ctypes.util.find_library("OpenCL") and any(Path("/etc/OpenCL/vendors").glob("*"))):
         pytest.skip("needs OpenCL, such as Debian's pocl-opencl-icd")
@@ -40,7 +40,7 @@ def test_the_usual_device_is_one_that_a_module_was_built_for(built):
     assert built.evaluate("from interface import cuda; " + show, **variables) == "cpu False"
     assert built.evaluate(CURRENT + show, **variables) == "cuda:0 True"
     without_any = {"STAND_IN_FAILS": "1", "OCL_ICD_VENDORS": str(built.folder / "driver")}
-    assert built.evaluate(CURRENT + show, **variables, **without_any) == "cpu False"
+    assert built.evaluate(CURRENT + show, **variables, **without_any) == "emulator:0 True"
 
 
 @pytest.mark.parametrize(

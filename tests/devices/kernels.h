@@ -20,14 +20,18 @@ static const char* const kernel_sources[] = {"by_hand.py"};
 
 #define ITEM(view, index) (*(double*)((view).data + (index) * (view).strides[0]))
 
-static int scale_on_cpu(void* data) {
-  const scale_arguments* given = data;
+// Gives whether the thread fails.
+static int scale_one(const scale_arguments* given) {
   const long index = (long)pyxc_block_index(0) * pyxc_block_size(0) + pyxc_thread_index(0);
   if (index >= given->target.shape[0]) return 0;
-  if (given->factor >= 0 && index < given->source.shape[0]) {
-    ITEM(given->target, index) = given->factor * ITEM(given->source, index);
-    return 0;
-  }
+  if (given->factor < 0 || index >= given->source.shape[0]) return 1;
+  ITEM(given->target, index) = given->factor * ITEM(given->source, index);
+  return 0;
+}
+
+static int scale_on_cpu(void* data) {
+  const scale_arguments* given = data;
+  if (!scale_one(given)) return 0;
   const PyGILState_STATE gil = PyGILState_Ensure();
   if (given->factor < 0) {
     PyErr_Format(PyExc_ValueError, "the factor is %ld", (long)given->factor);
@@ -51,6 +55,22 @@ static int reverse_on_cpu(void* data) {
   ITEM(given->values, first + pyxc_thread_index(0)) = tile[count - 1 - own] + positive;
   return 0;
 }
+
+static pyxc_view1 without_owner(const long* array) {
+  return (pyxc_view1){NULL, (char*)array[0], {array[1]}, {array[2]}};
+}
+
+static void emulate_scale(void** values) {
+  const scale_arguments given = {without_owner(values[0]), without_owner(values[1]), *(double*)values[2]};
+  if (!scale_one(&given)) return;
+  **(pyxc_device_fault**)values[3] = given.factor < 0
+                                         ? (pyxc_device_fault){PYXC_DEVICE_RAISED, RAISE_LINE, {(long)given.factor}}
+                                         : (pyxc_device_fault){PYXC_DEVICE_INDEX, INDEX_LINE};
+}
+
+static void emulate_reverse(void** values) { reverse_on_cpu(&(reverse_arguments){without_owner(values[0])}); }
+
+static const pyxc_emulated_kernel emulated_kernels[] = {{emulate_scale, "scale"}, {emulate_reverse, "reverse"}, {0}};
 
 #define AS_TEXT(...) #__VA_ARGS__
 // clang-format off
@@ -84,7 +104,7 @@ static const char kernels_for_opencl[] = "#pragma OPENCL EXTENSION cl_khr_fp64 :
 );
 // clang-format on
 
-const pyxc_device_images pyxc_images = {"the stand-in has the kernels", kernels_for_opencl, NULL};
+const pyxc_device_images pyxc_images = {"the stand-in has the kernels", kernels_for_opencl, emulated_kernels};
 
 static const pyxc_device_exception kernel_exceptions[] = {{&PyExc_ValueError, "the factor is %ld"}};
 static const pyxc_device_program kernel_program = {&pyxc_images, kernel_exceptions, kernel_sources};
