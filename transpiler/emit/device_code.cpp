@@ -18,14 +18,11 @@ void print_kernel_entry(const ir::DeviceKernel& kernel, Writer& out) {
     parameters += each.axes < 0 ? variable_declaration(each.type, each.name)
                                 : fmt::format("PYXC_ARRAY({}, {})", each.axes, each.name);
     parameters += ", ";
-    arguments += ", " + each.name;
+    arguments += ", " + (each.axes < 0 ? each.name : fmt::format("PYXC_LOCATED({})", each.name));
   }
   out.line("");
   out.open(fmt::format("PYXC_KERNEL {}({}PYXC_LAUNCH_PARAMETERS)", kernel.name, parameters));
   out.line(fmt::format("PYXC_BEGIN_THREAD(thread, {:d}, {:d});", kernel.has_barriers, kernel.has_spaces));
-  for (const ir::DeviceKernel::Parameter& each : kernel.parameters) {
-    if (each.axes >= 0) out.line(fmt::format("PYXC_LOCATE({});", each.name));
-  }
   out.line(fmt::format("{}({});", kernel.callee, arguments));
   out.line("PYXC_END_THREAD(thread);");
   out.close();

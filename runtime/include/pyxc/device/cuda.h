@@ -68,7 +68,7 @@ PYXC_DEVICE long pyxc_add(long* address, long value) {
 
 #define PYXC_KERNEL extern "C" __global__ void
 #define PYXC_ARRAY(axes, name) pyxc_array##axes name
-#define PYXC_LOCATE(name)
+#define PYXC_LOCATED(name) name
 #define PYXC_LAUNCH_PARAMETERS pyxc_device_fault* pyxc_first_fault
 #define PYXC_BEGIN_THREAD(thread, has_barriers, has_spaces) pyxc_thread thread = {}
 #define PYXC_END_THREAD(thread)                                                                              \

@@ -124,7 +124,13 @@ PYXC_DEVICE int pyxc_count_votes(volatile __local int* votes, int vote) {
 
 #define PYXC_KERNEL __kernel void
 #define PYXC_ARRAY(axes, name) __global char *name##_buffer, pyxc_array##axes name
-#define PYXC_LOCATE(name) name.data += (pyxc_address)name##_buffer
+// A copy, since PoCL lets the threads share a parameter that is a structure.
+#define PYXC_LOCATED(name)                            \
+  __extension__({                                     \
+    __typeof__(name) pyxc_located = name;             \
+    pyxc_located.data += (pyxc_address)name##_buffer; \
+    pyxc_located;                                     \
+  })
 #define PYXC_LAUNCH_PARAMETERS __global pyxc_device_fault *pyxc_first_fault, __local long *pyxc_shared_memory
 #define PYXC_BEGIN_THREAD(thread, has_barriers, has_spaces) \
   pyxc_thread thread = {{0}, (pyxc_address)pyxc_shared_memory | PYXC_SHARED_MARK, has_barriers, has_spaces}
