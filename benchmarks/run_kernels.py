@@ -1,6 +1,6 @@
 """Measures the array kernels beside NumPy and Numba: run time, two threads, build CPU time and peak memory.
 
-A workload has `make_args()` and `run(*args)`. NumPy runs the same source with Numba's decorators turned off, and for
+A workload has `make_args()` and `run(*args)`. NumPy runs the same source without Numba's decorators, and for
 two threads pyxc builds it with `parallel=True` added to each. A ratio above 1 is a win. Every result must be close to
 NumPy's.
 """
@@ -18,6 +18,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -35,21 +36,19 @@ class Timing:
     result: Any
 
 
-def time_workload(folder: str, name: str, imports_numba: bool) -> Timing:
-    """The memory is what the first run adds to the process at its peak, so it leaves out the size of Numba."""
-    if imports_numba:
+def time_workload(contender: str, folder: str, name: str) -> Timing:
+    if contender == "numba":
         importlib.import_module("numba")
+    elif contender == "numpy":
+        # The real one would count towards NumPy's memory.
+        sys.modules["numba"] = ModuleType("numba")
+        vars(sys.modules["numba"]).update(njit=lambda signature: lambda function: function, prange=range)
     sys.path.insert(0, folder)
     start = time.process_time()
     module = importlib.import_module(name)
     import_seconds = time.process_time() - start
-
-    def kilobytes(field: str) -> int:
-        return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0])
-
-    before = kilobytes("VmRSS")
     module.run(*module.make_args())
-    peak = kilobytes("VmHWM") - before
+    peak = int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
     times = []
     for _ in range(10):
         arguments = module.make_args()
@@ -62,7 +61,7 @@ def time_workload(folder: str, name: str, imports_numba: bool) -> Timing:
 def time_in_child(contender: str, folder: Path, name: str) -> Timing:
     threads = "2" if contender == "threads" else "1"
     environment = os.environ | {f"{each}_NUM_THREADS": threads for each in ("OMP", "OPENBLAS", "NUMBA")}
-    environment |= {"NUMBA_DISABLE_JIT": "1" if contender == "numpy" else "0", "PYTHONDONTWRITEBYTECODE": "1"}
+    environment |= {"PYTHONDONTWRITEBYTECODE": "1"}
     command = [sys.executable, __file__, "--time", contender, str(folder), name]
     timing: Timing = pickle.loads(subprocess.check_output(command, env=environment))
     return timing
@@ -117,7 +116,6 @@ def main() -> None:
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--time"]:
-        contender, folder, name = sys.argv[2:]
-        sys.stdout.buffer.write(pickle.dumps(time_workload(folder, name, contender in ("numpy", "numba"))))
+        sys.stdout.buffer.write(pickle.dumps(time_workload(*sys.argv[2:])))
     else:
         main()

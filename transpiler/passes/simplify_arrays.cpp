@@ -205,7 +205,7 @@ class ArraySimplifier {
 
   void simplify_nested(Region& region) {
     Slots before = slots_;
-    Region original = std::move(region);
+    Region original = std::exchange(region, {});
     numbers_.in_scope([&] { region = builder_.capture([&] { append_all(original); }); });
     slots_ = std::move(before);
   }
