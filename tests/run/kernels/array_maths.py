@@ -8,6 +8,13 @@
 >>> worst_error("exp", "f4") <= 1, worst_error("exp", "f8") <= 1
 (True, True)
 
+Inputs that are strided or broadcast are packed for those functions.
+
+>>> grid = np.random.default_rng(2).random((300, 200))
+>>> for a, b in [(grid, grid[:, :1]), (grid[:, ::2], grid[:1, 1::2]), (grid.T, grid.reshape(200, 300))]:
+...     for got, wanted in zip(scaled(a, b), scaled.py_func(a, b)):
+...         np.testing.assert_allclose(got, wanted, rtol=1e-13)
+
 Ten million tenths, which a serial sum of float32 misses by 9%.
 
 >>> tenths = np.broadcast_to(np.float32(0.1), (10_000_000, 2))
@@ -67,6 +74,11 @@ def worst_error(name, dtype):
         finite = np.isfinite(wanted)
         np.testing.assert_array_equal(got[~finite], wanted[~finite])
         return float(np.max(abs(got - exact)[finite] / np.spacing(abs(wanted[finite]))))
+
+
+@njit("(f8[:, :], f8[:, :])")
+def scaled(a, b):
+    return np.exp(a * b) + a % 0.25, np.exp(a - b).sum(axis=1)
 
 
 @njit(["(f8[:, :],)", "(Array(f4, 2, 'A', readonly=True),)"])
