@@ -6,3 +6,6 @@ cdef extern from *:
 
     # The same, having added what is beneath "numba.cuda".
     object import_devices "pyxc_import_devices"(object name, object from_list)
+
+    # The same, for "taichi" and the modules beneath it.
+    object import_taichi "pyxc_import_taichi"(object name, object from_list)

@@ -1,5 +1,7 @@
 #include "driver/numba_interface.h"
 
+#include <algorithm>
+
 #include "driver/digest.h"
 #include "driver/failure.h"
 #include "driver/runtime_library.h"
@@ -43,7 +45,7 @@ std::vector<Path> files_of_group(const Session& session, const std::string& grou
 
 }  // namespace
 
-Words all_groups() { return {"numba", "devices"}; }
+Words all_groups() { return {"numba", "devices", "taichi"}; }
 
 Words groups_needed_by(const std::string& code) {
   const auto is_needed = [&](const std::string& group) {
@@ -51,7 +53,8 @@ Words groups_needed_by(const std::string& code) {
            (group == "devices" && code.find("pyxc_device_") != std::string::npos);
   };
   Words groups = all_groups();
-  while (!groups.empty() && !is_needed(groups.back())) groups.pop_back();
+  if (std::ranges::none_of(groups, is_needed)) return {};
+  std::erase_if(groups, [&](const std::string& group) { return group != "numba" && !is_needed(group); });
   return groups;
 }
 

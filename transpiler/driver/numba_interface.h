@@ -5,7 +5,7 @@
 
 namespace pyxc::driver {
 
-// The interface is in groups, each of which needs all before it: "numba" is the files of runtime/numba itself, and any
+// The interface is in groups, all of which need the first: "numba" is the files of runtime/numba itself, and any
 // other is a folder there, with the folder of runtime/src that has the same name.
 Words all_groups();
 Words groups_needed_by(const std::string& code);

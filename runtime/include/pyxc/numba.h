@@ -9,6 +9,8 @@ PYXC_BEGIN_C
 PYXC_API PyObject* pyxc_import_numba(PyObject* name, PyObject* from_list);
 // The same, for a module that uses devices.
 PYXC_API PyObject* pyxc_import_devices(PyObject* name, PyObject* from_list);
+// The same, for "taichi" and the modules beneath it.
+PYXC_API PyObject* pyxc_import_taichi(PyObject* name, PyObject* from_list);
 
 // One file of the interface, such as "types". For code that runs after some module has imported Numba.
 PYXC_API PyObject* pyxc_numba_file(const char* name);

@@ -100,9 +100,13 @@ def record(kernel: Any, callee: Any, parameters: Types, table: Any, reach: Reach
         lines += [f"also {call_line(kernel, name or callee, each)}" for each in wider]
     lines += [reach.global_line(key) for key, value in reach.values.items() if not is_evident(*key, value)]
     lines += reach.overload_lines()
-    path = home.path.with_suffix(".kernels")
+    record_lines(home.path, [lasting(line, home, reach) for line in lines])
+
+
+def record_lines(source: Path, lines: list[str]) -> None:
+    path = source.with_suffix(".kernels")
     try:
-        if lines and add_lines(path, [lasting(line, home, reach) for line in lines]):
+        if lines and add_lines(path, lines):
             NEWS[path] = f"pyxc: wrote {path}"
     except (OSError, ValueError) as error:
         NEWS[path] = f"pyxc: error: cannot add to {path}: {error}"

@@ -78,10 +78,10 @@ def build_and_load(code: str, declarations: str) -> ModuleType:
     return module
 
 
-def import_interface(name: str, origin: str) -> None:
-    """Puts in `sys.modules` all that a compiled module would get by importing `name`."""
+def import_interface(name: str, origin: str, file: str = "values", table: str = "NUMBA_MODULES") -> None:
+    """Puts in `sys.modules` all that a compiled module would get by importing `name`, which `table` in `file` lists."""
     build_and_load(f"import {name}\n", "")
-    for path, module in interface("values").NUMBA_MODULES.items():
+    for path, module in getattr(interface(file), table).items():
         module.__spec__ = ModuleSpec(path, None, origin=origin, is_package=True)
         module.__file__ = origin
         sys.modules[path] = module

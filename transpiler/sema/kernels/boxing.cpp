@@ -3,6 +3,7 @@
 #include "sema/kernels/arrays.h"
 
 #include "sema/kernels/static_values.h"
+#include "sema/kernels/taichi/hooks.h"
 #include "sema/kernels/values.h"
 #include "sema/parts.h"
 
@@ -92,6 +93,7 @@ Expr* unbox_structure(Context& cx, Expr* object, TypeRef type, const Structure& 
     return assembled(cx, type, loc, [&](size_t index, TypeRef held) { return unbox(cx, member(index), held); });
   };
   const auto name_of = [&](size_t index) { return str_constant(cx, known.names[index], loc); };
+  if (Expr* value = taichi::from_python(cx, object, type)) return value;
   if (family == "optional") return unbox_optional(cx, object, type, known.members[1]);
   if (family == "int_member") return from_members([&](size_t) { return object; });
   if (family == "member") return from_members([&](size_t) { return load_attribute(cx, object, "_value_", loc); });

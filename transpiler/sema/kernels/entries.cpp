@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sema/kernels/entry_functions.h"
+#include "sema/kernels/taichi/hooks.h"
 #include "sema/kernels/type_text.h"
 #include "sema/resolver.h"
 
@@ -13,15 +14,31 @@ using Need = EntryRequest::Need;
 
 constexpr int kEntryTableVersion = 1;
 
+// The widest first. A Taichi kernel that needs a small constant, such as a dimension, may yet take any sizes.
+std::vector<EntryRequest> generalisations(Context& cx, const EntryRequest& request) {
+  constexpr int64_t kLeastSize = 9;
+  std::vector<EntryRequest> wider;
+  if (!taichi::is_function(cx, request.kernel)) {
+    wider.emplace_back(request).kernel = widened(cx, request.kernel);
+    return wider;
+  }
+  for (const int64_t least : {int64_t{0}, kLeastSize}) {
+    EntryRequest& general = wider.emplace_back(request);
+    general.kernel = taichi::generalised(cx, request.kernel, least);
+    for (TypeRef& each : general.parameters) each = taichi::generalised(cx, each, least);
+  }
+  return wider;
+}
+
 class EntryTable {
  public:
   explicit EntryTable(Context& cx) : cx_(cx) {}
 
   void add(const EntryRequest& request) {
     // What is compiled for any value of a captured integer serves every kernel of its factory.
-    EntryRequest general = request;
-    general.kernel = widened(cx_, request.kernel);
-    if (general.kernel != request.kernel && !try_add(general)) return;
+    for (const EntryRequest& general : generalisations(cx_, request)) {
+      if (!try_add(general)) return;
+    }
     const std::optional<TypingError> error = try_add(request);
     if (!error) return;
     if (request.need == Need::Required || (request.need == Need::Possible && error->is_unsupported)) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/kernels/frames.h"
+#include "sema/kernels/taichi/hooks.h"
 
 namespace pyxc::sema::kernels {
 namespace {
@@ -253,7 +254,8 @@ const char* operator_name(syntax::BinaryOperator op) {
 }
 
 Expr* evaluate(Context& cx, Frame& frame, const syntax::Expr& expr) {
-  Expr* value = evaluate_by_kind(cx, frame, expr, frame.at(expr.loc));
+  Expr* value = taichi::governs(cx, frame) ? taichi::evaluate_specially(cx, frame, expr) : nullptr;
+  if (value == nullptr) value = evaluate_by_kind(cx, frame, expr, frame.at(expr.loc));
   frame.uses_pointers |= value->type->is(Kind::Pointer);
   return value;
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/kernels/frames.h"
+#include "sema/kernels/taichi/hooks.h"
 
 namespace pyxc::sema::kernels {
 namespace {
@@ -85,6 +86,8 @@ void run_function(Context& cx, Frame& frame, Expr* function, const Exprs& argume
   if (frame.facts->yields && frame.settings.on_grid) reject(loc, "'yield' is not possible in device code");
   if (frame.facts->yields) reject_unsupported(loc, "a kernel cannot be a generator");
   frame.returns.label = cx.next_number++;
+  if (function != nullptr && taichi::is_function(cx, function->type))
+    return taichi::run_definition(cx, frame, function, arguments);
   if (function != nullptr) bind_captured(cx, frame, function);
   for (size_t index = 0; index < arguments.size(); ++index) {
     bind_name(cx, frame, (*source.parameters)[index].name.text, arguments[index], loc);

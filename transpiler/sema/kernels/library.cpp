@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "sema/kernels/frames.h"
+#include "sema/kernels/taichi/hooks.h"
 #include "sema/kernels/ufunc_definitions.h"
 #include "sema/modules.h"
 
@@ -36,6 +37,7 @@ Intrinsics all_intrinsics() {
   add_non_finite_constants(intrinsics);
   add_numba_value_intrinsics(intrinsics);
   add_stencil_intrinsics(intrinsics);
+  taichi::add_intrinsics(intrinsics);
   return intrinsics;
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/kernels/containers.h"
+#include "sema/kernels/taichi/hooks.h"
 #include "sema/kernels/type_text.h"
 #include "syntax/parser.h"
 #include "syntax/unparse.h"
@@ -168,6 +169,7 @@ TypeRef construct_from_text(Context& cx, const std::string& name, const std::str
 }
 
 TypeRef construct_own_type(Context& cx, const std::string& name, const StaticCall& call, const std::string& home) {
+  if (const TypeRef type = taichi::read_spelling(cx, name, call, home)) return type;
   if (call.arguments.empty()) return nullptr;
   if (name == "literal") return structure_of(cx, call.arguments[0], "literal") != nullptr ? call.arguments[0] : nullptr;
   if (const std::string* text = text_of_constant(cx, call.arguments[0]))

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sema/kernels/containers.h"
+#include "sema/kernels/taichi/hooks.h"
 #include "syntax/unparse.h"
 
 namespace pyxc::sema::kernels {
@@ -88,6 +89,7 @@ std::string container_text(Context& cx, const Container& container) {
 
 std::string structure_text(Context& cx, TypeRef type, const Structure& known) {
   const std::string& family = known.family;
+  if (std::string text = taichi::spelling(cx, type); !text.empty()) return text;
   if (family == "none" || family == "ellipsis") return family;
   if (family == "str") return "unicode_type";
   if (family == "enumeration") return "name(" + in_quotes(known.text) + ")";

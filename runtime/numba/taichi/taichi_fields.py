@@ -1,0 +1,189 @@
+"""Fields and ndarrays. Each is one array in C order, whatever dense layout was asked for."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from .taichi_types import TaichiRuntimeError, as_element_type, not_supported
+from .taichi_values import Matrix, MatrixType, Struct, StructType, Vector, plain, store, struct_of, wrapped
+
+LARGEST_EXTENT = 2**31 - 1
+
+
+def as_shape(shape: Any) -> tuple[int, ...]:
+    extents = tuple([int(each) for each in np.ravel(plain(shape))])
+    if not all([0 <= each <= LARGEST_EXTENT for each in extents]):
+        raise ValueError(f"{shape} is not the shape of a field")
+    return extents
+
+
+class Field:
+    def __init__(self, element: Any) -> None:
+        self.element = element
+        self.dtype = element.dtype
+        self.storage: Any = None
+        if isinstance(element, MatrixType):
+            self.element = MatrixType(element.n, element.m if len(element.shape) == 2 else None, element.dtype)
+            self.n, self.m = element.n, element.m
+
+    def allocate(self, shape: tuple[int, ...]) -> None:
+        if self.storage is not None:
+            raise TaichiRuntimeError("this field has been placed already")
+        self.storage = np.zeros(shape + self.element.shape, self.dtype.numpy)
+
+    @property
+    def array(self) -> Any:
+        if self.storage is None:
+            raise TaichiRuntimeError("this field has no shape: give it one, or place it in ti.root")
+        return self.storage
+
+    @property
+    def shape(self) -> Any:
+        return self.array.shape[: self.array.ndim - len(self.element.shape)]
+
+    @property
+    def grad(self) -> Any:
+        raise not_supported("automatic differentiation")
+
+    dual = grad
+
+    def cell(self, key: Any) -> Any:
+        indices = () if key is None else tuple(key) if isinstance(key, (tuple, list, Matrix)) else (key,)
+        if len(indices) != len(self.shape):
+            raise IndexError(f"this field has {len(self.shape)} axes, and is given {len(indices)} indices")
+        return self.array[(*indices, ...)]
+
+    def __getitem__(self, key: Any) -> Any:
+        return wrapped(self.cell(key), self.dtype)
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        store(self.cell(key), value)
+
+    def __iter__(self) -> Any:
+        raise TypeError("only a kernel can loop over a field")
+
+    def __repr__(self) -> str:
+        return "<a field without a shape>" if self.storage is None else str(self.storage)
+
+    def fill(self, val: Any) -> None:
+        store(self.array, val)
+
+    def to_numpy(self, dtype: Any = None) -> Any:
+        return self.array.astype(getattr(dtype, "numpy", dtype) or self.array.dtype)
+
+    def from_numpy(self, arr: Any) -> None:
+        if np.shape(arr) != self.array.shape:
+            raise ValueError(f"an array of shape {np.shape(arr)} does not fit a field that needs {self.array.shape}")
+        self.array[...] = arr
+
+    def copy_from(self, other: Field) -> None:
+        self.from_numpy(other.array)
+
+
+class StructField:
+    def __init__(self, element: StructType) -> None:
+        self.field_dict = {name: unplaced(each) for name, each in element.members.items()}
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in vars(self).get("field_dict", ()):
+            raise AttributeError(f"this field has no member '{name}'")
+        return self.field_dict[name]
+
+    def allocate(self, shape: tuple[int, ...]) -> None:
+        for each in self.field_dict.values():
+            each.allocate(shape)
+
+    @property
+    def shape(self) -> Any:
+        return next(iter(self.field_dict.values())).shape
+
+    def cell(self, key: Any) -> Struct:
+        return struct_of({name: each.cell(key) for name, each in self.field_dict.items()})
+
+    __getitem__ = cell
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        store(self.cell(key), value)
+
+    def fill(self, val: Any) -> None:
+        for each in self.field_dict.values():
+            each.fill(val)
+
+    def to_numpy(self) -> dict[str, Any]:
+        return {name: each.to_numpy() for name, each in self.field_dict.items()}
+
+    def from_numpy(self, array_dict: dict[str, Any]) -> None:
+        for name, each in self.field_dict.items():
+            each.from_numpy(array_dict[name])
+
+
+def unplaced(element: Any) -> Any:
+    return StructField(element) if isinstance(element, StructType) else Field(element)
+
+
+def field(
+    dtype: Any,
+    shape: Any = None,
+    order: Any = None,
+    name: str = "",
+    offset: Any = None,
+    needs_grad: bool = False,
+    needs_dual: bool = False,
+    layout: Any = None,
+) -> Any:
+    if np.any(offset):
+        raise not_supported("a field with an offset")
+    made = unplaced(as_element_type(dtype))
+    if shape is not None:
+        made.allocate(as_shape(shape))
+    return made
+
+
+class SNode:
+    """A dense level of a layout. Only the extents that the levels multiply up to are kept."""
+
+    def __init__(self, extents: dict[int, int]) -> None:
+        self.extents = extents
+        self.shape = tuple([extents[axis] for axis in sorted(extents)])
+
+    def dense(self, axes: Any, dimensions: Any) -> SNode:
+        extents, sizes = dict(self.extents), as_shape(dimensions)
+        for axis, size in zip(axes, sizes * len(axes) if len(sizes) == 1 else sizes, strict=True):
+            extents[axis] = extents.get(axis, 1) * size
+        return SNode(extents)
+
+    def place(self, *fields: Any, offset: Any = None) -> SNode:
+        if np.any(offset):
+            raise not_supported("a field with an offset")
+        for each in fields:
+            self.place(*each) if isinstance(each, (list, tuple)) else each.allocate(self.shape)
+        return self
+
+    def pointer(self, *_: Any, **__: Any) -> Any:
+        raise not_supported("a sparse layout")
+
+    bitmasked = dynamic = hash = quant_array = pointer
+
+    def lazy_grad(self) -> None:
+        raise not_supported("automatic differentiation")
+
+    lazy_dual = lazy_grad
+
+
+def vector_field(n: int, dtype: Any, *arguments: Any, **keywords: Any) -> Any:
+    return field(MatrixType(n, None, dtype), *arguments, **keywords)
+
+
+def matrix_field(n: int, m: int, dtype: Any, *arguments: Any, **keywords: Any) -> Any:
+    return field(MatrixType(n, m, dtype), *arguments, **keywords)
+
+
+def struct_field(members: dict[str, Any], *arguments: Any, **keywords: Any) -> Any:
+    return field(StructType(**members), *arguments, **keywords)
+
+
+for _owner, _maker in ((Matrix, matrix_field), (Vector, vector_field), (Struct, struct_field)):
+    _owner.field = _owner.ndarray = staticmethod(_maker)  # type: ignore[union-attr]
+MatrixType.field = MatrixType.ndarray = StructType.field = field  # type: ignore[attr-defined]

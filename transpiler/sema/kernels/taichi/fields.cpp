@@ -1,0 +1,186 @@
+// Reading, assigning and updating variables and the elements of fields.
+#include <algorithm>
+#include <span>
+
+#include "sema/kernels/arrays.h"
+#include "sema/kernels/taichi/dialect.h"
+
+namespace pyxc::sema::kernels::taichi {
+namespace {
+
+// The numbers in memory that a place in a field of numbers or matrices stands for.
+struct Cells {
+  Exprs elements;
+  TypeRef type = nullptr;
+
+  Expr* assemble(Context& cx, Exprs numbers, Loc loc) const {
+    const Structure* matrix = matrix_of(cx, type);
+    return matrix == nullptr ? numbers[0] : structure_value(cx, *matrix, std::move(numbers), loc);
+  }
+};
+
+Cells cells_of(Context& cx, const Place& place, Loc loc) {
+  const TypeRef element = structure_of(cx, place.field->type)->argument;
+  const Structure* matrix = matrix_of(cx, element);
+  const int64_t width = matrix != nullptr ? std::ssize(matrix->members) : 1;
+  Selection selection{.type = element};
+  for (int64_t at = 0; at < width; ++at) selection.positions.push_back(small_integer(cx, at, loc));
+  if (!place.keys.empty()) {
+    const auto part = matrix != nullptr ? selected(cx, element, place.keys[0], loc) : std::nullopt;
+    if (!part || place.keys.size() > 1) reject(loc, fmt::format("{} has no such part", describe(cx, element)));
+    selection = *part;
+  }
+  const Exprs extents = field_extents(cx, place.field);
+  Expr* first = int_value(cx, 0, loc);
+  for (size_t axis = 0; axis < extents.size(); ++axis) {
+    check_index(cx, place.indices[axis], extents[axis], "field", loc);
+    if (axis != 0) first = operate(cx, "mul", first, extents[axis], loc);
+    first = operate(cx, "add", first, as_type(cx, place.indices[axis], cx.types.long_), loc);
+  }
+  first = operate(cx, "mul", first, int_value(cx, width, loc), loc);
+  Expr* data = member_of(cx, place.field, 0);
+  Cells cells{.type = selection.type};
+  for (Expr* position : selection.positions)
+    cells.elements.push_back(array_element(cx, data, {operate(cx, "add", first, position, loc)}, loc));
+  return cells;
+}
+
+// Each member of a record has a field of its own, which the first keys choose.
+Place innermost(Context& cx, Place place, Loc loc) {
+  while (!place.keys.empty() && structure_of(cx, place.field->type, "record_field") != nullptr) {
+    const std::string* name = text_of(cx, place.keys[0]);
+    if (name == nullptr) reject(loc, "a struct cannot be indexed");
+    place.field = attribute_of(cx, place.field, *name, loc);
+    place.keys.erase(place.keys.begin());
+  }
+  return place;
+}
+
+Expr* with_path(Context& cx, Expr* whole, std::span<Expr* const> keys, Expr* value, Loc loc) {
+  if (keys.empty()) return as_type(cx, value, whole->type);
+  if (keys.size() > 1) value = with_path(cx, part_of(cx, whole, keys[0], loc), keys.subspan(1), value, loc);
+  return with_part(cx, whole, keys[0], value, loc);
+}
+
+Expr* read_variable(Context& cx, const Place& place, Loc loc) {
+  Expr* value = stable(cx, variable(cx, place.variable, loc));
+  for (Expr* key : place.keys) value = part_of(cx, value, key, loc);
+  return value;
+}
+
+void write_variable(Context& cx, const Place& place, Expr* value, Loc loc) {
+  Expr* whole = variable(cx, place.variable, loc);
+  value = with_path(cx, place.keys.empty() ? whole : stable(cx, whole), place.keys, value, loc);
+  emit_assign(cx, variable(cx, place.variable, loc), value);
+}
+
+const std::map<std::string, const char*>& atomic_primitives() {
+  static const std::map<std::string, const char*> kPrimitives = {
+      {"add", "atomic_add"}, {"sub", "atomic_add"}, {"mul", "atomic_multiply"}, {"and_", "atomic_and"},
+      {"or_", "atomic_or"},  {"xor", "atomic_xor"}, {"min", "atomic_min"},      {"max", "atomic_max"}};
+  return kPrimitives;
+}
+
+// An update that may be atomic converts its operand first, whether or not it needs to be.
+Expr* as_operand(Context& cx, const std::string& name, const Expr* old, Expr* operand) {
+  return atomic_primitives().contains(name) ? as_type(cx, operand, old->type) : operand;
+}
+
+// The primitive with which `place` must be updated; null if no other turn can update it at the same time.
+const char* atomic_form(Context& cx, const Place& place, const std::string& name) {
+  SharedUses* loop = kernel_state(cx).loop;
+  if (loop == nullptr || !loop->is_parallel || !atomic_primitives().contains(name)) return nullptr;
+  const bool is_own = std::ranges::equal(loop->indices, place.indices, are_same_value);
+  (is_own ? loop->updated_in_place : loop->updated_elsewhere).insert(place.field->type);
+  if (is_own && (loop->trusts_indices || !loop->updated_elsewhere.contains(place.field->type))) return nullptr;
+  if (number_within(cx, structure_of(cx, place.field->type)->argument)->bits >= 32) return atomic_primitives().at(name);
+  loop->is_parallel = false;
+  return nullptr;
+}
+
+}  // namespace
+
+bool is_field(Context& cx, TypeRef type) {
+  const Structure* known = structure_of(cx, type);
+  return known != nullptr && (known->family == "field" || known->family == "record_field");
+}
+
+Exprs field_extents(Context& cx, Expr* field) {
+  const Exprs members = members_of(cx, field);
+  return is_array(members[0]->type) ? Exprs(members.begin() + 1, members.end()) : field_extents(cx, members[0]);
+}
+
+Place element_at(Context& cx, Expr* field, Expr* key, Loc loc) {
+  Place place{.field = field, .indices = is_none_value(cx, key) ? Exprs() : flattened(cx, key)};
+  const size_t rank = field_extents(cx, field).size();
+  if (place.indices.size() != rank)
+    reject(loc, fmt::format("this field has {} axes, and is given {} indices", rank, place.indices.size()));
+  for (const Expr* each : place.indices) {
+    if (!each->type->is_integral()) reject(loc, fmt::format("cannot index a field with {}", describe(cx, each->type)));
+  }
+  return place;
+}
+
+Expr* read_place(Context& cx, const Place& given, Loc loc) {
+  if (given.value != nullptr) return given.value;
+  if (given.variable != nullptr) {
+    if (SharedUses* loop = kernel_state(cx).loop) loop->read.insert(given.variable);
+    return read_variable(cx, given, loc);
+  }
+  const Place place = innermost(cx, given, loc);
+  Exprs values;
+  if (const Structure* record = structure_of(cx, place.field->type, "record_field")) {
+    for (Expr* each : members_of(cx, place.field))
+      values.push_back(read_place(cx, {.field = each, .indices = place.indices}, loc));
+    return structure_value(cx, {.family = "record", .names = record->names}, std::move(values), loc);
+  }
+  const Cells cells = cells_of(cx, place, loc);
+  for (Expr* each : cells.elements) values.push_back(stable(cx, each));
+  return cells.assemble(cx, std::move(values), loc);
+}
+
+void write_place(Context& cx, const Place& given, Expr* value, Loc loc) {
+  if (given.value != nullptr) reject(loc, "this is neither a variable nor an element of a field, so it cannot change");
+  if (given.variable != nullptr) {
+    if (SharedUses* loop = kernel_state(cx).loop) loop->assigned.insert(given.variable);
+    return write_variable(cx, given, value, loc);
+  }
+  const Place place = innermost(cx, given, loc);
+  if (const Structure* record = structure_of(cx, place.field->type, "record_field")) {
+    for (size_t index = 0; index < record->names.size(); ++index) {
+      Expr* member = value->type->is_real() ? value : attribute_of(cx, value, record->names[index], loc);
+      write_place(cx, {.field = member_of(cx, place.field, index), .indices = place.indices}, member, loc);
+    }
+    return;
+  }
+  const Cells cells = cells_of(cx, place, loc);
+  const Exprs numbers = flattened(cx, as_type(cx, value, cells.type));
+  for (size_t index = 0; index < numbers.size(); ++index) emit_assign(cx, cells.elements[index], numbers[index]);
+}
+
+Expr* update_place(Context& cx, const Place& given, const std::string& name, Expr* operand, Loc loc) {
+  if (given.variable != nullptr) {
+    if (SharedUses* loop = kernel_state(cx).loop) loop->updated[given.variable].insert(name);
+    Expr* old = read_variable(cx, given, loc);
+    write_variable(cx, given, operate(cx, name, old, as_operand(cx, name, old, operand), loc), loc);
+    return old;
+  }
+  const Place place = given.field != nullptr ? innermost(cx, given, loc) : given;
+  const bool has_cells = place.field != nullptr && structure_of(cx, place.field->type, "field") != nullptr;
+  const char* atomic = has_cells ? atomic_form(cx, place, name) : nullptr;
+  if (atomic == nullptr) {
+    Expr* old = read_place(cx, place, loc);
+    write_place(cx, place, operate(cx, name, old, as_operand(cx, name, old, operand), loc), loc);
+    return old;
+  }
+  const Cells cells = cells_of(cx, place, loc);
+  Exprs numbers = flattened(cx, as_type(cx, operand, cells.type));
+  for (size_t index = 0; index < numbers.size(); ++index) {
+    Expr* number = name == "sub" ? operate_on_one(cx, "neg", numbers[index], loc) : numbers[index];
+    const Exprs arguments{type_value(cx, number->type, loc), address_of(cx, cells.elements[index], loc), number};
+    numbers[index] = stable(cx, call_runtime(cx, atomic, {arguments, {}, loc}));
+  }
+  return cells.assemble(cx, std::move(numbers), loc);
+}
+
+}  // namespace pyxc::sema::kernels::taichi
