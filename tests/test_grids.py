@@ -18,6 +18,7 @@ SCALE = """
     from numba import cuda
 
     FACTOR = float(np.sqrt(4))
+    SIZE = int(FACTOR)
 
     @cuda.jit(device=True)
     def scaled(x):
@@ -25,7 +26,10 @@ SCALE = """
 
     @cuda.jit
     def scale(values):
-        values[cuda.grid(1)] = scaled(values[cuda.grid(1)])
+        shape = (SIZE * 2,)
+        own = cuda.local.array(shape, values.dtype)
+        own[-1] = values[cuda.grid(1)]
+        values[cuda.grid(1)] = scaled(own[-1])
 
     def run(dtype=float):
         values = cuda.to_device(np.arange(4, dtype=dtype))
@@ -35,7 +39,7 @@ SCALE = """
     if __name__ == "__main__":
         run()
 """
-SIGNATURE = "version 1\ncall scale(float64[::1])\nglobal scale.FACTOR: float64\n"
+SIGNATURE = "version 1\ncall scale(float64[::1])\nglobal scale.FACTOR: float64\nglobal scale.SIZE: literal(2)\n"
 
 
 @pytest.fixture(scope="module")

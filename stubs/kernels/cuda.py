@@ -107,7 +107,8 @@ def position(ndim: Integer) -> Any:
 
 @implements("numba.cuda.gridsize")
 def thread_count(ndim: Integer) -> Any:
-    return for_axes(ndim, lambda axis: grid_size(axis) * grid_block_size(axis))
+    # `max` tells the C compiler that a loop with this step goes forward.
+    return for_axes(ndim, lambda axis: max(grid_size(axis) * grid_block_size(axis), 1))
 
 
 # ---- Memory

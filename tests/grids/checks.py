@@ -93,6 +93,12 @@ def check_votes():
     same(out, np.repeat([[0, 0, 0], [2, 0, 1], [4, 1, 0]], 4, axis=0))
 
 
+def check_threads_that_end_before_a_barrier():
+    out, values = np.zeros(1, np.int64), np.arange(1, 51)
+    kernels.leave_early[3, 32](out, values)
+    same(out, values @ values)
+
+
 def check_local_memory():
     rows, out = RANDOM.random((40, 5)), np.zeros(40)
     expected = np.sort(rows)
@@ -183,8 +189,8 @@ def check_faults():
             kernels.fail[1, 4](values, how)
     with raises(IndexError, ""):
         kernels.rotate[1, 64](np.arange(40), True)
-    with raises(ValueError, "negative"):
-        kernels.fail_before_barrier[2, 8](np.arange(16) - 1)
+    with raises(kernels.NegativeError, "negative"):
+        kernels.fail_before_barrier[2, 8](abs(np.arange(16) - 5) - 1)
     kernels.fail[1, 4](values, -1)
     cuda.synchronize()
 

@@ -157,6 +157,19 @@ def rotate(values, waits):
     values[t] = ring[max(t - 1, 0)]
 
 
+@cuda.jit("void(int64[::1], int64[::1])", fastmath=True)
+def leave_early(out, values):
+    """Threads that have returned hold up no barrier."""
+    i, t = cuda.grid(1), cuda.threadIdx.x
+    if i >= values.size:
+        return
+    squares = cuda.shared.array(32, int64)
+    squares[t] = round(math.exp(math.log(values[i])) ** 2.0)
+    present = cuda.syncthreads_count(True)
+    if t == 0:
+        cuda.atomic.add(out, 0, squares[:present].sum())
+
+
 # ---- Atomics
 
 
@@ -352,10 +365,14 @@ def fail(values, how):
             values[k] = 1
 
 
+class NegativeError(Exception):
+    pass
+
+
 @cuda.jit("void(int64[::1])")
 def fail_before_barrier(values):
     i = cuda.grid(1)
     if values[i] < 0:
-        raise ValueError("negative")
+        raise NegativeError("negative")
     cuda.syncthreads()
     values[i] = 0

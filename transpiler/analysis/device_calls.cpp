@@ -25,9 +25,11 @@ std::string obstacle_of_call(const ir::Function& function, const ir::Instruction
 
 std::string device_callee(const ir::Instruction& instruction) {
   if (instruction.op != ir::Op::Call || instruction.operands[0].kind != ir::Operand::Kind::Symbol) return {};
-  constexpr std::string_view kBuiltin = "__builtin_";
   const std::string& name = instruction.operands[0].text;
-  return name.starts_with(kBuiltin) ? name.substr(kBuiltin.size()) : name;
+  for (const std::string_view prefix : {"__builtin_", "pyxc_vector_"}) {
+    if (name.starts_with(prefix)) return name.substr(prefix.size());
+  }
+  return name;
 }
 
 const char* device_value_error(const ir::Instruction& instruction) {

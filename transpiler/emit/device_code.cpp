@@ -22,7 +22,7 @@ void print_kernel_entry(const ir::DeviceKernel& kernel, Writer& out) {
   }
   out.line("");
   out.open(fmt::format("PYXC_KERNEL {}({}PYXC_LAUNCH_PARAMETERS)", kernel.name, parameters));
-  out.line(fmt::format("PYXC_BEGIN_THREAD(thread, {:d}, {:d});", kernel.has_barriers, kernel.has_spaces));
+  out.line(fmt::format("PYXC_BEGIN_THREAD(thread, {:d});", kernel.has_spaces));
   out.line(fmt::format("{}({});", kernel.callee, arguments));
   out.line("PYXC_END_THREAD(thread);");
   out.close();

@@ -15,7 +15,6 @@ struct DeviceKernel {
   std::string name;    // of its entry
   std::string callee;  // which takes the thread's state, and then the parameters
   std::vector<Parameter> parameters;
-  bool has_barriers = false;
   bool has_spaces = false;  // it has arrays in shared or private memory
 };
 

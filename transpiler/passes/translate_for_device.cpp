@@ -3,7 +3,6 @@
 #include "passes/translate_for_device.h"
 
 #include <algorithm>
-#include <utility>
 #include <cctype>
 #include <utility>
 
@@ -15,6 +14,7 @@
 #include "passes/device_types.h"
 #include "passes/flatten.h"
 #include "passes/remove_dead_values.h"
+#include "passes/take_turns.h"
 #include "passes/version_loops.h"
 
 namespace pyxc::passes {
@@ -315,7 +315,7 @@ bool has_other_memory(const ir::Function& function) {
 }
 
 ir::DeviceKernel described_entry(DeviceTypes& types, const analysis::DeviceCalls& calls, const DeviceEntry& entry) {
-  ir::DeviceKernel kernel{.name = entry.name, .callee = entry.function->cname, .has_barriers = entry.has_barriers};
+  ir::DeviceKernel kernel{.name = entry.name, .callee = entry.function->cname};
   for (const ir::Function* each : calls.reached_from(entry.function->body))
     kernel.has_spaces |= has_other_memory(*each);
   for (const types::Parameter& each : entry.function->signature->parameters) {
@@ -375,8 +375,11 @@ std::vector<DeviceException> translate_for_device(ir::Module& module, const anal
     ir::Function& device = *code.module.functions.emplace_back(std::make_unique<ir::Function>());
     DeviceTranslator(types, calls, exceptions, *function, device).run();
     remove_dead_values(code.types, device);
-    add_exits(code.types, device);
-    flatten(code.types, device);
+  }
+  take_turns(code);
+  for (const auto& function : code.module.functions) {
+    add_exits(code.types, *function);
+    flatten(code.types, *function);
   }
   const std::string fault = options.verify ? ir::find_fault(code.module) : "";
   if (!fault.empty()) throw InternalError("in device code: " + fault);

@@ -17,9 +17,9 @@ def makes_a_list(a):
 
 @cuda.jit("int64(int64)", device=True)
 def factorial(n):
-    return 1 if n < 2 else n * factorial(n - 1)  # error: recursion is not possible in device code
+    return 1 if n < 2 else n * factorial(n - 1)
 
 
 @cuda.jit("(int64[::1],)")
 def recurses(a):
-    a[0] = factorial(a[0])
+    a[0] = factorial(a[0])  # error: recursion is not possible in device code

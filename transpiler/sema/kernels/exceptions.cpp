@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sema/kernels/frames.h"
+#include "sema/kernels/grids.h"
 #include "sema/parts.h"
 
 namespace pyxc::sema::kernels {
@@ -44,10 +45,10 @@ struct FormattedMessage {
   }
 };
 
-void emit_formatted_raise(Context& cx, const std::string& builtin_class, const FormattedMessage* message, Loc loc) {
+void emit_formatted_raise(Context& cx, const std::string& c_class, const FormattedMessage* message, Loc loc) {
   load_library(cx);
   Expr* call = primitive(cx, "kernel_raise",
-                         {symbol(cx, cx.types.raw_object, "PyExc_" + builtin_class, loc),
+                         {symbol(cx, cx.types.raw_object, c_class, loc),
                           message == nullptr ? zero(cx, cx.types.c_string, loc) : c_string(cx, message->format, loc)},
                          loc);
   if (message != nullptr) call->operands.insert(call->operands.end(), message->values.begin(), message->values.end());
@@ -55,15 +56,20 @@ void emit_formatted_raise(Context& cx, const std::string& builtin_class, const F
   emit(cx, StmtKind::Raise, loc)->flag = true;
 }
 
-// "ValueError", if `expr` names that class; otherwise empty.
-std::string builtin_exception(Context& cx, Frame& frame, const syntax::Expr& expr) {
+// "PyExc_ValueError", if `expr` names that class; empty if the class must be found with the GIL.
+std::string class_in_c(Context& cx, Frame& frame, const syntax::Expr& expr) {
+  if (frame.settings.on_grid) {
+    const Structure* named = structure_of(cx, evaluate(cx, frame, expr)->type, "name");
+    if (named != nullptr && !named->text.starts_with("builtins."))
+      return raised_class(cx, named->text, frame.at(expr.loc));
+  }
   static const Names kOthers = {"FloatingPointError", "StopIteration", "UnboundLocalError", "AttributeError"};
   const auto* name = expr.as<syntax::Name>();
   if (name == nullptr || !(kOthers.contains(name->id) || cx.types.builtin(name->id) != nullptr)) return {};
   if (!name->id.ends_with("Error") && name->id != "Exception" && name->id != "StopIteration") return {};
   const Structure* named = nullptr;
   with_gil_held(cx, frame.at(expr.loc), [&] { named = structure_of(cx, evaluate(cx, frame, expr)->type, "name"); });
-  return named != nullptr && named->text == "builtins." + name->id ? name->id : "";
+  return named != nullptr && named->text == "builtins." + name->id ? "PyExc_" + name->id : "";
 }
 
 bool format_message(Context& cx, Frame& frame, const syntax::Expr& source, FormattedMessage& message) {
@@ -81,9 +87,9 @@ bool format_message(Context& cx, Frame& frame, const syntax::Expr& source, Forma
 }
 
 // Emits nothing if it gives false.
-bool raise_without_objects(Context& cx, Frame& frame, const std::string& builtin_class, const syntax::Expr* argument,
+bool raise_without_objects(Context& cx, Frame& frame, const std::string& c_class, const syntax::Expr* argument,
                            Loc loc) {
-  if (builtin_class.empty()) return false;
+  if (c_class.empty()) return false;
   FormattedMessage message;
   bool is_simple = true;
   const State before = frame.state;
@@ -94,7 +100,7 @@ bool raise_without_objects(Context& cx, Frame& frame, const std::string& builtin
     return false;
   }
   cx.body->insert(cx.body->end(), evaluation.begin(), evaluation.end());
-  emit_formatted_raise(cx, builtin_class, argument == nullptr ? nullptr : &message, loc);
+  emit_formatted_raise(cx, c_class, argument == nullptr ? nullptr : &message, loc);
   return true;
 }
 
@@ -139,21 +145,19 @@ void emit_raise(Context& cx, const std::string& builtin_class, const std::string
   if (std::any_of(message.begin(), message.end(), [](unsigned char each) { return each >= 0x80; })) {
     formatted = {"%s", {c_string(cx, message, loc)}};
   }
-  emit_formatted_raise(cx, builtin_class, &formatted, loc);
+  emit_formatted_raise(cx, "PyExc_" + builtin_class, &formatted, loc);
 }
 
 void execute_raise(Context& cx, Frame& frame, const syntax::Raise& raise) {
   const Loc loc = frame.at(raise.loc);
   const auto* call = raise.exception != nullptr ? raise.exception->as<syntax::Call>() : nullptr;
-  std::string builtin_class;
+  std::string c_class;
   if (raise.exception != nullptr && raise.cause == nullptr &&
       (call == nullptr || (is_plain(*call) && call->arguments.size() <= 1))) {
-    collect(cx, [&] {
-      builtin_class = builtin_exception(cx, frame, call == nullptr ? *raise.exception : *call->function);
-    });
+    collect(cx, [&] { c_class = class_in_c(cx, frame, call == nullptr ? *raise.exception : *call->function); });
   }
   const syntax::Expr* argument = call == nullptr || call->arguments.empty() ? nullptr : call->arguments[0];
-  if (!raise_without_objects(cx, frame, builtin_class, argument, loc)) {
+  if (!raise_without_objects(cx, frame, c_class, argument, loc)) {
     with_gil_held(cx, loc, [&] {
       Exprs operands;
       for (const syntax::Expr* part : {raise.exception, raise.cause}) {
@@ -168,7 +172,7 @@ void execute_raise(Context& cx, Frame& frame, const syntax::Raise& raise) {
 void execute_assert(Context& cx, Frame& frame, const syntax::Assert& assertion) {
   const Loc loc = frame.at(assertion.loc);
   const auto fail = [&] {
-    if (!raise_without_objects(cx, frame, "AssertionError", assertion.message, loc)) {
+    if (!raise_without_objects(cx, frame, "PyExc_AssertionError", assertion.message, loc)) {
       with_gil_held(cx, loc, [&] {
         Expr* error = call_library(cx, "builtins.AssertionError", {{evaluate(cx, frame, *assertion.message)}, {}, loc});
         emit(cx, StmtKind::Raise, loc)->operands = {error};

@@ -4,6 +4,7 @@
 
 #include "sema/kernels/declaration_file.h"
 #include "sema/kernels/frames.h"
+#include "sema/kernels/grids.h"
 #include "sema/kernels/type_text.h"
 
 namespace pyxc::sema::kernels {
@@ -74,6 +75,8 @@ TypeRef global_type(Context& cx, const std::string& module, const std::string& n
   const StaticValue found = user != nullptr ? static_global(cx, *user, name) : StaticValue{};
   const TypeRef written = found.value != nullptr ? held_type(cx, found.value) : nullptr;
   const TypeRef declared = declared_global(cx, module, name);
+  const TypeRef number = declared != nullptr ? declared : found.is_certain ? written : nullptr;
+  if (number != nullptr && integer_of_constant(cx, number) && sizes_fixed_array(cx, name)) return number;
   if (written != nullptr && found.is_certain && is_static(cx, written)) {
     // What was recorded of a kernel in this very source is no newer than that source.
     const bool is_own_kernel = module == cx.module.name && function_within(cx, written) != nullptr &&

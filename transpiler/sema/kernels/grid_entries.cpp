@@ -54,6 +54,7 @@ CompiledEntry compile_grid_entry(Context& cx, const EntryRequest& request) {
     Expr* kernel = stable(cx, unbox(cx, parameters[0], request.kernel));
     Exprs arguments;
     for (const TypeRef each : request.parameters) arguments.push_back(argument(arguments.size() + 1, each));
+    find_raised_classes(cx, instance, loc);
     // The GIL is held from here until the launch has read its arguments.
     emit_assign(cx, launched_shared_bytes(cx, loc), member_of(cx, how, kLaunchWords - 1));
     emit_launch(cx, address_of(cx, how, loc), instance, kernel, arguments, loc);

@@ -9,10 +9,11 @@
 typedef struct {
   pyxc_device_fault fault;
   pyxc_address shared;
-  // The entry sets these to constants.
-  int goes_on;     // After a failed check, since the other threads may wait for this one at a barrier.
-  int has_spaces;  // Some addresses are of shared or private memory.
+  int has_spaces;  // Some addresses are of shared or private memory. The entry sets it to a constant.
+  int votes;
 } pyxc_thread;
+
+#define PYXC_COUNTED_VOTES() (v_pyxc_thread->votes)
 
 // ---- Arrays
 
@@ -94,7 +95,7 @@ PYXC_DEVICE void pyxc_note_position(pyxc_thread* thread, int position) {
 #define PYXC_FAIL_IF(condition, position, label)               \
   if (PYXC_UNLIKELY(condition)) {                              \
     pyxc_note_position(v_pyxc_thread, pyxc_line = (position)); \
-    if (!v_pyxc_thread->goes_on) goto label;                   \
+    goto label;                                                \
   }
 
 #define pyxc_device_raise(index, ...) pyxc_note_fault(v_pyxc_thread, PYXC_DEVICE_RAISED + (index), __VA_ARGS__)

@@ -34,10 +34,16 @@ extern __shared__ __align__(16) char pyxc_shared_memory[];
 #define pyxc_block_index(axis) PYXC_ALONG(blockIdx, axis)
 #define pyxc_block_size(axis) PYXC_ALONG(blockDim, axis)
 #define pyxc_grid_size(axis) PYXC_ALONG(gridDim, axis)
-#define pyxc_barrier() __syncthreads()
-#define pyxc_barrier_count(vote) __syncthreads_count(vote)
 #define pyxc_memory_fence() __threadfence()
 #define pyxc_device_print printf
+
+// ---- Barriers. A thread that has ended counts as having reached one, so the threads need take no turns.
+
+#define PYXC_BARRIER(number) __syncthreads()
+#define PYXC_VOTE(number, vote) v_pyxc_thread->votes = __syncthreads_count(vote)
+#define PYXC_BEGIN_TURNS()
+#define PYXC_RESUME(number)
+#define PYXC_END_TURNS(has_votes)
 
 // ---- Atomics
 
@@ -64,13 +70,13 @@ PYXC_DEVICE long pyxc_add(long* address, long value) {
 
 #include "pyxc/device/common.h"
 
-// ---- Entries. A thread that has ended counts as having reached a barrier, so none need go on after a fault.
+// ---- Entries
 
 #define PYXC_KERNEL extern "C" __global__ void
 #define PYXC_ARRAY(axes, name) pyxc_array##axes name
 #define PYXC_LOCATED(name) name
 #define PYXC_LAUNCH_PARAMETERS pyxc_device_fault* pyxc_first_fault
-#define PYXC_BEGIN_THREAD(thread, has_barriers, has_spaces) pyxc_thread thread = {}
+#define PYXC_BEGIN_THREAD(thread, has_spaces) pyxc_thread thread = {}
 #define PYXC_END_THREAD(thread)                                                                              \
   if (PYXC_UNLIKELY((thread).fault.kind) && atomicCAS(&pyxc_first_fault->kind, 0, (thread).fault.kind) == 0) \
   *pyxc_first_fault = (thread).fault

@@ -12,14 +12,12 @@
 // NOLINTBEGIN(bugprone-reserved-identifier): these are CUDA's names
 #define __device__
 #define __global__
-#define __syncthreads() pyxc_emulated_barrier(0)
-#define __syncthreads_count(vote) pyxc_emulated_barrier(vote)
+#define __syncthreads() pyxc_barrier_count(0)
+#define __syncthreads_count(vote) pyxc_barrier_count(vote)
 #define __threadfence() ((void)0)
 // NOLINTEND(bugprone-reserved-identifier)
 #define printf pyxc_device_print
 #define pyxc_shared_memory (pyxc_current_thread->shared)
-
-static inline int pyxc_emulated_barrier(int vote) { return pyxc_barrier_count(vote); }
 
 struct pyxc_dim3 {
   int x, y, z;

@@ -15,7 +15,7 @@ typedef struct {
   long values[PYXC_FAULT_VALUES];
 } pyxc_device_fault;
 
-// The first bytes of a block's shared memory, which a barrier may use to count votes.
+// The first bytes of a block's shared memory, which barriers may use.
 enum { PYXC_SHARED_RESERVED = 16 };
 
 #endif

@@ -41,9 +41,14 @@ typedef unsigned long pyxc_address;
 #define pyxc_block_index(axis) ((int)get_group_id(axis))
 #define pyxc_block_size(axis) ((int)get_local_size(axis))
 #define pyxc_grid_size(axis) ((int)get_num_groups(axis))
-#define pyxc_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define pyxc_memory_fence() mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define pyxc_device_print printf
+
+// ---- Barriers. Every thread of a group must reach the same ones, even if it has returned or failed. So a kernel has
+// one, in a loop, and a thread's turn takes it from one of the source's barriers to the next.
+
+#define pyxc_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define PYXC_RESERVED ((volatile __local int*)(size_t)(v_pyxc_thread->shared ^ PYXC_SHARED_MARK))
 
 PYXC_DEVICE int pyxc_count_votes(volatile __local int* votes, int vote) {
   pyxc_barrier();
@@ -53,8 +58,38 @@ PYXC_DEVICE int pyxc_count_votes(volatile __local int* votes, int vote) {
   pyxc_barrier();
   return *votes;
 }
-#define pyxc_barrier_count(vote) \
-  pyxc_count_votes((__local int*)(size_t)(v_pyxc_thread->shared ^ PYXC_SHARED_MARK), vote)
+#define pyxc_barrier_count(vote) pyxc_count_votes(PYXC_RESERVED, vote)
+
+// Gives whether any thread waits. Turns use the two marks alternately; what one held at first costs at most an idle
+// turn.
+PYXC_DEVICE int pyxc_end_turn(volatile __local int* marks, unsigned turn, int waits) {
+  if (waits) marks[turn & 1] = (int)turn;
+  pyxc_barrier();
+  return marks[turn & 1] == (int)turn;
+}
+
+// `pyxc_waiting_at` is 0 at the start, then the number of a barrier, and -1 at the end.
+#define PYXC_BEGIN_TURNS() \
+  int pyxc_waiting_at = 0; \
+  unsigned pyxc_turn = 0;  \
+  pyxc_next_turn:          \
+  if (pyxc_waiting_at < 0) goto pyxc_turn_ends
+#define PYXC_RESUME(number) \
+  if (pyxc_waiting_at == (number)) goto pyxc_after_##number
+#define PYXC_VOTE(number, vote)    \
+  do {                             \
+    v_pyxc_thread->votes = (vote); \
+    pyxc_waiting_at = (number);    \
+    goto pyxc_turn_ends;           \
+    pyxc_after_##number:;          \
+  } while (0)
+#define PYXC_BARRIER(number) PYXC_VOTE(number, 0)
+#define PYXC_END_TURNS(has_votes)                                                 \
+  v_pyxc_thread->votes = 0;                                                       \
+  pyxc_waiting_at = -1;                                                           \
+  pyxc_turn_ends:                                                                 \
+  if (has_votes) v_pyxc_thread->votes = pyxc_barrier_count(v_pyxc_thread->votes); \
+  if (pyxc_end_turn(PYXC_RESERVED + 1, ++pyxc_turn, pyxc_waiting_at > 0)) goto pyxc_next_turn
 
 // ---- Atomics, of global and shared memory
 
@@ -132,8 +167,8 @@ PYXC_DEVICE int pyxc_count_votes(volatile __local int* votes, int vote) {
     pyxc_located;                                     \
   })
 #define PYXC_LAUNCH_PARAMETERS __global pyxc_device_fault *pyxc_first_fault, __local long *pyxc_shared_memory
-#define PYXC_BEGIN_THREAD(thread, has_barriers, has_spaces) \
-  pyxc_thread thread = {{0}, (pyxc_address)pyxc_shared_memory | PYXC_SHARED_MARK, has_barriers, has_spaces}
+#define PYXC_BEGIN_THREAD(thread, has_spaces) \
+  pyxc_thread thread = {{0}, (pyxc_address)pyxc_shared_memory | PYXC_SHARED_MARK, has_spaces}
 #define PYXC_END_THREAD(thread)                                                                                   \
   if (PYXC_UNLIKELY((thread).fault.kind) && atomic_cmpxchg(&pyxc_first_fault->kind, 0, (thread).fault.kind) == 0) \
   *pyxc_first_fault = (thread).fault
