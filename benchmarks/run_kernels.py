@@ -6,6 +6,7 @@ NumPy's.
 """
 
 import argparse
+import ctypes
 import importlib
 import os
 import pickle
@@ -25,7 +26,7 @@ import numpy as np
 from run import build_commands, cpu_seconds_of
 
 KERNELS = Path(__file__).resolve().parent / "kernels"
-COLUMNS = ["pyxc, ms", "to NumPy", "to Numba", "two threads, to one", "build, to Numba", "peak memory, to NumPy"]
+COLUMNS = ["pyxc, ms", "to NumPy", "to Numba", "two threads, to one", "build, to Numba", "peak, MB", "NumPy's"]
 
 
 @dataclass
@@ -34,6 +35,22 @@ class Timing:
     import_cpu_seconds: float
     peak_kilobytes: int
     result: Any
+
+
+def kilobytes_added_by_run(module: ModuleType) -> int:
+    """At its peak, to a process that holds the arguments and no free memory."""
+
+    def status(field: str) -> int:
+        return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0])
+
+    arguments = module.make_args()
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
+    before = status("VmRSS")
+    result = module.run(*arguments)
+    peak = status("VmHWM")
+    del result
+    return max(peak - before, 0)
 
 
 def time_workload(contender: str, folder: str, name: str) -> Timing:
@@ -47,15 +64,13 @@ def time_workload(contender: str, folder: str, name: str) -> Timing:
     start = time.process_time()
     module = importlib.import_module(name)
     import_seconds = time.process_time() - start
-    module.run(*module.make_args())
-    peak = int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
     times = []
     for _ in range(10):
         arguments = module.make_args()
         start = time.perf_counter()
         result = module.run(*arguments)
         times.append(time.perf_counter() - start)
-    return Timing(min(times), import_seconds, peak, result)
+    return Timing(min(times), import_seconds, kilobytes_added_by_run(module), result)
 
 
 def time_in_child(contender: str, folder: Path, name: str) -> Timing:
@@ -95,7 +110,7 @@ def measure(source: Path, pyxc: str, rounds: int) -> list[float]:
         best["numba"] / best["pyxc"],
         best["pyxc"] / best["threads"],
         min(turn["numba"].import_cpu_seconds for turn in turns) / build_seconds,
-        turns[0]["numpy"].peak_kilobytes / turns[0]["pyxc"].peak_kilobytes,
+        *(min(turn[each].peak_kilobytes for turn in turns) / 1024 for each in ("pyxc", "numpy")),
     ]
 
 
@@ -110,8 +125,8 @@ def main() -> None:
     for source in options.paths:
         rows.append(measure(source.resolve(), options.pyxc, options.rounds))
         print(f"| {source.stem} |", " | ".join(f"{each:.2f}" for each in rows[-1]), "|", flush=True)
-    means = [f"**{statistics.geometric_mean(column):.2f}**" for column in zip(*rows, strict=True)]
-    print("| geometric mean | |", " | ".join(means[1:]), "|")
+    ratios = list(zip(*rows, strict=True))[1:-2]
+    print("| geometric mean | |", " | ".join(f"**{statistics.geometric_mean(each):.2f}**" for each in ratios), "| | |")
 
 
 if __name__ == "__main__":
