@@ -9,6 +9,7 @@ from intrinsics import (
     DType,
     Floating,
     Matrix,
+    as_element,
     as_tuples,
     combine,
     each_entry,
@@ -16,6 +17,7 @@ from intrinsics import (
     fail,
     implements,
     is_constant,
+    storage,
     type_of,
 )
 from kernels.samplers import PYTHON
@@ -175,6 +177,14 @@ def zero(x: Any) -> Any:
 @implements("taichi.one")
 def one(x: Any) -> Any:
     return each_entry(lambda each: type_of(each)(1), x)
+
+
+@implements("field.fill")
+def fill(field: Any, val: Any) -> None:
+    numbers = entries(as_element(field, val))
+    for first in range(0, storage(field).size, len(numbers)):
+        for offset, number in enumerate(numbers):
+            storage(field)[first + offset] = number
 
 
 @implements("taichi.random")

@@ -48,12 +48,15 @@ def scalars(a: ti.i32, x: float) -> ti.types.vector(8, float):
         turns += 1
         if turns**2 > a:
             break
-    return [kept, wrapped < 0, -a // 2, -x % 2, v.x + w.x, v.yx[a % 2], turns, a / 2 if x > 0 else 1]
+    return ti.Vector(
+        [kept, wrapped < 0, -a // 2, -x % 2, v.x + w.x, v.yx[1] * v[a % 2] / x, turns, a / 2 if x > 0 else 1]
+    )
 
 
 @ti.kernel
 def differences(source: ti.template(), scale: float) -> ti.i32:
     count = 0
+    bins.fill(1)
     for cell in ti.grouped(source):
         for axis, shift in ti.static(enumerate(shifts)):
             other = (cell + shift) % ti.Vector(source.shape)
@@ -94,7 +97,7 @@ def check():
     assert differences(heights, scale=2) == given.size
     expected = np.stack([(np.roll(given, -1, axis) - given) * 8 for axis in (1, 0)], 2)
     np.testing.assert_allclose(slopes.to_numpy(), expected, atol=1e-5)
-    assert bins.to_numpy().tolist() == np.bincount(np.indices(given.shape).sum(0).ravel() % 4).tolist()
+    assert (bins.to_numpy() - 1).tolist() == np.bincount(np.indices(given.shape).sum(0).ravel() % 4).tolist()
     np.testing.assert_allclose(balls.centre.to_numpy(), expected[:, 0] + (0, 1), atol=1e-5)
     assert balls[2].mass == 2
 

@@ -184,6 +184,7 @@ def struct_field(members: dict[str, Any], *arguments: Any, **keywords: Any) -> A
     return field(StructType(**members), *arguments, **keywords)
 
 
-for _owner, _maker in ((Matrix, matrix_field), (Vector, vector_field), (Struct, struct_field)):
-    _owner.field = _owner.ndarray = staticmethod(_maker)  # type: ignore[union-attr]
+MAKERS: dict[Any, Any] = {Matrix: matrix_field, Vector: vector_field, Struct: struct_field}
+for _owner, _maker in MAKERS.items():
+    _owner.field = _owner.ndarray = staticmethod(_maker)
 MatrixType.field = MatrixType.ndarray = StructType.field = field  # type: ignore[attr-defined]

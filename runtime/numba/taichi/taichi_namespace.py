@@ -15,6 +15,7 @@ import numpy as np
 from .taichi_fields import Field, SNode, StructField, field
 from .taichi_images import VideoManager, hex_to_rgb, imread, imresize, imwrite, rgb_to_hex
 from .taichi_kernels import Kernel
+from .taichi_meshes import PLYWriter
 from .taichi_passing import MODULES, Function
 from .taichi_types import (
     NUMBERS,
@@ -164,7 +165,7 @@ for _n in (2, 3, 4):
     for _prefix, _number in (("", float), ("i", int), ("u", NUMBERS["uint32"])):
         define("taichi.math", **{f"{_prefix}vec{_n}": MatrixType(_n, None, _number)})
     define("taichi.math", **{f"mat{_n}": MatrixType(_n, _n, float)})
-define("taichi.tools", imread, imwrite, imresize, imshow, VideoManager)
+define("taichi.tools", imread, imwrite, imresize, imshow, VideoManager, PLYWriter)
 define("taichi.ui", Window, Camera, Scene, **KEYS)
 define("taichi.profiler", print_kernel_profiler_info=ignore, clear_kernel_profiler_info=ignore)
 define("taichi._lib.core", **{f"with_{name}": lambda: False for name in ACCELERATORS})

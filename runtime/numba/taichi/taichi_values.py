@@ -108,7 +108,7 @@ class Matrix:
         return wrapped(self.entries.T.copy())
 
     def dot(self, other: Any) -> Any:
-        return (self * other).sum()  # type: ignore[operator]
+        return (self * other).sum()
 
     def cross(self, other: Any) -> Any:
         return self[0] * other[1] - self[1] * other[0] if self.n == 2 else wrapped(np.cross(self.entries, plain(other)))

@@ -20,7 +20,10 @@ PLACE = re.compile(r'taichi\("([^":]*):([^"@]*)@(\d+)"')
 def unevaluated_parts(source: Source, first_line: int) -> list[ast.AST]:
     """The annotations and the defaults of a function, which its bytecode does not mention."""
     for node in ast.walk(source.tree):
-        if isinstance(node, ast.FunctionDef) and [*node.decorator_list, node][0].lineno == first_line:
+        if isinstance(node, ast.FunctionDef) and first_line in (
+            node.lineno,
+            *(each.lineno for each in node.decorator_list),
+        ):
             inner = [each.annotation for each in ast.walk(node) if isinstance(each, ast.AnnAssign)]
             return [part for each in (node.args, node.returns, *inner) if each for part in ast.walk(each)]
     return []
@@ -114,7 +117,7 @@ class Survey:
 
         def shortened(place: re.Match[str]) -> str:
             module, name, number = place.groups()
-            prefix = "" if module == self.module else f"{self.sources[module].importable_name()}:"
+            prefix = "" if module == self.module else f"{self.sources[module].built_name()}:"
             return f'taichi("{prefix}{name}{"" if len(self.sources[module].named(name)) == 1 else "@" + number}"'
 
         return PLACE.sub(shortened, line)

@@ -32,6 +32,13 @@ std::string described_structure(Context& cx, const Structure& structure) {
     return fmt::format("{}({}{})", structure.text, described_members(cx, structure),
                        structure.members.size() == 1 ? "," : "");
   }
+  if (family == "matrix") {
+    const std::string number = describe(cx, structure.members[0]);
+    const int64_t count = std::ssize(structure.members);
+    return structure.integer == 0
+               ? fmt::format("vector({}, {})", count, number)
+               : fmt::format("matrix({}, {}, {})", count / structure.integer, structure.integer, number);
+  }
   if (structure.argument != nullptr) return fmt::format("{}({})", family, describe(cx, structure.argument));
   // The types that a family of the library holds say more than its other members do.
   std::string arguments;
@@ -56,17 +63,36 @@ TypeRef integer_type(Context& cx, int bits, bool is_signed) {
 }
 
 TypeRef number_type(Context& cx, std::string_view name) {
-  static const std::map<std::string_view, const char*> kScalars = {
-      {"int8", "signed char"},     {"int16", "short"},           {"int32", "int"},
-      {"int64", "long"},           {"uint8", "unsigned char"},   {"uint16", "unsigned short"},
-      {"uint32", "unsigned int"},  {"uint64", "unsigned long"},  {"intp", "long"},
-      {"uintp", "unsigned long"},  {"int_", "long"},             {"uint", "unsigned long"},
-      {"intc", "int"},             {"uintc", "unsigned int"},    {"byte", "signed char"},
-      {"ubyte", "unsigned char"},  {"short", "short"},           {"ushort", "unsigned short"},
-      {"long", "long"},            {"ulong", "unsigned long"},   {"longlong", "long"},
-      {"ulonglong", "unsigned long"}, {"float32", "float"},      {"float64", "double"},
-      {"single", "float"},         {"double", "double"},         {"complex64", "float complex"},
-      {"complex128", "double complex"}, {"csingle", "float complex"}, {"cdouble", "double complex"}};
+  static const std::map<std::string_view, const char*> kScalars = {{"int8", "signed char"},
+                                                                   {"int16", "short"},
+                                                                   {"int32", "int"},
+                                                                   {"int64", "long"},
+                                                                   {"uint8", "unsigned char"},
+                                                                   {"uint16", "unsigned short"},
+                                                                   {"uint32", "unsigned int"},
+                                                                   {"uint64", "unsigned long"},
+                                                                   {"intp", "long"},
+                                                                   {"uintp", "unsigned long"},
+                                                                   {"int_", "long"},
+                                                                   {"uint", "unsigned long"},
+                                                                   {"intc", "int"},
+                                                                   {"uintc", "unsigned int"},
+                                                                   {"byte", "signed char"},
+                                                                   {"ubyte", "unsigned char"},
+                                                                   {"short", "short"},
+                                                                   {"ushort", "unsigned short"},
+                                                                   {"long", "long"},
+                                                                   {"ulong", "unsigned long"},
+                                                                   {"longlong", "long"},
+                                                                   {"ulonglong", "unsigned long"},
+                                                                   {"float32", "float"},
+                                                                   {"float64", "double"},
+                                                                   {"single", "float"},
+                                                                   {"double", "double"},
+                                                                   {"complex64", "float complex"},
+                                                                   {"complex128", "double complex"},
+                                                                   {"csingle", "float complex"},
+                                                                   {"cdouble", "double complex"}};
   if (name == "bool" || name == "bool_" || name == "boolean") return cx.types.bool8;
   const auto found = kScalars.find(name);
   return found == kScalars.end() ? nullptr : cx.types.scalar(found->second);
@@ -75,7 +101,8 @@ TypeRef number_type(Context& cx, std::string_view name) {
 TypeRef kernel_number(Context& cx, TypeRef c_type) {
   if (c_type->is(Kind::Bool)) return cx.types.bool8;
   if (c_type->is_integral()) return integer_type(cx, c_type->bits, c_type->is_signed);
-  if (c_type->is(Kind::Float)) return c_type->bits > 64 ? nullptr : c_type->bits == 32 ? cx.types.float_ : cx.types.double_;
+  if (c_type->is(Kind::Float))
+    return c_type->bits > 64 ? nullptr : c_type->bits == 32 ? cx.types.float_ : cx.types.double_;
   const TypeRef part = c_type->is(Kind::Complex) ? kernel_number(cx, c_type->element) : nullptr;
   return part == nullptr ? nullptr : cx.types.complex_of(part);
 }

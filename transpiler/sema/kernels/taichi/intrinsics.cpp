@@ -145,6 +145,10 @@ void add_intrinsics(Intrinsics& intrinsics) {
       return call_value(cx, call.arguments[0], {entries, {}, call.loc});
     });
   });
+  add("intrinsics.storage", 1, [](Context& cx, const Call& call) { return member_of(cx, call.arguments[0], 0); });
+  add("intrinsics.as_element", 2, [](Context& cx, const Call& call) {
+    return as_type(cx, call.arguments[1], element_type(cx, call.arguments[0]));
+  });
   add("intrinsics.combine", 3, [](Context& cx, const Call& call) {
     return operate(cx, *text_of(cx, call.arguments[0]), call.arguments[1], call.arguments[2], call.loc);
   });
