@@ -67,7 +67,7 @@ def print_result(package: Package, ours: Result, peer: Result | None) -> None:
 
 def build_runtime(workshop: Workshop) -> float:
     before = sum(getrusage(RUSAGE_CHILDREN)[:2])
-    subprocess.run([*workshop.stand_in, "true"], check=True, env=workshop.environment)
+    subprocess.run([*workshop.stand_in, "true"], check=True, env=workshop.environment | {"CCACHE_DISABLE": "1"})
     return sum(getrusage(RUSAGE_CHILDREN)[:2]) - before
 
 

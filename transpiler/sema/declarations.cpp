@@ -182,7 +182,7 @@ void declare_function(Context& cx, const syntax::FunctionDef& source) {
   if (earlier != nullptr && earlier->linkage == Callable::Linkage::Extern && !source.has_body) {
     Callable* overload = declare_callable(cx, source, {}, nullptr);
     if (types::same(overload->type, earlier->type)) {
-      entity->callable = overload;
+      if (overload->cname == earlier->cname) entity->callable = overload;  // else Cython keeps the first
     } else {
       earlier->overloads.push_back(overload);
     }

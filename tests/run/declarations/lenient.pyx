@@ -204,3 +204,16 @@ def entered_in_c():
     with section:
         raise KeyError
     return section.log
+
+
+cdef extern from "<stdlib.h>":
+    int named_twice "abs"(int x)
+    int named_twice "no_such_function"(int x)
+
+
+def first_c_name_counts():
+    """
+    >>> first_c_name_counts()
+    4
+    """
+    return named_twice(-4)
