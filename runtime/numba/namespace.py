@@ -18,7 +18,7 @@ from .stencils import stencil
 from .typed import Dict, List, Set
 from .types import NUMBERS, TYPES, Signature, as_dtype, from_dtype
 from .ufuncs import GeneralizedUFunc, UFunc, guvectorize, vectorize
-from .values import NUMBA_MODULES, typeof
+from .values import NUMBA_MODULES, numba_type
 
 NUMBA_VERSION = "0.68.0"  # the release whose typing kernels follow
 
@@ -117,7 +117,7 @@ def import_module(name: str, from_list: Any) -> ModuleType:
     return NUMBA_MODULES["numba" if from_list is None else name]
 
 
-define("numba", jit, njit, vectorize, guvectorize, stencil, prange, pndindex, typeof, from_dtype, **NUMBERS)
+define("numba", jit, njit, vectorize, guvectorize, stencil, prange, pndindex, from_dtype, typeof=numba_type, **NUMBERS)
 define("numba", get_num_threads, set_num_threads, get_thread_id, threading_layer, literal_unroll, literally, objmode)
 define("numba", __version__=NUMBA_VERSION, version_info=tuple(map(int, NUMBA_VERSION.split("."))), **ERRORS)
 for _parent in ("numba", "numba.core"):

@@ -10,7 +10,7 @@ from typing import Any
 
 from .errors import NumbaError, TypingError
 from .types import Type, listed
-from .values import OVERLOADS, constant_type, is_function, typeof
+from .values import OVERLOADS, constant_type, is_function, numba_type
 
 THREAD = _local()  # `is_general` while a kernel runs as Python
 
@@ -52,8 +52,8 @@ class Overloaded:
         stub = self.__wrapped__
         if not getattr(THREAD, "is_general", False):
             return stub(*arguments, **keywords)
-        types = [typeof(each) for each in arguments]
-        found = select(stub, types, {name: typeof(each) for name, each in keywords.items()})
+        types = [numba_type(each) for each in arguments]
+        found = select(stub, types, {name: numba_type(each) for name, each in keywords.items()})
         if found is None:
             raise TypingError(f"No implementation of {stub.__name__} takes ({listed(types)})")
         if found.__globals__ is not stub.__globals__:

@@ -96,6 +96,52 @@ class Complex(Number):
     pass
 
 
+class Element(Type):
+    """What a NumPy array may hold besides numbers."""
+
+    dtype: Any
+
+
+class Time(Element):
+    code = ""
+
+    def __init__(self, unit: str) -> None:
+        self.unit = unit
+        self.dtype = np.dtype(f"{self.code}[{unit}]" if unit else self.code)
+        self.name = f"{type(self).__name__}({quoted(unit)})"
+
+    def cast_python_value(self, value: Any) -> Any:
+        return self.dtype.type(value, self.unit or "generic")
+
+
+class NPDatetime(Time):
+    code = "M8"
+
+
+class NPTimedelta(Time):
+    code = "m8"
+
+
+class CharSeq(Element):
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self.dtype = np.dtype(f"S{count}")
+        self.name = f"CharSeq({count})"
+
+
+class UnicodeCharSeq(Element):
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self.dtype = np.dtype(f"U{count}")
+        self.name = f"UnicodeCharSeq({count})"
+
+
+class Record(Element):
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        self.name = f"Record({dtype})"
+
+
 class NoneType(Type):
     pass
 
@@ -274,16 +320,31 @@ def scalar_of(dtype: Any) -> Scalar | None:
     return SCALARS.get(dtype.kind + str(dtype.itemsize)) if dtype.isnative else None
 
 
-def from_dtype(dtype: Any) -> Scalar:
-    scalar = scalar_of(np.dtype(dtype))
-    if scalar is None:
+def element_of(dtype: Any) -> Scalar | Time | None:
+    """The same, of numbers and times."""
+    if dtype.kind not in "Mm" or not dtype.isnative:
+        return scalar_of(dtype)
+    unit, multiple = np.datetime_data(dtype)
+    family = NPDatetime if dtype.kind == "M" else NPTimedelta
+    return family("" if unit == "generic" else unit) if multiple == 1 else None
+
+
+def uncompiled_element_of(dtype: Any) -> Element | None:
+    if dtype.kind in "SU" and dtype.isnative:
+        return CharSeq(dtype.itemsize) if dtype.kind == "S" else UnicodeCharSeq(dtype.itemsize // 4)
+    return Record(dtype) if dtype.names else None
+
+
+def from_dtype(dtype: Any) -> Type:
+    element = element_of(np.dtype(dtype)) or uncompiled_element_of(np.dtype(dtype))
+    if element is None:
         raise NotImplementedError(f"pyxc's kernels do not support the dtype {dtype}")
-    return scalar
+    return element
 
 
 def as_dtype(given: Any) -> Any:
     given = getattr(given, "literal_type", None) or getattr(given, "instance_type", given)
-    if not isinstance(given, Scalar):
+    if not isinstance(given, (Scalar, Element)):
         raise NotImplementedError(f"{given} cannot be represented as a NumPy dtype")
     return given.dtype
 
@@ -358,7 +419,7 @@ TYPES.update(string=TYPES["unicode_type"], NumberClass=DType, TypeRef=DType, Dis
 TYPES.update(IntegerLiteral=Literal, BooleanLiteral=Literal, StringLiteral=Literal, BaseNamedTuple=NamedTuple)
 for _name in "slice2_type slice3_type ellipsis voidptr float16 npy_rng".split():
     TYPES[_name] = Type(_name)
-for _name in "NPDatetime NPTimedelta UnicodeCharSeq CharSeq Bytes Record CPointer FunctionType ArrayCTypes".split():
+for _name in "Bytes CPointer FunctionType ArrayCTypes".split():
     TYPES[_name] = uncompiled_family(_name)
 for _name, _class in list(globals().items()):
     if isinstance(_class, type) and issubclass(_class, Type) and _name[0] != "_":

@@ -16,14 +16,17 @@ from .errors import TypingError
 from .kernels import Kernel, as_signatures
 from .native import make_ufunc
 from .tables import Entry
-from .types import Array, Scalar, Signature, Type, Wrapped, as_dtype, listed, none, scalar_of
+from .types import Array, Element, Scalar, Signature, Type, Wrapped, as_dtype, listed, none, scalar_of
 from .values import UFUNC_KERNELS, typeof
 
 IDENTITIES = {0: 0, 1: 1, None: -1, "reorderable": -2}  # NumPy's codes
 
 
 def dtype_of(given: Any) -> Any:
-    return as_dtype(given.dtype if isinstance(given, Array) else given)
+    element = given.dtype if isinstance(given, Array) else given
+    if isinstance(element, Element):
+        raise NotImplementedError(f"pyxc's ufuncs take numbers, and not {element}")
+    return as_dtype(element)
 
 
 def parse_layout(layout: str) -> list[list[tuple[str, ...]]]:

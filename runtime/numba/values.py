@@ -25,12 +25,13 @@ from .types import (
     Tuple,
     Type,
     UniTuple,
+    element_of,
     none,
     pyobject,
-    scalar_of,
+    uncompiled_element_of,
 )
 
-learn_numpy(np.ndarray, np.generic, np.dtype)
+learn_numpy(np.ndarray, np.generic, np.dtype, np.datetime64, np.timedelta64)
 
 # The modules whose names the compiler finds in its own library.
 LIBRARIES = ("builtins", "math", "cmath", "operator", "numpy", "numpy.linalg", "numpy.random", "random", "heapq")
@@ -46,6 +47,20 @@ def typeof(value: Any) -> Type:
     return type_of(value, False, False, ())
 
 
+def numba_type(value: Any) -> Type:
+    """As `numba.typeof`, which also knows the strings and records of NumPy, though no compiled kernel takes them."""
+    found = typeof(value)
+    if found != pyobject or not isinstance(value, (np.ndarray, np.generic, np.dtype)):
+        return found
+    element = uncompiled_element_of(value if isinstance(value, np.dtype) else value.dtype)
+    if element is None:
+        return pyobject
+    if isinstance(value, np.ndarray):
+        layout = "C" if value.flags.c_contiguous else "F" if value.flags.f_contiguous else "A"
+        return Array(element, value.ndim, layout, not value.flags.writeable)
+    return DType(element) if isinstance(value, np.dtype) else element
+
+
 def constant_type(value: Any, within: tuple[Any, ...] = ()) -> Type:
     """The type of a global or a captured variable. `within` are the functions that capture it."""
     return type_of(value, True, True, within)
@@ -55,7 +70,7 @@ def type_of(value: Any, is_literal: bool, is_frozen: bool, within: tuple[Any, ..
     if value is None:
         return none
     if isinstance(value, np.generic) and not isinstance(value, str):
-        return scalar_of(value.dtype) or pyobject
+        return element_of(value.dtype) or pyobject
     if isinstance(value, (int, str)):
         if isinstance(value, int) and not -(2**63) <= value < 2**64:
             return pyobject
@@ -82,11 +97,12 @@ def type_of(value: Any, is_literal: bool, is_frozen: bool, within: tuple[Any, ..
     declared = getattr(value, "_numba_type_", None)
     if isinstance(declared, Type):
         return declared
-    array = classify_array(value)
+    time = element_of(value.dtype) if isinstance(value, np.ndarray) and value.dtype.kind in "Mm" else None
+    array = classify_array(value.view(np.int64) if time else value)
     if array is None:
         return pyobject
     kind, size, rank, layout, is_read_only = array
-    return Array(SCALARS[kind + str(size)], rank, layout, is_read_only or is_frozen)
+    return Array(time or SCALARS[kind + str(size)], rank, layout, is_read_only or is_frozen)
 
 
 def is_numbered(enumeration: type[Enum]) -> bool:
@@ -99,8 +115,12 @@ def static_type(value: Any, within: tuple[Any, ...]) -> Type:
     if isinstance(value, Type):
         return DType(value)
     if isinstance(value, np.dtype) or (isinstance(value, type) and value in np.sctypeDict.values()):
-        scalar = scalar_of(np.dtype(value))
-        return DType(scalar) if scalar else pyobject
+        if isinstance(value, np.dtype) and value.kind == "O":
+            return DType(pyobject)
+        if isinstance(value, type) and issubclass(value, (np.datetime64, np.timedelta64)):
+            return Reference(f"numpy.{value.__name__}")  # the class has no unit
+        element = element_of(np.dtype(value))
+        return DType(element) if element else pyobject
     if isinstance(value, ModuleType):
         return Reference(value.__name__, value.__name__.partition(".")[0] not in (*LIBRARIES, "numba"))
     if any([value is each for each in within]):

@@ -1,13 +1,14 @@
 // Sums up the types of arguments without making an object. It follows `type_of` in runtime/numba/values.py.
 #include "../lookups.h"
+#include "../numpy_layout.h"
 #include "interface.h"
 #include "pyxc/ndarray.h"
 
-static PyTypeObject *ndarray_class, *scalar_class, *dtype_class;
+static PyTypeObject *ndarray_class, *scalar_class, *dtype_class, *date_class, *span_class;
 
 PyObject* pyxc_numba_learn_numpy(PyObject* Py_UNUSED(module), PyObject* arguments) {
-  if (!PyArg_ParseTuple(arguments, "O!O!O!", &PyType_Type, &ndarray_class, &PyType_Type, &scalar_class, &PyType_Type,
-                        &dtype_class)) {
+  if (!PyArg_ParseTuple(arguments, "O!O!O!O!O!", &PyType_Type, &ndarray_class, &PyType_Type, &scalar_class,
+                        &PyType_Type, &dtype_class, &PyType_Type, &date_class, &PyType_Type, &span_class)) {
     return NULL;
   }
   Py_INCREF(arguments);
@@ -15,7 +16,19 @@ PyObject* pyxc_numba_learn_numpy(PyObject* Py_UNUSED(module), PyObject* argument
 }
 
 // These are odd, and an address is even.
-enum { ARRAY = 1, SIGNED = 3, UNSIGNED = 5, TRUTH = 7, TEXT = 9, LIST = 11, SET = 13, SLICE = 15, SAME_OBJECT = 17 };
+enum {
+  ARRAY = 1,
+  SIGNED = 3,
+  UNSIGNED = 5,
+  TRUTH = 7,
+  TEXT = 9,
+  LIST = 11,
+  SET = 13,
+  SLICE = 15,
+  SAME_OBJECT = 17,
+  TIME = 19,
+  TIMES = 21
+};
 enum { TAG_BITS = 8 };
 
 PYXC_INLINE int add_word(pyxc_fingerprint* print, uintptr_t word) {
@@ -28,9 +41,11 @@ static int add_address(pyxc_fingerprint* print, void* object) {
   return (!print->kept || PyList_Append(print->kept, object) == 0) && add_word(print, (uintptr_t)object);
 }
 
+static int add_times_or_class(pyxc_fingerprint* print, PyObject* value);
+
 PYXC_INLINE int add_array_or_class(pyxc_fingerprint* print, PyObject* value) {
   pyxc_ndarray_kind array;
-  if (!pyxc_numba_classify(value, &array)) return add_address(print, Py_TYPE(value));
+  if (!pyxc_numba_classify(value, &array)) return add_times_or_class(print, value);
   uintptr_t word = (uintptr_t)array.kind;
   word = word << 8 | (uintptr_t)array.layout;
   word = word << 8 | (uintptr_t)array.itemsize;
@@ -56,6 +71,38 @@ static int add_text(pyxc_fingerprint* print, PyObject* value, int by_value) {
   PyUnicode_InternInPlace(&value);
   const int added = add_address(print, value);
   Py_DECREF(value);
+  return added;
+}
+
+static int is_time_dtype(const void* dtype) {
+  const char kind = ((const numpy_dtype*)dtype)->kind;
+  return kind == 'M' || kind == 'm';
+}
+
+// Each array of times may have a dtype object of its own, so the spelling is what counts.
+static int add_time_dtype(pyxc_fingerprint* print, PyObject* dtype) {
+  PyObject* spelling = PyObject_GetAttr(dtype, PYXC_INTERNED("str"));
+  const int added = spelling && add_address(print, Py_TYPE(dtype)) && add_text(print, spelling, 1);
+  Py_XDECREF(spelling);
+  return added;
+}
+
+static int add_times_or_class(pyxc_fingerprint* print, PyObject* value) {
+  if (!add_address(print, Py_TYPE(value))) return 0;
+  const numpy_array* array = pyxc_as_numpy_array(value);
+  if (!array || !is_time_dtype(array->dtype)) return 1;
+  const uintptr_t flags = (uintptr_t)(array->flags & (NUMPY_C_ORDER | NUMPY_FORTRAN_ORDER | NUMPY_WRITABLE));
+  const uintptr_t word = (flags << 8 | (uintptr_t)array->axes) << 1 | (array->flags < 0);
+  return add_word(print, word << TAG_BITS | TIMES) && add_time_dtype(print, (PyObject*)array->dtype);
+}
+
+static int add_scalar(pyxc_fingerprint* print, PyObject* value) {
+  PyTypeObject* type = Py_TYPE(value);
+  if (!add_address(print, type)) return 0;
+  if (!PyType_IsSubtype(type, date_class) && !PyType_IsSubtype(type, span_class)) return 1;
+  PyObject* dtype = PyObject_GetAttr(value, PYXC_INTERNED("dtype"));
+  const int added = dtype && add_word(print, TIME) && add_time_dtype(print, dtype);
+  Py_XDECREF(dtype);
   return added;
 }
 
@@ -98,14 +145,14 @@ static int add_value(pyxc_fingerprint* print, PyObject* value, int by_value) {
     }
     return 1;
   }
-  if (value == Py_None || PyFloat_Check(value) || PyComplex_Check(value) || PyType_IsSubtype(type, scalar_class)) {
-    return add_address(print, type);
-  }
+  if (value == Py_None || PyFloat_Check(value) || PyComplex_Check(value)) return add_address(print, type);
+  if (PyType_IsSubtype(type, scalar_class)) return add_scalar(print, value);
   if (type == ndarray_class) return add_array_or_class(print, value);
   if (PyList_Check(value) || PySet_Check(value)) return add_first_item(print, value);
   if (PySlice_Check(value)) {
     return add_word(print, (uintptr_t)(((PySliceObject*)value)->step == Py_None) << TAG_BITS | SLICE);
   }
+  if (PyType_IsSubtype(type, dtype_class) && is_time_dtype(value)) return add_time_dtype(print, value);
   if (type->tp_call || PyModule_Check(value) || PyType_IsSubtype(type, dtype_class)) {
     return add_word(print, SAME_OBJECT) && add_address(print, value);
   }

@@ -4,6 +4,7 @@
 #include "sema/kernels/enum_members.h"
 #include "sema/kernels/frames.h"
 #include "sema/kernels/grids.h"
+#include "sema/kernels/times.h"
 
 namespace pyxc::sema::kernels {
 namespace {
@@ -238,7 +239,9 @@ Expr* normalised(Context& cx, Expr* value) {
 }
 
 Expr* try_library(Context& cx, const std::string& name, const Call& call) {
-  return try_implementations(cx, find_function(cx, name), name, call);
+  // The library's functions of arrays take it that any element is a number.
+  const bool is_on_times = (name.starts_with("numpy.") || name.starts_with("array.")) && involves_time(cx, call);
+  return try_implementations(cx, find_function(cx, is_on_times ? "times." + name : name), name, call);
 }
 
 Expr* try_attribute(Context& cx, const std::string& name, const Call& call) {
@@ -263,7 +266,8 @@ Expr* call_library(Context& cx, const std::string& name, const Call& call) {
   }
   const bool formats = name == "operator.mod" && text_of(cx, call.arguments[0]) != nullptr;
   const bool has_foreign = any_argument(call, [&](const Expr* each) { return is_foreign(cx, each); });
-  const bool is_lacking = formats || has_foreign || !is_complete_in_library(name) || find_function(cx, name) == nullptr;
+  const bool is_lacking = formats || has_foreign || involves_time(cx, call) || !is_complete_in_library(name) ||
+                          find_function(cx, name) == nullptr;
   if (is_lacking && !is_own && (!in_library(cx) || cx.has_gil)) {
     if (Expr* result = call_on_objects(cx, name, call)) return result;
   }

@@ -215,7 +215,7 @@ TypeRef stored_type(Context& cx, TypeRef type) {
   if (structure == nullptr) return type;
   if (structure->family == "text") return str_type(cx);
   if (structure->family == "literal") return structure->argument;
-  if (structure->family != "tuple" && structure->family != "optional") return type;
+  if (structure->family != "tuple" && structure->family != "optional" && structure->family != "time_array") return type;
   Structure stored = *structure;
   for (TypeRef& member : stored.members) member = stored_type(cx, member);
   return structure_type(cx, std::move(stored));

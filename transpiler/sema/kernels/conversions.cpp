@@ -23,7 +23,8 @@ TypeRef unified_arrays(Context& cx, TypeRef a, TypeRef b) {
 }
 
 bool have_one_shape(const Structure& a, const Structure& b) {
-  return a.family == b.family && (a.family == "tuple" || a.family == "range") && a.members.size() == b.members.size();
+  return a.family == b.family && (a.family == "tuple" || a.family == "range" || a.family == "time_array") &&
+         a.members.size() == b.members.size();
 }
 
 TypeRef unified_members(Context& cx, const Structure& a, const Structure& b) {
@@ -95,8 +96,11 @@ Expr* converted_number(Context& cx, Expr* value, TypeRef type) {
 }
 
 bool array_converts(TypeRef from, TypeRef to) {
-  const auto keeps_unit_stride = [](types::Axis have, types::Axis need) { return need != types::Axis::Contiguous || have == need; };
-  return std::equal(from->axes.begin(), from->axes.end(), to->axes.begin(), to->axes.end(), keeps_unit_stride) && from->element->unqualified == to->element->unqualified &&
+  const auto keeps_unit_stride = [](types::Axis have, types::Axis need) {
+    return need != types::Axis::Contiguous || have == need;
+  };
+  return std::equal(from->axes.begin(), from->axes.end(), to->axes.begin(), to->axes.end(), keeps_unit_stride) &&
+         from->element->unqualified == to->element->unqualified &&
          (!from->element->is_const || to->element->is_const) &&
          (layout_of(to) == Layout::Any || layout_of(to) == layout_of(from));
 }

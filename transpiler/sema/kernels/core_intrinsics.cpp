@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/kernels/frames.h"
+#include "sema/kernels/times.h"
 
 namespace pyxc::sema::kernels {
 namespace {
@@ -77,20 +78,15 @@ Expr* intrinsic_accepts(Context& cx, const Call& call) {
 }
 
 std::optional<bool> is_instance_of(Context& cx, Expr* value, TypeRef cls) {
-  static const std::map<std::string, std::string> kAnnotations = {{"builtins.bool", "Boolean"},
-                                                                  {"builtins.int", "Integer"},
-                                                                  {"builtins.float", "Floating"},
-                                                                  {"builtins.complex", "Complex"},
-                                                                  {"builtins.tuple", "Tuple"},
-                                                                  {"builtins.list", "List"},
-                                                                  {"builtins.set", "Set"},
-                                                                  {"builtins.dict", "Dict"},
-                                                                  {"builtins.slice", "Slice"},
-                                                                  {"builtins.range", "Range"},
-                                                                  {"numpy.ndarray", "Array"},
-                                                                  {"numpy.floating", "Floating"},
-                                                                  {"numpy.complexfloating", "Complex"},
-                                                                  {"numpy.number", "Number"}};
+  static const std::map<std::string, std::string> kAnnotations = {
+      {"builtins.bool", "Boolean"},     {"builtins.int", "Integer"},
+      {"builtins.float", "Floating"},   {"builtins.complex", "Complex"},
+      {"builtins.tuple", "Tuple"},      {"builtins.list", "List"},
+      {"builtins.set", "Set"},          {"builtins.dict", "Dict"},
+      {"builtins.slice", "Slice"},      {"builtins.range", "Range"},
+      {"numpy.datetime64", "Datetime"}, {"numpy.timedelta64", "Timedelta"},
+      {"numpy.floating", "Floating"},   {"numpy.complexfloating", "Complex"},
+      {"numpy.number", "Number"}};
   const Structure* structure = structure_of(cx, cls);
   if (structure == nullptr) return std::nullopt;
   if (structure->family == "tuple") {
@@ -107,6 +103,7 @@ std::optional<bool> is_instance_of(Context& cx, Expr* value, TypeRef cls) {
   if (name.starts_with(kOwn)) return constrained(cx, name.substr(kOwn.size()), value) != nullptr;
   if (family == "optional" || family == "object") return std::nullopt;
   if (name == "builtins.str") return family == "text" || family == "str";
+  if (name == "numpy.ndarray") return family == "array" || family == "time_array";
   if (name == "numpy.integer") return value->type->is(Kind::Integer);
   if (!kAnnotations.contains(name)) return std::nullopt;
   return constrained(cx, kAnnotations.at(name), value) != nullptr;
@@ -135,6 +132,9 @@ std::optional<bool> are_equal_constants(Context& cx, const Expr* a, const Expr* 
   const std::string second = family_of(cx, b->type);
   const auto either_is = [&](const char* family) { return first == family || second == family; };
   if (either_is("optional") || either_is("array") || either_is("object") || either_is("str")) return std::nullopt;
+  // NumPy reads a text as a time, or as the dtype of one.
+  if (either_is("time_array") || (either_is("text") && (involves_time(cx, a->type) || involves_time(cx, b->type))))
+    return std::nullopt;
   if (either_is("dtype") || either_is("type")) return named_type(cx, a) == named_type(cx, b);
   if (either_is("none") || either_is("text") || either_is("ellipsis")) return a->type == b->type;
   if (is_static(cx, a->type) && is_static(cx, b->type) && !either_is("tuple")) return a->type == b->type;

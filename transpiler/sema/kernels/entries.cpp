@@ -4,6 +4,7 @@
 
 #include "sema/kernels/entry_functions.h"
 #include "sema/kernels/taichi/hooks.h"
+#include "sema/kernels/times.h"
 #include "sema/kernels/type_text.h"
 #include "sema/resolver.h"
 
@@ -126,6 +127,9 @@ class EntryTable {
       compile(request);
     } catch (const TypingError& error) {
       known->second = error;
+      // The library knows too little of times to say that such a kernel is wrong.
+      known->second->is_unsupported |=
+          involves_time(cx_, request.kernel) || involves_time(cx_, tuple_type(cx_, request.parameters));
     }
     return known->second;
   }

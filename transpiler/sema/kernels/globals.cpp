@@ -5,6 +5,7 @@
 #include "sema/kernels/declaration_file.h"
 #include "sema/kernels/frames.h"
 #include "sema/kernels/grids.h"
+#include "sema/kernels/times.h"
 #include "sema/kernels/type_text.h"
 
 namespace pyxc::sema::kernels {
@@ -22,7 +23,7 @@ TypeRef run_time_type(Context& cx, TypeRef type) {
 
 // A kernel has its own copy of an array, which it may not change.
 TypeRef frozen_type(Context& cx, TypeRef type) {
-  if (is_array(type)) return cx.types.ndarray(cx.types.qualified(type->element, true), type->axes);
+  if (const TypeRef array = read_only_array(cx, type)) return array;
   if (const Structure* member = structure_of(cx, type, "int_member")) return member->members[0];
   const Structure* tuple = structure_of(cx, type, "tuple");
   if (tuple == nullptr) return type;

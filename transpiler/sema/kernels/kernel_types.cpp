@@ -28,6 +28,10 @@ std::string described_structure(Context& cx, const Structure& structure) {
   if (family == "function") return "function " + structure.source->qualified_name;
   if (family == "closure") return "inner function";
   if (family == "optional") return describe(cx, structure.members[1]) + " or None";
+  if (family == "datetime" || family == "timedelta") {
+    const std::string& unit = structure_of(cx, structure.members[1])->text;
+    return unit.empty() ? family + "64" : fmt::format("{}64[{}]", family, unit);
+  }
   if (family == "tuple") {
     return fmt::format("{}({}{})", structure.text, described_members(cx, structure),
                        structure.members.size() == 1 ? "," : "");

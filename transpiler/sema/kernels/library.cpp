@@ -3,6 +3,7 @@
 
 #include "sema/kernels/frames.h"
 #include "sema/kernels/taichi/hooks.h"
+#include "sema/kernels/times.h"
 #include "sema/kernels/ufunc_definitions.h"
 #include "sema/modules.h"
 
@@ -38,6 +39,7 @@ Intrinsics all_intrinsics() {
   add_numba_value_intrinsics(intrinsics);
   add_stencil_intrinsics(intrinsics);
   taichi::add_intrinsics(intrinsics);
+  add_time_intrinsics(intrinsics);
   return intrinsics;
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/kernels/frames.h"
+#include "sema/kernels/times.h"
 
 namespace pyxc::sema::kernels {
 namespace {
@@ -14,7 +15,8 @@ bool survives_boxing(Context& cx, TypeRef type, bool is_only_read) {
   const Structure* structure = structure_of(cx, type);
   if (structure == nullptr) return !type->is(Kind::Pointer);
   if (structure->family == "list" || structure->family == "set" || structure->family == "dict") return is_only_read;
-  return structure->family == "str" ||
+  const TypeRef named = structure->family == "type" ? structure->argument : type;
+  return structure->family == "str" || structure->family == "time_array" || is_time(cx, named) ||
          (kImmutable.contains(structure->family) &&
           std::all_of(structure->members.begin(), structure->members.end(),
                       [&](TypeRef member) { return survives_boxing(cx, member, is_only_read); }));
@@ -49,8 +51,9 @@ bool has_python_attribute(const std::string& family, const std::string& name) {
       "ravel",    "real",     "repeat",   "reshape",  "round",  "searchsorted", "sort",      "squeeze", "std",
       "sum",      "swapaxes", "take",     "tobytes",  "tolist", "trace",        "transpose", "var",     "view"};
   static const Names kOfNumbers = {"bit_length", "bit_count", "is_integer"};
-  return family == "object" || family == "text" || family == "str" || family == "dtype" ||
-         (family == "array" && kOfArrays.contains(name)) || (family == "number" && kOfNumbers.contains(name));
+  return family == "object" || family == "datetime" || family == "timedelta" || family == "text" || family == "str" ||
+         family == "dtype" || ((family == "array" || family == "time_array") && kOfArrays.contains(name)) ||
+         (family == "number" && kOfNumbers.contains(name));
 }
 
 }  // namespace

@@ -69,7 +69,7 @@ Expr* updated_value(Context& cx, Frame& frame, const syntax::AugAssign& update, 
   }
   // What can change in place must not be quietly copied instead.
   const TypeRef changed = present_value(cx, current)->type;
-  const bool is_mutable = changed->is_view() || changed->is_object();
+  const bool is_mutable = changed->is_view() || changed->is_object() || family_of(cx, changed) == "time_array";
   return call_library(cx, is_mutable ? in_place : "operator." + plain, call);
 }
 

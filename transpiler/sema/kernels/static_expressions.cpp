@@ -145,8 +145,8 @@ TypeRef StaticEvaluator::joined(const syntax::JoinedStr& node) {
 
 TypeRef StaticEvaluator::subscript(const syntax::Subscript& node) {
   const TypeRef owner = evaluate(*node.value);
-  if (const Structure* dtype = structure_of(cx_, owner, "dtype")) {
-    const TypeRef array = array_of_slices(cx_, dtype->argument, *node.index);
+  if (const TypeRef element = denoted_type(cx_, owner)) {
+    const TypeRef array = array_of_slices(cx_, element, *node.index);
     return array != nullptr ? type_as_value(cx_, array) : opaque();
   }
   const Types* items = sequence_items(cx_, owner);

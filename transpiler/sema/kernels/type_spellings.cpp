@@ -3,6 +3,7 @@
 
 #include "sema/kernels/containers.h"
 #include "sema/kernels/taichi/hooks.h"
+#include "sema/kernels/times.h"
 #include "sema/kernels/type_text.h"
 #include "syntax/parser.h"
 #include "syntax/unparse.h"
@@ -62,6 +63,12 @@ std::optional<Types> denoted_types(Context& cx, const Types* values) {
   return types;
 }
 
+// Null unless `element` is a number or a time.
+TypeRef spelled_array(Context& cx, TypeRef element, size_t rank, Layout layout) {
+  if (is_time(cx, element)) return time_array_type(cx, element, array_type(cx, cx.types.long_, rank, layout));
+  return element->is_numeric() ? array_type(cx, element, rank, layout) : nullptr;
+}
+
 TypeRef construct_array(Context& cx, const StaticCall& call) {
   const TypeRef element = denoted_type(cx, call.argument(0, "dtype"));
   const TypeRef axes = call.argument(1, "ndim");
@@ -69,12 +76,11 @@ TypeRef construct_array(Context& cx, const StaticCall& call) {
   const std::string* order = text_of_constant(cx, call.argument(2, "layout"));
   const TypeRef flag = call.argument(3, "readonly");
   const std::optional<bool> is_read_only = flag != nullptr ? truth_of_constant(cx, flag) : false;
-  if (element == nullptr || !element->is_numeric() || rank < 0 || rank > kMostSpelledAxes || order == nullptr ||
-      !is_read_only)
-    return nullptr;
+  if (element == nullptr || rank < 0 || rank > kMostSpelledAxes || order == nullptr || !is_read_only) return nullptr;
   if (*order != "C" && *order != "F" && *order != "A") return nullptr;
   const Layout layout = *order == "C" ? Layout::C : *order == "F" ? Layout::Fortran : Layout::Any;
-  return array_type(cx, cx.types.qualified(element, *is_read_only), static_cast<size_t>(rank), layout);
+  const TypeRef array = spelled_array(cx, element, static_cast<size_t>(rank), layout);
+  return array != nullptr && *is_read_only ? read_only_array(cx, array) : array;
 }
 
 TypeRef construct_tuple(Context& cx, const std::string& name, const StaticCall& call) {
@@ -106,6 +112,10 @@ TypeRef construct_numba_type(Context& cx, const std::string& name, const StaticC
   if (name == "Array") return construct_array(cx, call);
   if (name == "Tuple" || name == "UniTuple" || name == "NamedTuple" || name == "NamedUniTuple")
     return construct_tuple(cx, name, call);
+  if (name == "NPDatetime" || name == "NPTimedelta") {
+    const std::string* unit = text_of_constant(cx, call.argument(0, "unit"));
+    return unit != nullptr ? time_type(cx, name == "NPDatetime" ? "datetime" : "timedelta", *unit) : nullptr;
+  }
   if (name == "Omitted" && call.arguments.size() == 1) {
     if (text_of_constant(cx, call.arguments[0]) != nullptr) return str_type(cx);
     const Structure* literal = structure_of(cx, call.arguments[0], "literal");
@@ -177,8 +187,7 @@ TypeRef construct_own_type(Context& cx, const std::string& name, const StaticCal
   const TypeRef first = denoted_type(cx, call.arguments[0]);
   if (first == nullptr) return nullptr;
   if (name == "dtype" || name == "type") return call.arguments[0];
-  if (name == "readonly" && is_array(first))
-    return cx.types.ndarray(cx.types.qualified(first->element, true), first->axes);
+  if (name == "readonly") return read_only_array(cx, first);
   if (structure_of(cx, first, "function") == nullptr) return nullptr;
   if (name == "vectorized") return vectorized_type(cx, first, "");
   if (name == "stencil") return stencil_type(cx, first, call.keywords);
@@ -202,10 +211,9 @@ std::string unknown_word(Context& cx, const syntax::Expr& expr) {
 }
 
 bool is_unsupported_numba_type(const std::string& word) {
-  static const std::set<std::string> kWords{"float16",       "f2",      "NPDatetime",   "NPTimedelta", "Record",
-                                            "CPointer",      "voidptr", "FunctionType", "CharSeq",     "UnicodeCharSeq",
-                                            "Bytes",         "npy_rng", "Literal",      "types",       "numba",
-                                            "IntegerLiteral"};
+  static const std::set<std::string> kWords{"float16",      "f2",      "Record",         "CPointer",      "voidptr",
+                                            "FunctionType", "CharSeq", "UnicodeCharSeq", "Bytes",         "npy_rng",
+                                            "Literal",      "types",   "numba",          "IntegerLiteral"};
   return kWords.contains(word);
 }
 
@@ -237,9 +245,9 @@ const std::vector<std::string>& numba_type_names() {
 }
 
 const std::vector<std::string>& numba_type_constructors() {
-  static const std::vector<std::string> kNames{"Array",    "Tuple",    "UniTuple", "NamedTuple",  "NamedUniTuple",
-                                               "Optional", "optional", "List",     "ListType",    "Set",
-                                               "SetType",  "DictType", "DType",    "NumberClass", "Omitted"};
+  static const std::vector<std::string> kNames{
+      "Array", "Tuple",   "UniTuple", "NamedTuple", "NamedUniTuple", "Optional", "optional",   "List",       "ListType",
+      "Set",   "SetType", "DictType", "DType",      "NumberClass",   "Omitted",  "NPDatetime", "NPTimedelta"};
   return kNames;
 }
 
@@ -253,7 +261,7 @@ TypeRef denoted_type(Context& cx, TypeRef value) {
 TypeRef array_of_steps(Context& cx, TypeRef element, const std::vector<bool>& steps) {
   if (steps.empty() || std::ssize(steps) > kMostSpelledAxes) return nullptr;
   const Layout layout = steps.back() ? Layout::C : steps.front() ? Layout::Fortran : Layout::Any;
-  return array_type(cx, element, steps.size(), layout);
+  return spelled_array(cx, element, steps.size(), layout);
 }
 
 TypeRef array_of_slices(Context& cx, TypeRef element, const syntax::Expr& index) {

@@ -18,8 +18,7 @@ std::string in_quotes(const std::string& text) {
 
 std::string as_tuple_text(const std::string& items, size_t count) { return "(" + items + (count == 1 ? ",)" : ")"); }
 
-std::string array_text(TypeRef array) {
-  const std::string element = number_name(array->element->unqualified);
+std::string array_text(TypeRef array, const std::string& element) {
   const size_t rank = array->axes.size();
   const Layout layout = layout_of(array);
   std::string axes;
@@ -92,6 +91,11 @@ std::string structure_text(Context& cx, TypeRef type, const Structure& known) {
   if (std::string text = taichi::spelling(cx, type); !text.empty()) return text;
   if (family == "none" || family == "ellipsis") return family;
   if (family == "str") return "unicode_type";
+  if (family == "datetime" || family == "timedelta") {
+    const std::string unit = in_quotes(structure_of(cx, known.members[1])->text);
+    return fmt::format("{}({})", family == "datetime" ? "NPDatetime" : "NPTimedelta", unit);
+  }
+  if (family == "time_array") return array_text(known.members[0], type_text(cx, denoted_type(cx, known.members[1])));
   if (family == "enumeration") return "name(" + in_quotes(known.text) + ")";
   if (family == "member" || family == "int_member") return family + "(" + in_quotes(known.text) + ")";
   if (family == "tuple") return tuple_text(cx, known);
@@ -120,7 +124,7 @@ std::string structure_text(Context& cx, TypeRef type, const Structure& known) {
 }  // namespace
 
 std::string type_text(Context& cx, TypeRef type) {
-  if (is_array(type)) return array_text(type);
+  if (is_array(type)) return array_text(type, number_name(type->element->unqualified));
   if (type->is_numeric()) return number_name(type->unqualified);
   if (const std::optional<Container> container = container_of(cx, type)) return container_text(cx, *container);
   const Structure* known = structure_of(cx, type);
