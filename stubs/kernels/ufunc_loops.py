@@ -3,7 +3,9 @@
 from typing import Any
 
 import numpy as np
-from intrinsics import Array, assume_layout, fail, implements, outlined, static_range
+from intrinsics import Array, assume_layout, data_address, fail, implements, outlined, setting, static_range
+from kernels.shapes import may_overlap
+from numba import prange
 
 
 @implements("intrinsics.elementwise_loop")
@@ -12,8 +14,26 @@ def elementwise_loop(kernel: Any, operands: Any, layouts: Any) -> None:
     """The output is last. In a reduction it is also an input, so the turns keep their order."""
     inputs = tuple(operands[which] for which in static_range(len(operands) - 1))
     output = operands[len(inputs)]
-    for index in range(output.shape[0]):
-        output[index] = kernel(*tuple(inputs[which][index] for which in static_range(len(inputs))))
+    if setting("parallel") and are_independent(inputs, output):
+        for index in prange(len(output)):
+            output[index] = apply_at(kernel, inputs, index)
+    else:
+        for index in range(len(output)):
+            output[index] = apply_at(kernel, inputs, index)
+
+
+def apply_at(kernel: Any, inputs: Any, index: Any) -> Any:
+    return kernel(*tuple(inputs[which][index] for which in static_range(len(inputs))))
+
+
+def are_independent(inputs: Any, output: Any) -> Any:
+    """Whether there are several turns, and none reads or writes the output of another."""
+    holds = (len(output) > 1) & (output.strides[0] != 0)
+    for which in static_range(len(inputs)):
+        each = inputs[which]
+        is_in_step = (data_address(each) == data_address(output)) & (each.strides[0] == output.strides[0])
+        holds &= is_in_step | ~may_overlap(each, output)
+    return holds
 
 
 @implements("intrinsics.generalized_loop")
@@ -21,7 +41,7 @@ def elementwise_loop(kernel: Any, operands: Any, layouts: Any) -> None:
 def generalized_loop(kernel: Any, operands: Any, layouts: Any) -> None:
     """`layouts` has that in which the kernel takes each operand, or "" if it takes a number."""
     arrays = tuple(operands[which] for which in static_range(len(operands)))
-    for index in range(arrays[0].shape[0]):
+    for index in prange(arrays[0].shape[0]):
         kernel(*tuple(core_of(arrays[which], index, layouts[which]) for which in static_range(len(arrays))))
 
 

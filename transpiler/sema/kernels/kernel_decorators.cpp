@@ -24,6 +24,7 @@ Settings settings_of_options(Context& cx, const std::map<std::string, TypeRef>& 
   Settings chosen;
   chosen.fastmath = flag_option(cx, keywords, "fastmath").value_or(false);
   chosen.parallel = flag_option(cx, keywords, "parallel").value_or(false);
+  chosen.parallel |= keywords.contains("target") && keywords.at("target") == family_value(cx, "text", "parallel");
   chosen.on_grid = flag_option(cx, keywords, "grid").value_or(false);
   chosen.checks_bounds = flag_option(cx, keywords, "boundscheck").value_or(true);
   if (const auto found = keywords.find("error_model"); found != keywords.end())

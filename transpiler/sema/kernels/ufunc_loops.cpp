@@ -57,6 +57,7 @@ std::vector<LoopOperand> generalized_operands(Context& cx, const std::string& la
 TypeRef with_numpy_errors(Context& cx, TypeRef function) {
   Structure changed = *structure_of(cx, function);
   changed.settings.checks_division = false;
+  changed.settings.parallel = false;  // it is the loop around the kernel that threads share
   return structure_type(cx, std::move(changed));
 }
 
@@ -90,7 +91,7 @@ std::vector<LoopOperand> elementwise_operands(Context& cx, TypeRef function, con
 
 // The loop itself is the library's, over arrays that have one more axis, so the passes treat it as any other.
 const Instance& loop_instance(Context& cx, const char* name, TypeRef function, const std::vector<LoopOperand>& operands,
-                              Loc loc) {
+                              bool is_parallel, Loc loc) {
   Types arrays;
   Types layouts;
   for (const LoopOperand& each : operands) {
@@ -105,7 +106,7 @@ const Instance& loop_instance(Context& cx, const char* name, TypeRef function, c
                                    : layout == Layout::C   ? "C"
                                                            : "F"));
   }
-  const Settings chosen{.fastmath = structure_of(cx, function)->settings.fastmath};
+  const Settings chosen{.fastmath = structure_of(cx, function)->settings.fastmath, .parallel = is_parallel};
   return instantiate(cx, synthetic_kernel(cx, *find_function(cx, name)->sources[0], chosen),
                      {inlined_kernel(cx, function, nullptr), tuple_type(cx, arrays), tuple_type(cx, layouts)}, nullptr,
                      loc);
@@ -232,7 +233,8 @@ CompiledEntry compile_ufunc_loop(Context& cx, EntryRequest request) {
       is_elementwise ? elementwise_operands(cx, function, request) : generalized_operands(cx, ufunc.text, request);
   if (!is_elementwise) relax_layouts(cx, function, operands, request);
   const char* name = is_elementwise ? "intrinsics.elementwise_loop" : "intrinsics.generalized_loop";
-  const Instance& instance = loop_instance(cx, name, function, operands, request.loc);
+  const bool is_parallel = structure_of(cx, ufunc.members[0])->settings.parallel;
+  const Instance& instance = loop_instance(cx, name, function, operands, is_parallel, request.loc);
   const TypeRef sizes = cx.types.pointer(cx.types.ssize);
   types::Signature signature{.result = cx.types.int_,
                              .parameters = {{"data", cx.types.pointer(cx.types.pointer(cx.types.char_))},
