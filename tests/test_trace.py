@@ -210,6 +210,48 @@ def test_an_overload_is_chosen_for_traced_types_and_on_the_general_path(pyxc):
     assert (done.stdout, done.stderr.count("UncompiledKernelWarning")) == ("3 stub 3\n", 1)
 
 
+def test_an_overload_says_why_it_refuses_and_sees_every_dtype(pyxc):
+    pyxc.write(
+        "widths.py",
+        """
+        import warnings
+        import numba
+        import numpy as np
+
+        warnings.simplefilter("ignore", numba.NumbaPerformanceWarning)
+
+        def width(x):
+            pass
+
+        @numba.extending.overload(width)
+        def choose_width(x):
+            dtype = numba.np.numpy_support.as_dtype(x.dtype)
+            if dtype.kind == "f":
+                raise numba.TypingError('no "floats", as x = 1 # shows')
+            if dtype.kind == "c" or dtype == np.int32:
+                raise TypeError("its own error")
+            size = dtype.itemsize
+            return lambda x: size
+
+        @numba.njit
+        def measure(x):
+            return width(x)
+
+        def report(*dtypes):
+            for dtype in dtypes:
+                try:
+                    print(measure(np.zeros(1, dtype)))
+                except (numba.TypingError, TypeError) as error:
+                    print(type(error).__name__, 'no "floats", as x = 1 # shows' in str(error))
+        """,
+    )
+    code = "import widths; widths.report('i8', 'M8[s]', 'U3', 'S5', 'f8', 'c16')"
+    expected = "8\n8\n12\n5\nTypingError True\nTypeError False\n"
+    assert pyxc("trace", "--", pyxc.python, "-c", code).stdout == expected
+    pyxc("build", "widths.py")
+    assert pyxc.run(pyxc.python, "-c", code).stdout == expected
+
+
 def test_a_built_module_may_run_under_another_name(pyxc):
     source = pyxc.write("space/filters.py", FILTERS)
     pyxc("trace", "--exact", "--", pyxc.python, "-c", CALLS.replace("filters\n", "space.filters as filters\n"))

@@ -6,6 +6,7 @@ So once a kernel of a module has had to run that way, the module's names for the
 from __future__ import annotations
 
 from _thread import _local
+from inspect import signature
 from typing import Any
 
 from .errors import NumbaError, TypingError
@@ -24,15 +25,21 @@ def overload(func: Any, *_: Any, **_options: Any) -> Any:
 
 
 def select(stub: Any, arguments: Any, keywords: dict[str, Type]) -> Any:
-    """The implementation for these types, or None."""
+    """The implementation for these types; or else a str, of the reasons that the selectors gave for having none."""
+    reasons = []
     for selector in OVERLOADS[stub]:
         try:
+            signature(selector).bind(*arguments, **keywords)
+        except TypeError:
+            continue
+        try:
             found = selector(*arguments, **keywords)
-        except (NumbaError, TypeError):
+        except NumbaError as error:
+            reasons.append(str(error))
             continue
         if found is not None:
             return found
-    return None
+    return "; ".join(reasons)
 
 
 class Overloaded:
@@ -54,8 +61,8 @@ class Overloaded:
             return stub(*arguments, **keywords)
         types = [numba_type(each) for each in arguments]
         found = select(stub, types, {name: numba_type(each) for name, each in keywords.items()})
-        if found is None:
-            raise TypingError(f"No implementation of {stub.__name__} takes ({listed(types)})")
+        if isinstance(found, str):
+            raise TypingError(f"No implementation of {stub.__name__} takes ({listed(types)}){found and ': '}{found}")
         if found.__globals__ is not stub.__globals__:
             intercept_overloads(found)
         return found(*arguments, **keywords)

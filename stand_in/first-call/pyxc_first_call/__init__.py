@@ -75,7 +75,7 @@ def guesses(kernel: Any, callee: Any, parameters: Types, reach: Reach) -> list[T
 
     def compiles(types: Types, *options: str) -> bool:
         line = call_line(kernel, callee, types)
-        reach.resolve_overloads(f"also {line}")
+        reach.resolve_overloads(f"also {line}", are_guesses=True)
         return not check(reach.declarations(line), *options)
 
     key = callee, tuple(type(each) for each in parameters)
@@ -96,7 +96,7 @@ def record(kernel: Any, callee: Any, parameters: Types, table: Any, reach: Reach
         lines.append("also " * is_wrong + call_line(kernel, name or callee, parameters))
     if not table.refusals and TRACE == "widen" and not kernel._signatures:
         wider = guesses(kernel, callee, parameters, reach)
-        reach.resolve_overloads(*(f"also {call_line(kernel, callee, each)}" for each in wider))
+        reach.resolve_overloads(*(f"also {call_line(kernel, callee, each)}" for each in wider), are_guesses=True)
         lines += [f"also {call_line(kernel, name or callee, each)}" for each in wider]
     lines += [reach.global_line(key) for key, value in reach.values.items() if not is_evident(*key, value)]
     lines += reach.overload_lines()

@@ -74,7 +74,7 @@ class Reach:
         places = [f"source {name} {quoted(str(source.path))}" for name, source in self.sources.items()]
         return "\n".join([*places, *map(self.global_line, self.types), *self.overload_lines(), *lines, ""])
 
-    def resolve_overloads(self, *lines: str) -> None:
+    def resolve_overloads(self, *lines: str, are_guesses: bool = False) -> None:
         """A selector is any Python code, so the compiler asks for each, and an answer may lead to more questions."""
         while self.has_overloads:
             asked = [MISSING_OVERLOAD.fullmatch(message) for message in check(self.declarations(*lines))]
@@ -82,7 +82,12 @@ class Reach:
             if not calls:
                 return
             for call, parts in calls.items():
-                self.overloads[call] = select_overload(parts[1], parts[2])
+                try:
+                    self.overloads[call] = select_overload(parts[1], parts[2])
+                except Exception as error:
+                    if not are_guesses:
+                        raise
+                    self.overloads[call] = interface("types").Literal(str(error))
                 self.visit([self.overloads[call]], set())
 
 
@@ -90,11 +95,13 @@ def select_overload(stub: str, arguments: str) -> Any:
     types, values = interface("types"), interface("values")
     positional, keywords = eval("pack" + arguments, {**types.VOCABULARY, "pack": lambda *each, **named: (each, named)})
     # Few selectors look at the values of constants, and the others may not know their types.
+    reason = ""
     for convert in (interface("kernels").without_literals, lambda each: each):
         named = {name: convert(each) for name, each in keywords.items()}
         for function in list(values.OVERLOADS):
             if values.constant_type(function).name == stub:
                 found = interface("overloads").select(function, list(map(convert, positional)), named)
-                if found is not None:
+                if not isinstance(found, str):
                     return values.constant_type(found)
-    return types.none
+                reason = reason or found
+    return types.Literal(reason) if reason else types.none

@@ -108,8 +108,9 @@ class DeclarationReader {
     std::map<std::string, TypeRef> keywords;
     for (const syntax::Keyword& each : call.keywords) keywords[each.name.text] = read_type(cx_, *each.value, home_);
     const TypeRef chosen = read_type(cx_, parse(right), home_);
-    if (chosen != none_type(cx_) && structure_of(cx_, chosen, "function") == nullptr)
-      reject(line_.loc, "an overload is a function, or none");
+    if (chosen != none_type(cx_) && structure_of(cx_, chosen, "function") == nullptr &&
+        structure_of(cx_, chosen, "text") == nullptr)
+      reject(line_.loc, "an overload is a function, the text of a refusal, or none");
     const std::string text =
         overload_call_text(cx_, read_type(cx_, *call.function, home_), arguments_of(call), keywords);
     cx_.part<DeclaredFacts>().overloads[text] = chosen;

@@ -130,8 +130,11 @@ Expr* call_overloaded(Context& cx, const Call& call) {
   const Call rest = without_receiver(call);
   const TypeRef chosen = declared_overload(cx, call.arguments[0]->type, rest);
   const std::string& name = structure_of(cx, call.arguments[0]->type)->text;
-  if (chosen == none_type(cx))
-    reject(call.loc, fmt::format("no overload of '{}' takes ({})", name, describe_types(cx, types_of(rest.arguments))));
+  const Structure* refusal = structure_of(cx, chosen, "text");
+  if (chosen == none_type(cx) || refusal != nullptr) {
+    reject(call.loc, fmt::format("no overload of '{}' takes ({}){}", name, describe_types(cx, types_of(rest.arguments)),
+                                 refusal != nullptr ? ": " + refusal->text : ""));
+  }
   if (!is_static(cx, chosen))
     reject_unsupported(call.loc, fmt::format("the overload of '{}' captures a value that is no constant", name));
   return call_value(cx, static_value(cx, chosen, call.loc), rest);
