@@ -27,7 +27,7 @@ def first_call_compiler() -> Any:
 
 def compiled_options(options: dict[str, Any], signatures: list[Signature]) -> dict[str, Any]:
     """Those that change the compiled code, as the text of a function's type has them."""
-    kept: dict[str, Any] = {name: True for name in ("fastmath", "grid", "parallel") if options.get(name)}
+    kept: dict[str, Any] = {name: True for name in ("fastmath", "grid", "offload", "parallel") if options.get(name)}
     if options.get("target") == "parallel":
         kept["parallel"] = True
     if options.get("boundscheck") is False:

@@ -114,7 +114,7 @@ def import_module(name: str, from_list: Any) -> ModuleType:
     """What `pyxc_import_numba` calls."""
     if name not in NUMBA_MODULES:
         raise ModuleNotFoundError(f"No module named '{name}' in pyxc's interface for Numba code", name=name)
-    return NUMBA_MODULES["numba" if from_list is None else name]
+    return NUMBA_MODULES[name.partition(".")[0] if from_list is None else name]
 
 
 define("numba", jit, njit, vectorize, guvectorize, stencil, prange, pndindex, from_dtype, typeof=numba_type, **NUMBERS)

@@ -122,7 +122,7 @@ def static_type(value: Any, within: tuple[Any, ...]) -> Type:
         element = element_of(np.dtype(value))
         return DType(element) if element else pyobject
     if isinstance(value, ModuleType):
-        return Reference(value.__name__, value.__name__.partition(".")[0] not in (*LIBRARIES, "numba"))
+        return Reference(value.__name__, value.__name__.partition(".")[0] not in (*LIBRARIES, "numba", "pyxc"))
     if any([value is each for each in within]):
         return pyobject
     kernel = kernel_of(value)

@@ -38,21 +38,22 @@ pyxc_storage* pyxc_storage_of_size(size_t size, int is_zeroed) {
   return storage;
 }
 
-pyxc_owner* pyxc_storage_new(const Py_ssize_t* shape, int axes, Py_ssize_t item_size, int is_zeroed) {
+Py_ssize_t pyxc_ndarray_bytes(const Py_ssize_t* shape, int axes, Py_ssize_t item_size) {
   Py_ssize_t size = item_size;
   int is_empty = 0;
   for (int axis = 0; axis < axes; axis++) {
-    if (shape[axis] < 0) {
-      pyxc_view_raise(PyExc_ValueError, "negative dimensions are not allowed");
-      return NULL;
-    }
+    if (shape[axis] < 0) return pyxc_view_raise(PyExc_ValueError, "negative dimensions are not allowed");
     is_empty |= shape[axis] == 0;
-    if (shape[axis] != 0 && __builtin_mul_overflow(size, shape[axis], &size)) {
-      pyxc_view_raise(PyExc_ValueError, "array is too big: its size in bytes does not fit a Py_ssize_t");
-      return NULL;
-    }
+    if (shape[axis] != 0 && __builtin_mul_overflow(size, shape[axis], &size))
+      return pyxc_view_raise(PyExc_ValueError, "array is too big: its size in bytes does not fit a Py_ssize_t");
   }
-  pyxc_storage* storage = pyxc_storage_of_size(is_empty ? 0 : (size_t)size, is_zeroed);
+  return is_empty ? 0 : size;
+}
+
+pyxc_owner* pyxc_storage_new(const Py_ssize_t* shape, int axes, Py_ssize_t item_size, int is_zeroed) {
+  const Py_ssize_t size = pyxc_ndarray_bytes(shape, axes, item_size);
+  if (size < 0) return NULL;
+  pyxc_storage* storage = pyxc_storage_of_size((size_t)size, is_zeroed);
   if (!storage) pyxc_view_raise(PyExc_MemoryError, "Unable to allocate %zd bytes for an array", size);
   return (pyxc_owner*)storage;
 }

@@ -39,6 +39,18 @@ const char* device_value_error(const ir::Instruction& instruction) {
   return name == "pyxc_slice_raise_zero_step" ? "slice step cannot be zero" : nullptr;
 }
 
+bool is_launch_argument(ir::TypeRef type) {
+  if (!type->is(types::Kind::Record)) return type->is_numeric() || type->is_ndarray;
+  return std::ranges::all_of(type->record->fields, is_launch_argument, &types::Field::type);
+}
+
+bool only_reads_global(const ir::Instruction& instruction) {
+  const std::optional<ir::Place>& place = instruction.place;
+  if (!place || place->root != ir::Place::Root::Global || !is_launch_argument(place->root_type)) return false;
+  return instruction.op == ir::Op::Load ||
+         std::ranges::count(place->steps, ir::Step::Kind::Element, &ir::Step::kind) != 0;
+}
+
 DeviceCalls::DeviceCalls(const ir::Module& module, std::set<std::string> names)
     : module_(module), names_(std::move(names)) {}
 
@@ -80,7 +92,9 @@ std::string DeviceCalls::obstacle_in(const ir::Function& function, const ir::Ins
   }
   if (instruction.op == ir::Op::Gil || touches_python_object(function, instruction)) return "using Python objects";
   if (instruction.op == ir::Op::Parallel) return "starting threads";
-  if (instruction.place && instruction.place->root == ir::Place::Root::Global) return "using a variable of the module";
+  if (instruction.op == ir::Op::Allocate) return "allocating an array";
+  if (instruction.place && instruction.place->root == ir::Place::Root::Global && !only_reads_global(instruction))
+    return "using a variable of the module";
   if (instruction.op != ir::Op::Call || instruction.signature->device_role == types::DeviceRole::Raise) return {};
   if (instruction.signature->device_role == types::DeviceRole::Launch) return "launching a kernel";
   const std::string name = device_callee(instruction);

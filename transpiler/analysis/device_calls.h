@@ -20,6 +20,11 @@ std::string device_callee(const ir::Instruction& instruction);
 // The message with which a device raises ValueError in place of this call of the runtime; null for any other.
 const char* device_value_error(const ir::Instruction& instruction);
 
+bool is_launch_argument(ir::TypeRef type);  // a number, an array, or a structure of those
+// Whether the instruction would do the same with a copy of the global at the root of its place, which a launch can
+// pass.
+bool only_reads_global(const ir::Instruction& instruction);
+
 class DeviceCalls {
  public:
   // `names` are the functions of the runtime that devices have.

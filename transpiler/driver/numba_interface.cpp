@@ -50,7 +50,8 @@ Words all_groups() { return {"numba", "devices", "taichi"}; }
 Words groups_needed_by(const std::string& code) {
   const auto is_needed = [&](const std::string& group) {
     return code.find("pyxc_import_" + group + "(") != std::string::npos ||
-           (group == "devices" && code.find("pyxc_device_") != std::string::npos);
+           (group == "devices" &&
+            (code.find("pyxc_device_") != std::string::npos || code.find("pyxc_offload_") != std::string::npos));
   };
   Words groups = all_groups();
   if (std::ranges::none_of(groups, is_needed)) return {};

@@ -24,6 +24,7 @@ struct ParallelInfo {
   // ---- Of a team
   std::vector<SlotId> privates;  // each thread has a copy, which starts with the value from outside
   std::vector<Reduction> reductions;
+  size_t depth = 1;  // how many loops, from the shared one in, have independent turns
 
   // ---- Of a shared loop
   types::Schedule schedule = types::Schedule::Static;

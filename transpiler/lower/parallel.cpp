@@ -11,6 +11,7 @@ void lower_parallel(FunctionContext& cx, const checked::Stmt& stmt) {
   auto info = std::make_shared<ir::ParallelInfo>();
   info->is_loop = !stmt.operands.empty();
   info->schedule = plan.schedule;
+  info->depth = plan.depth;
   for (const checked::Variable* variable : plan.privates) info->privates.push_back(slot_of(cx, *variable));
   for (const checked::Variable* variable : plan.results) info->results.push_back(slot_of(cx, *variable));
   for (const checked::Reduction& each : plan.reductions) {

@@ -11,18 +11,7 @@
 namespace pyxc::passes {
 namespace {
 
-bool is_launch_argument(ir::TypeRef type) {
-  if (!type->is(types::Kind::Record)) return type->is_numeric() || type->is_view();
-  return std::ranges::all_of(type->record->fields, is_launch_argument, &types::Field::type);
-}
-
-// Whether the instruction would do the same with a copy of the global at the root of its place.
-bool only_reads_global(const ir::Instruction& instruction) {
-  const std::optional<ir::Place>& place = instruction.place;
-  if (!place || place->root != ir::Place::Root::Global || !is_launch_argument(place->root_type)) return false;
-  return instruction.op == ir::Op::Load ||
-         std::ranges::count(place->steps, ir::Step::Kind::Element, &ir::Step::kind) != 0;
-}
+using analysis::only_reads_global;
 
 bool is_launch(const ir::Instruction& instruction) {
   return instruction.op == ir::Op::Call && instruction.signature->device_role == types::DeviceRole::Launch;

@@ -14,6 +14,7 @@
 #include "passes/inline_elements.h"
 #include "passes/loosen_floats.h"
 #include "passes/mark_inline.h"
+#include "passes/offload.h"
 #include "passes/outline_parallel.h"
 #include "passes/pack_locals.h"
 #include "passes/prepare_launches.h"
@@ -45,6 +46,8 @@ void run_pipeline(ir::Module& module, const Options& options, Remarks& remarks, 
   on_module("drop_error_checks", [&] { drop_error_checks(module); });
   if (!options.debug) on_module("inline_elements", [&] { inline_elements(module); });
   on_module("fuse_maps", [&] { fuse_maps(module, !options.debug, remarks); });
+  on_module("offload", [&] { offload(module, options, remarks, diagnostics); });
+  if (diagnostics.has_errors()) return;
   on_module("expand_maps", [&] { expand_maps(module, !options.debug, remarks); });
   on_functions("expand_arrays", expand_arrays);
   on_functions("apply_fastmath", apply_fastmath);

@@ -17,15 +17,16 @@ Expr* import_level(Context& cx, int written, Loc loc) {
 
 bool is_taichi_module(const std::string& name) { return name == "taichi" || name.starts_with("taichi."); }
 
-// Python source gets pyxc's own interface in the place of Numba, and of Taichi.
+// Python source gets pyxc's own interface in the place of Numba, of Taichi, and of the package pyxc.
 bool is_numba_module(Context& cx, const std::string& name) {
-  return !cx.module.is_cython_source && (name == "numba" || name.starts_with("numba.") || is_taichi_module(name));
+  return !cx.module.is_cython_source &&
+         (name == "pyxc" || name == "numba" || name.starts_with("numba.") || is_taichi_module(name));
 }
 
-// Only a module that imports `numba.cuda` links the runtime of devices.
+// Only a module that imports `pyxc` or `numba.cuda` links the runtime of devices.
 const char* numba_importer(const std::string& name) {
   if (is_taichi_module(name)) return "import_taichi";
-  return name == "numba.cuda" || name.starts_with("numba.cuda.") ? "import_devices" : "import_numba";
+  return name == "pyxc" || name == "numba.cuda" || name.starts_with("numba.cuda.") ? "import_devices" : "import_numba";
 }
 
 const char* numba_importer(const syntax::ImportFrom& import) {

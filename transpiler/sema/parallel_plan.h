@@ -19,6 +19,7 @@ struct ParallelPlan {
   Expr* thread_count = nullptr;  // an int; 0 leaves the choice to OpenMP
   std::vector<Variable*> privates;
   std::vector<Reduction> reductions;
+  size_t depth = 1;  // how many loops, from the shared one in, have independent turns
 
   // ---- Of a shared loop
   types::Schedule schedule = types::Schedule::Static;

@@ -5,6 +5,7 @@ from typing import Any
 from pyxc import _native
 from pyxc._api import BuildError, Diagnostic, Module, Options, annotate, build, build_string, check, check_string
 from pyxc._importing import BuildImportError, install_import_hook, uninstall_import_hook
+from pyxc._kernels import kernel, prange, to_device
 
 __all__ = [
     "BuildError",
@@ -18,6 +19,9 @@ __all__ = [
     "check",
     "check_string",
     "install_import_hook",
+    "kernel",
+    "prange",
+    "to_device",
     "uninstall_import_hook",
 ]
 __version__ = _native.version()

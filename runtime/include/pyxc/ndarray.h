@@ -11,6 +11,9 @@ PYXC_BEGIN_C
 // The elements start this many bytes after their owner.
 enum { PYXC_STORAGE_HEADER = 64 };
 
+// The size of an array of this shape. -1 after a ValueError.
+PYXC_API Py_ssize_t pyxc_ndarray_bytes(const Py_ssize_t* shape, int axes, Py_ssize_t item_size);
+
 // Room for an array of this shape. Null after a ValueError or a MemoryError.
 PYXC_API __attribute__((malloc)) pyxc_owner* pyxc_storage_new(const Py_ssize_t* shape, int axes, Py_ssize_t item_size,
                                                               int is_zeroed);

@@ -30,6 +30,7 @@
 #include "pyxc/ndarray.h"
 #include "pyxc/numba.h"
 #include "pyxc/numpy_errors.h"
+#include "pyxc/offload.h"
 #include "pyxc/operators.h"
 #include "pyxc/optimisation.h"
 #include "pyxc/ownership.h"

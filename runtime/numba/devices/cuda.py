@@ -18,8 +18,10 @@ from .device_imports import adopt, as_cuda_array, from_cuda_array_interface, fro
 from .device_layouts import as_sizes, order_of, packed_strides
 from .device_native import CLASSIFIER, allocate_memory, device_count, is_chosen, select_current
 from .grids import define_kernel_names
+from .offloading import define_native_names
 
 set_classifier(CLASSIFIER)
+define_native_names()
 
 
 def is_available() -> bool:

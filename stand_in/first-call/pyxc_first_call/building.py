@@ -82,6 +82,8 @@ def import_interface(name: str, origin: str, file: str = "values", table: str = 
     """Puts in `sys.modules` all that a compiled module would get by importing `name`, which `table` in `file` lists."""
     build_and_load(f"import {name}\n", "")
     for path, module in getattr(interface(file), table).items():
+        if path == "pyxc":
+            continue  # stand_in/first-call/pyxc.py keeps the rest of that package
         module.__spec__ = ModuleSpec(path, None, origin=origin, is_package=True)
         module.__file__ = origin
         sys.modules[path] = module

@@ -12,7 +12,7 @@ from typing import Any
 
 from .building import interface
 
-DECORATORS = ("jit", "njit", "vectorize", "guvectorize", "stencil", "register_jitable")
+DECORATORS = ("jit", "njit", "vectorize", "guvectorize", "stencil", "register_jitable", "kernel")
 
 
 def nested_code(code: CodeType) -> Iterator[CodeType]:
@@ -79,7 +79,8 @@ class Source:
                 return False
             decorator = decorator.func
         value = self.value_of(decorator)
-        owners = (interface("namespace"), interface("values").NUMBA_MODULES["numba.cuda"])
+        modules = interface("values").NUMBA_MODULES
+        owners = (interface("namespace"), modules["numba.cuda"], modules.get("pyxc"))
         return value is not None and any(value is getattr(owner, each, None) for owner in owners for each in DECORATORS)
 
     def value_of(self, node: ast.expr) -> Any:

@@ -3,6 +3,7 @@
 
 #include "sema/kernels/arrays.h"
 #include "sema/kernels/grids.h"
+#include "sema/kernels/outer_loops.h"
 #include "sema/view_calls.h"
 #include "sema/view_operation.h"
 
@@ -111,7 +112,7 @@ Expr* unbox_array(Context& cx, Expr* object, TypeRef type) {
   Expr* demanded = integer(cx, cx.types.int_, demands, loc);
   cx.part<ViewNotes>().demands.insert(demanded);
   return view_call(
-      cx, is_on_grid(cx) ? "device_array_acquire" : "ndarray_acquire",
+      cx, is_on_grid(cx) || is_offloading_entry(cx) ? "device_array_acquire" : "ndarray_acquire",
       {type_argument(cx, type, loc), object, kind_argument(cx, type, loc), item_size_argument(cx, type, loc), demanded},
       loc, type);
 }

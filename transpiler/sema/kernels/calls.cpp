@@ -4,6 +4,7 @@
 #include "sema/kernels/enum_members.h"
 #include "sema/kernels/frames.h"
 #include "sema/kernels/grids.h"
+#include "sema/kernels/outer_loops.h"
 #include "sema/kernels/times.h"
 
 namespace pyxc::sema::kernels {
@@ -287,7 +288,7 @@ Expr* call_value(Context& cx, Expr* callee, const Call& call) {
     return normalised(cx, call_runtime(cx, structure->text.substr(kRuntime.size()), call));
   }
   if (family == "function") {
-    callee = as_called_here(cx, callee, call.loc);
+    callee = as_called_in_turn(cx, as_called_here(cx, callee, call.loc));
     return normalised(cx, call_kernel(cx, callee, *structure_of(cx, callee->type), call));
   }
   if (family == "closure") return call_closure(cx, *structure->closure, call);

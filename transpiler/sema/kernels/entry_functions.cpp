@@ -4,6 +4,7 @@
 
 #include "sema/kernels/containers.h"
 #include "sema/kernels/grids.h"
+#include "sema/kernels/outer_loops.h"
 #include "sema/kernels/values.h"
 #include "sema/resolver.h"
 #include "syntax/parser.h"
@@ -84,7 +85,9 @@ CompiledEntry compile_call_entry(Context& cx, const EntryRequest& request) {
                                  : instantiate(cx, request.kernel, request.parameters, request.result, request.loc);
   const Source& source = *structure_of(cx, instance.callee)->source;
   const Loc loc = source.loc;
+  const bool offloads = structure_of(cx, instance.callee)->settings.offloads;
   const auto run = [&](const Exprs& parameters) {
+    if (offloads) emit_offload_mark(cx, instance, loc);
     Expr* kernel = stable(cx, unbox(cx, parameters[0], request.kernel));
     Exprs arguments;
     if (is_stencil) arguments.push_back(std::exchange(kernel, static_value(cx, instance.callee, loc)));
@@ -92,7 +95,8 @@ CompiledEntry compile_call_entry(Context& cx, const EntryRequest& request) {
     for (size_t index = 0; index < request.parameters.size(); ++index) {
       Expr* object =
           primitive(cx, "argument", {parameters[1], integer_literal(cx, static_cast<int64_t>(index), loc)}, loc);
-      arguments.push_back(stable(cx, unbox(cx, object, request.parameters[index])));
+      as_kernel(cx, {.offloads = offloads},
+                [&] { arguments.push_back(stable(cx, unbox(cx, object, request.parameters[index]))); });
       needs_gil = needs_gil || holds_object(cx, request.parameters[index]);
     }
     const auto call = [&] { return call_instance(cx, instance, kernel, arguments, loc); };

@@ -4,6 +4,7 @@
 
 #include "sema/kernels/frames.h"
 #include "sema/kernels/grids.h"
+#include "sema/kernels/outer_loops.h"
 #include "sema/parts.h"
 
 namespace pyxc::sema::kernels {
@@ -186,7 +187,7 @@ void execute_assert(Context& cx, Frame& frame, const syntax::Assert& assertion) 
 
 void execute_try(Context& cx, Frame& frame, const syntax::Try& attempt) {
   const Loc loc = frame.at(attempt.loc);
-  if (frame.settings.on_grid) reject(loc, "'try' is not possible in device code");
+  if (is_device_code(cx)) reject(loc, "'try' is not possible in device code");
   if (attempt.is_star) reject_unsupported(loc, "a kernel cannot use 'except*'");
   const auto guarded = [&] {
     if (attempt.handlers.empty()) return execute(cx, frame, attempt.body);

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "sema/kernels/grids.h"
+#include "sema/kernels/outer_loops.h"
 
 namespace pyxc::sema::kernels {
 namespace {
@@ -90,7 +90,7 @@ void hold_gil_throughout(Context& cx, Loc loc, const std::string& reason) {
 }
 
 void need_objects(Context& cx, Loc loc, const std::string& reason) {
-  if (is_on_grid(cx)) reject(loc, "using Python objects is not possible in device code, and " + reason);
+  if (is_device_code(cx)) reject(loc, "using Python objects is not possible in device code, and " + reason);
   const Instance* instance = current_instance(cx);
   if (!cx.has_gil) return hold_gil_throughout(cx, loc, reason);
   if (instance != nullptr && instance->uses_objects) remark_on_objects(cx, loc, reason);

@@ -26,6 +26,7 @@ Settings settings_of_options(Context& cx, const std::map<std::string, TypeRef>& 
   chosen.parallel = flag_option(cx, keywords, "parallel").value_or(false);
   chosen.parallel |= keywords.contains("target") && keywords.at("target") == family_value(cx, "text", "parallel");
   chosen.on_grid = flag_option(cx, keywords, "grid").value_or(false);
+  chosen.offloads = flag_option(cx, keywords, "offload").value_or(false);
   chosen.checks_bounds = flag_option(cx, keywords, "boundscheck").value_or(true);
   if (const auto found = keywords.find("error_model"); found != keywords.end())
     chosen.checks_division = found->second != family_value(cx, "text", "numpy");
@@ -108,6 +109,7 @@ TypeRef call_decorator(Context& cx, const std::string& name, StaticCall call) {
   call.arguments.pop_back();
   const std::string decorator = name.substr(name.rfind('.') + 1);
   if (name == "numba.cuda.jit") restate_cuda_options(cx, call);
+  if (name == "pyxc.kernel") call.keywords["parallel"] = call.keywords["offload"] = bool_constant(cx, true);
   try {
     const TypeRef kernel = decorate(cx, decorator, call, plain);
     if (kernel == nullptr) return opaque_value(cx);
@@ -157,7 +159,8 @@ TypeRef static_library_call(Context& cx, const std::string& name, const StaticCa
                                                  "numba.stencil",
                                                  "numba.vectorize",
                                                  "numba.guvectorize",
-                                                 "numba.extending.register_jitable"};
+                                                 "numba.extending.register_jitable",
+                                                 "pyxc.kernel"};
   if (kDecorators.contains(name)) return call_decorator(cx, name, call);
   if (name == "collections.namedtuple") return call_namedtuple(cx, call);
   if (name == "builtins.dict" && call.arguments.empty()) return mapping_value(cx, call.keywords);

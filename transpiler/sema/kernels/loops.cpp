@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/kernels/frames.h"
+#include "sema/kernels/outer_loops.h"
 
 namespace pyxc::sema::kernels {
 namespace {
@@ -124,18 +125,24 @@ void emit_endless_loop(Context& cx, Frame& frame, const LoopPlan& plan, const Ev
 // One loop for each range, the first outermost. To `break` and `continue` they are a single loop.
 void emit_loop_nest(Context& cx, Frame& frame, const LoopPlan& plan, const std::vector<RangeOperands>& ranges,
                     bool is_parallel, const std::function<void(const Exprs& counters)>& fill) {
-  const std::optional<Reductions> reductions = is_parallel ? plan_parallel(cx, frame, plan) : std::nullopt;
+  const size_t shared = parallel_depth_of(cx, frame, plan, ranges.size(), is_parallel);
+  const std::optional<Reductions> reductions = shared != 0 ? plan_parallel(cx, frame, plan) : std::nullopt;
   with_exit(cx, frame, &plan.facts->live_after, plan.loc, [&](Exit& after) {
     Exprs counters;
     for (const RangeOperands& range : ranges)
       counters.push_back(temporary(cx, range.start->type, cx.next_number++, plan.loc));
     const int depth = cx.state->parallel_depth;
-    const std::shared_ptr<void> restore(nullptr, [&](void*) { cx.state->parallel_depth = depth; });
+    const bool has_gil = cx.has_gil;
+    std::shared_ptr<void> restore(nullptr, [&](void*) {
+      cx.state->parallel_depth = depth;
+      cx.has_gil = has_gil;
+    });
     if (reductions) cx.state->parallel_depth = depth + 2;
+    if (reductions) cx.has_gil = false;
     Body body = LoopTrials(cx, frame, plan).resolve(after, [&](Exit&) {
       emit_turn(cx, frame, plan, after, [&] { fill(counters); });
     });
-    cx.state->parallel_depth = depth;
+    restore.reset();
     for (size_t axis = ranges.size(); axis-- > 0;) {
       const RangeOperands& range = ranges[axis];
       body = collect(cx, [&] {
@@ -146,8 +153,9 @@ void emit_loop_nest(Context& cx, Frame& frame, const LoopPlan& plan, const std::
         loop->body = std::move(body);
       });
     }
-    cx.body->push_back(body[0]);
+    (reductions && has_gil ? emit(cx, StmtKind::Gil, plan.loc)->body : *cx.body).push_back(body[0]);
     if (reductions) share_loop(cx, frame.state, *reductions, *body[0]);
+    set_parallel_depth(cx, *body[0], shared);
     if (plan.otherwise) plan.otherwise();
   });
 }

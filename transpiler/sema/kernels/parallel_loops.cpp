@@ -32,7 +32,9 @@ struct ReductionSearch {
   std::set<Binary> operators;
   bool has_other_use = false;
 
-  bool is_name(const syntax::Expr& expr) const { return expr.is<syntax::Name>() && expr.get<syntax::Name>().id == name; }
+  bool is_name(const syntax::Expr& expr) const {
+    return expr.is<syntax::Name>() && expr.get<syntax::Name>().id == name;
+  }
 
   bool mentions(const syntax::Expr& expr) const {
     Names names;
@@ -82,12 +84,15 @@ bool leaves_loop(const syntax::Stmt& stmt, bool is_nested) {
   if (stmt.is<syntax::FunctionDef>()) return false;
   const auto* for_loop = stmt.as<syntax::For>();
   const auto* while_loop = stmt.as<syntax::While>();
-  const syntax::Block* body = for_loop != nullptr ? &for_loop->body : while_loop != nullptr ? &while_loop->body : nullptr;
+  const syntax::Block* body = for_loop != nullptr     ? &for_loop->body
+                              : while_loop != nullptr ? &while_loop->body
+                                                      : nullptr;
   bool leaves = false;
   syntax::for_each_child(
       stmt, [](const syntax::Expr&) {},
       [&](const syntax::Stmt& child) {
-        leaves |= leaves_loop(child, is_nested || (body != nullptr && std::count(body->begin(), body->end(), &child) != 0));
+        leaves |=
+            leaves_loop(child, is_nested || (body != nullptr && std::count(body->begin(), body->end(), &child) != 0));
       });
   return leaves;
 }
@@ -103,7 +108,7 @@ std::nullopt_t keep_serial(Context& cx, Loc loc, const std::string& reason) {
 
 std::optional<Reductions> plan_parallel(Context& cx, Frame& frame, const LoopPlan& plan) {
   if (!frame.settings.parallel || plan.source == nullptr || cx.state->parallel_depth != 0) return std::nullopt;
-  if (cx.has_gil) return keep_serial(cx, plan.loc, "the GIL is held");
+  if (cx.has_gil && !frame.settings.offloads) return keep_serial(cx, plan.loc, "the GIL is held");
   const syntax::Block& body = plan.source->body;
   if (std::any_of(body.begin(), body.end(), [](const syntax::Stmt* each) { return leaves_loop(*each, false); })) {
     return keep_serial(cx, plan.loc, "'break' or 'return' may end it early");

@@ -10,7 +10,8 @@ TypeRef range_item_type(Context& cx, const Exprs& bounds) {
   const auto all = [&](bool (*test)(TypeRef)) {
     return std::all_of(bounds.begin(), bounds.end(), [&](const Expr* each) { return test(each->type); });
   };
-  if (all([](TypeRef type) { return type->is_integral() && type->bits + (type->is_signed ? 0 : 1) <= 32; })) return cx.types.int_;
+  if (all([](TypeRef type) { return type->is_integral() && type->bits + (type->is_signed ? 0 : 1) <= 32; }))
+    return cx.types.int_;
   return integer_type(cx, 64, !all([](TypeRef type) { return type->is(Kind::Integer) && !type->is_signed; }));
 }
 
@@ -53,12 +54,14 @@ RangeOperands counted_range(Context& cx, Expr* range, Loc loc) {
 void add_range_intrinsics(Intrinsics& intrinsics) {
   auto& functions = intrinsics.functions;
   functions.emplace("builtins.range", [](Context& cx, const Call& call) { return make_range(cx, call, ""); });
-  functions.emplace("numba.prange", [](Context& cx, const Call& call) { return make_range(cx, call, "parallel"); });
+  for (const char* name : {"numba.prange", "pyxc.prange"})
+    functions.emplace(name, [](Context& cx, const Call& call) { return make_range(cx, call, "parallel"); });
   functions.emplace("builtins.len", range_length);
   functions.emplace("builtins.slice", make_slice);
   size_t index = 0;
   for (const char* name : {"slice.start", "slice.stop", "slice.step"}) {
-    intrinsics.attributes.emplace(name, [at = index++](Context& cx, const Call& call) { return member_of(cx, call.arguments[0], at); });
+    intrinsics.attributes.emplace(
+        name, [at = index++](Context& cx, const Call& call) { return member_of(cx, call.arguments[0], at); });
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "sema/kernels/arrays.h"
 #include "sema/kernels/frames.h"
+#include "sema/kernels/outer_loops.h"
 #include "sema/parts.h"
 
 namespace pyxc::sema::kernels {
@@ -88,6 +89,7 @@ void execute_update(Context& cx, Frame& frame, const syntax::AugAssign& update) 
   }
   const auto& subscript = update.target->get<syntax::Subscript>();
   Call access{evaluate_all(cx, frame, {subscript.value, subscript.index}), {}, loc};
+  if (update_atomically(cx, frame, update, access)) return;
   Expr* current = call_library(cx, "operator.getitem", access);
   Expr* value = updated_value(cx, frame, update, current);
   const TypeRef container = access.arguments[0]->type;

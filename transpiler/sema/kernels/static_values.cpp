@@ -19,9 +19,9 @@ struct StaticState {
 constexpr Loc kAfterEverything{.file = UINT32_MAX};
 
 bool is_library_package(const std::string& module) {
-  static const std::set<std::string> kPackages{"builtins",  "cmath", "collections", "enum",  "functools", "heapq",
-                                               "itertools", "math",  "numba",       "numpy", "operator",  "os",
-                                               "random",    "scipy", "sys",         "time",  "typing"};
+  static const std::set<std::string> kPackages{"builtins",  "cmath",  "collections", "enum",  "functools", "heapq",
+                                               "itertools", "math",   "numba",       "numpy", "operator",  "os",
+                                               "pyxc",      "random", "scipy",       "sys",   "time",      "typing"};
   return kPackages.contains(module.substr(0, module.find('.')));
 }
 

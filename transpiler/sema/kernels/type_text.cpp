@@ -61,6 +61,7 @@ std::string function_text(Context& cx, const Structure& kernel) {
   const Settings& chosen = kernel.settings;
   if (chosen.fastmath) text += ", fastmath=True";
   if (chosen.on_grid) text += ", grid=True";
+  if (chosen.offloads) text += ", offload=True";
   if (chosen.parallel) text += ", parallel=True";
   if (!chosen.checks_bounds) text += ", boundscheck=False";
   if (!chosen.checks_division) text += ", error_model=\"numpy\"";

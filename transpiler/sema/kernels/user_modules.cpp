@@ -244,7 +244,7 @@ std::string UserFunction::identity() const {
 }
 
 bool may_define_kernels(std::string_view source_text) {
-  constexpr std::array<std::string_view, 4> kWords{"numba", "jit", "vectorize", "stencil"};
+  constexpr std::array<std::string_view, 5> kWords{"numba", "pyxc", "jit", "vectorize", "stencil"};
   return std::any_of(kWords.begin(), kWords.end(),
                      [&](std::string_view word) { return source_text.find(word) != std::string_view::npos; });
 }

@@ -1,0 +1,70 @@
+"""Runs the built kernels.py on the device that PYXC_DEVICE names. Floats may differ by 1e-12 of their size."""
+
+import pickle
+import unittest
+import warnings
+
+import kernels
+import numpy as np
+
+warnings.simplefilter("error")
+to_device = kernels.pyxc.to_device
+DEVICE = to_device(np.zeros(1)).device.kind
+RANDOM = np.random.default_rng(0)
+raises = unittest.TestCase().assertRaisesRegex
+
+
+def compare(kernel, *arguments):
+    """Gives the kernel and its source their own arrays, and compares the results and what is left in those."""
+    given = [to_device(each) if isinstance(each, np.ndarray) else each for each in arguments]
+    plain = [each.copy() if isinstance(each, np.ndarray) else each for each in arguments]
+    found, expected = kernel(*given), kernel.py_func(*plain)
+    if not isinstance(expected, tuple):
+        found, expected = ((found,), (expected,)) if expected is not None else ((), ())
+    for one, other in zip([*found, *given], [*expected, *plain], strict=True):
+        if isinstance(other, np.ndarray) and DEVICE != "cpu":
+            assert one.device.kind == DEVICE, kernel
+        np.testing.assert_allclose(np.asarray(one), other, rtol=1e-12, atol=1e-12, err_msg=repr(kernel))
+
+
+for shape in [(37, 301), (700, 3), (1, 1), (0, 5)]:
+    compare(kernels.smooth_rows, RANDOM.random(shape), np.zeros(shape))
+    compare(kernels.running_sums, RANDOM.random(shape), np.zeros(shape[0]))
+    compare(kernels.statistics, RANDOM.random(shape))
+    compare(kernels.normalise_rows, RANDOM.random(shape), np.zeros(shape))
+    counts = np.zeros(7, np.int32), np.zeros(7), np.zeros(7, np.uint8)
+    compare(kernels.histograms, RANDOM.integers(0, 7, shape), *counts)
+    if shape[0]:
+        compare(kernels.expressions, RANDOM.random(shape), RANDOM.random(shape[1]))
+compare(kernels.smooth_rows, np.asfortranarray(RANDOM.random((9, 8))), np.zeros((9, 8)))
+compare(kernels.number_cells, np.zeros((5, 19, 3), np.int64), 2)
+compare(kernels.diffuse, RANDOM.random(300), 5)
+compare(kernels.first_above, np.arange(100.0), 41.5)
+compare(kernels.first_above, np.arange(100.0), 100.0)
+compare(kernels.gather_or_nothing, np.arange(10.0), np.array([3, -1, 0]))
+
+ties = np.ones(9000, np.float32)
+compare(kernels.place_of_least, ties)
+ties[[8000, 4097, 5000]] = 0
+compare(kernels.place_of_least, ties)
+ties[[7000, 6001]] = np.nan
+compare(kernels.place_of_least, ties)
+
+values = to_device(np.arange(10.0))
+with raises(IndexError, "Out of bounds"):
+    np.asarray(kernels.gather_or_nothing(values, to_device(np.array([1, 10]))))
+with raises(ValueError, "a place is missing"):
+    np.asarray(kernels.gather_or_nothing(values, to_device(np.array([1, -999]))))
+with raises(ValueError, "broadcast"):
+    kernels.expressions(to_device(np.ones((2, 3))), values)
+with raises(ValueError, "broadcast"):
+    out = to_device(np.ones((2, 4)))
+    kernels.normalise_rows(to_device(np.ones((2, 3))), out)
+    np.asarray(out)
+if DEVICE != "cpu":
+    with raises(ValueError, f"{DEVICE}:0.*cpu"):
+        kernels.gather_or_nothing(values, np.array([1]))
+    with raises(NotImplementedError, f"only on the CPU.*{DEVICE}"):
+        kernels.randomise(values)
+assert pickle.loads(pickle.dumps(kernels.diffuse)) is kernels.diffuse
+print(DEVICE)

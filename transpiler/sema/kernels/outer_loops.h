@@ -1,0 +1,27 @@
+// The loops of a kernel with `Settings::offloads`. The outermost whose turns show no dependence on each other is
+// parallel, and an element that several of those turns may update is updated atomically.
+#pragma once
+
+#include "sema/kernels/frames.h"
+
+namespace pyxc::sema::kernels {
+
+// How many loops of a nest, from this one in, may run their turns in any order as far as arrays go; 0 if not even this.
+// It is made of `axes` loops itself. `is_declared` is true of a `prange`, which in other kernels is all that counts.
+size_t parallel_depth_of(Context& cx, const Frame& frame, const LoopPlan& plan, size_t axes, bool is_declared);
+// Records that in `loop`, if `share_loop` has made it a team.
+void set_parallel_depth(Context& cx, Stmt& loop, size_t depth);
+
+// If this must be atomic, evaluates its value and updates the element that `access` has the array and index of.
+bool update_atomically(Context& cx, Frame& frame, const syntax::AugAssign& update, Call access);
+
+// Such a kernel has no parallel loops of its own where one turn of a parallel loop calls it.
+Expr* as_called_in_turn(Context& cx, Expr* function);
+
+bool is_device_code(Context& cx);  // on a grid, or in such a loop
+// Whether the code being resolved takes the arguments of such a kernel from Python.
+bool is_offloading_entry(Context& cx);
+// In an entry: its calls of `instance` are to run on the device that holds their arrays.
+void emit_offload_mark(Context& cx, const Instance& instance, Loc loc);
+
+}  // namespace pyxc::sema::kernels
