@@ -150,3 +150,21 @@ def test_a_missing_or_failing_nvcc_is_explained(pyxc):
     assert "nvcc could not compile" in pyxc(*build, expect=1, CUDACXX="false").stderr
     assert "CUDAARCHS is 'sm_90'" in pyxc(*build, expect=1, CUDAARCHS="sm_90").stderr
     assert "no-nvcc" in pyxc("doctor", CUDACXX="no-nvcc").stdout
+
+
+def test_translate_refuses_a_target(pyxc):
+    errors = pyxc("translate", pyxc.write("m.py", "x = 1"), "--target", "opencl", "-o", "m.c", expect=1).stderr
+    assert "holds no code for devices" in errors
+
+
+def test_the_python_api_takes_targets(script):
+    code = """
+        import os, pyxc, pytest
+        os.environ["CFLAGS"] = "-O0"
+        pyxc.build_string("from numba import cuda", "empty", language="python", output=".", targets=["emulator"])
+        import empty
+        print(empty.cuda.get_current_device().kind)
+        with pytest.raises(ValueError, match="not 'toaster'"):
+            pyxc.build_string("", targets=["toaster"])
+    """
+    assert script(code) == "emulator\n"

@@ -37,6 +37,7 @@ PYBIND11_MODULE(_native, module) {
       .def_readwrite("include_folders", &Options::include_folders)
       .def_readwrite("library_folders", &Options::library_folders)
       .def_readwrite("libraries", &Options::libraries)
+      .def_readwrite("devices", &Options::devices)
       .def_readwrite("macros", &Options::macros)
       .def_readwrite("directives", &Options::directives)
       .def_readwrite("jobs", &Options::jobs)

@@ -259,6 +259,10 @@ Outcomes translate_file(const std::string& source, const std::string& depfile, c
   Command command({source}, options, observer);
   if (!command.require_one_module()) return command.outcomes();
   command.for_each_module(Stage::Emitted, [&](Translation& translation, Outcome&) {
+    if (!options.devices.empty()) {
+      throw Failure(Diag::Unsupported, "`translate` writes one file, which holds no code for devices",
+                    "use `pyxc generate` or `pyxc build` with --target");
+    }
     text = write_translation(translation, options, options.output);
     if (options.type_stubs)
       write_type_stub(translation,

@@ -28,6 +28,7 @@ class Options(TypedDict, total=False):
     compile_time_env: Mapping[str, object]
     python: StrPath
     cpu: Literal["portable", "native"]
+    targets: Sequence[Literal["cuda", "opencl", "emulator"]]
     jobs: int
     cplus: bool
     strict: bool
@@ -168,6 +169,9 @@ def _check_options(options: Options) -> None:
             raise TypeError(f"{name!r} does not take a single string")
     if options.get("cpu", "portable") not in ("portable", "native"):
         raise ValueError(f"the cpu is 'portable' or 'native', not {options['cpu']!r}")
+    for target in options.get("targets", ()):
+        if target not in ("cuda", "opencl", "emulator"):
+            raise ValueError(f"a target is 'cuda', 'opencl' or 'emulator', not {target!r}")
 
 
 def _native_options(options: Options) -> _native.Options:
@@ -181,6 +185,7 @@ def _native_options(options: Options) -> _native.Options:
     native.include_folders = [os.fsencode(folder) for folder in options.get("include_dirs", ())]
     native.library_folders = [os.fsencode(folder) for folder in options.get("library_dirs", ())]
     native.libraries = list(options.get("libraries", ()))
+    native.devices = list(options.get("targets", ()))
     native.macros = list(options.get("macros", ()))
     definitions = options.get("compile_time_env", {})
     native.directives = directives + [(f"compile_time_env.{name}", repr(value)) for name, value in definitions.items()]

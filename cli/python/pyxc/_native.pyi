@@ -5,6 +5,7 @@ class Options:
     include_folders: list[bytes]
     library_folders: list[bytes]
     libraries: list[str]
+    devices: list[str]
     macros: list[str]
     directives: list[tuple[str, str]]
     jobs: int
