@@ -14,15 +14,19 @@ DEVICES = ["cpu", "emulator", pytest.param("opencl", marks=pytest.mark.skipif(no
 FAT_BINARY_MARK = bytes.fromhex("50ed55ba")
 
 SCALE = """
+    import enum
     import numpy as np
     from numba import cuda
 
     FACTOR = float(np.sqrt(4))
     SIZE = int(FACTOR)
 
+    class Sign(enum.IntEnum):
+        PLUS = 1
+
     @cuda.jit(device=True)
     def scaled(x):
-        return FACTOR * x
+        return FACTOR * x * Sign.PLUS
 
     @cuda.jit
     def scale(values):

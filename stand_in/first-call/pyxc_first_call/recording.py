@@ -61,7 +61,8 @@ def lasting(line: str, home: Source, reach: Reach) -> str:
 
     line = PLACE.sub(shortened, line)
     own = re.escape(home.module)
-    return re.sub(rf'(?<=^global ){own}(?=\.\w+:)|(?<=\("){own}(?=:)', home.built_name(), line)
+    of_class = rf'(?:(?<=name\(")|(?<=member\(")){own}(?=\.\w+")'
+    return re.sub(rf'(?<=^global ){own}(?=\.\w+:)|(?<=\("){own}(?=:)|{of_class}', home.built_name(), line)
 
 
 def merged(lines: list[str], new: str) -> list[str]:
