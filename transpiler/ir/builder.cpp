@@ -167,7 +167,10 @@ Operand Builder::select(Operand condition, Operand if_true, Operand if_false) {
 }
 
 Operand Builder::aggregate(TypeRef type, std::vector<Operand> fields) {
-  return produce(type, {.op = Op::Aggregate, .operands = std::move(fields)});
+  // A record that is not managed, such as that of optional arguments, only borrows what it is given.
+  bool borrows = false;
+  for (const Operand& each : fields) borrows |= !type->is_managed() && each.type->is_managed();
+  return produce(type, {.op = Op::Aggregate, .operands = std::move(fields), .flags = borrows ? kStable : 0U});
 }
 
 Operand Builder::is_null(Operand operand) {

@@ -133,7 +133,7 @@ bool steals(const Instruction& instruction, size_t position) {
   if (!instruction.operands[position].type->is_managed()) return false;
   switch (instruction.op) {
     case Op::Store: return instruction.place->type()->is_managed();
-    case Op::Aggregate:
+    case Op::Aggregate: return (instruction.flags & kStable) == 0;
     case Op::Return:
     case Op::Yield: return true;
     case Op::Call: {
