@@ -109,6 +109,15 @@ print((torch.cat(list(loader)).numpy() == expected).all())
     assert built.evaluate(LOAD.format(device=device) + code, OMP_NUM_THREADS="2") == "True"
 
 
+def test_the_check_for_gpus_runs_on_the_emulator(pyxc):
+    device = "--device", "emulator"
+    prepare = ROOT / "benchmarks/gpu/check.py", "--prepare", "gpu", "--pyxc", pyxc.program
+    pyxc.run(pyxc.python, *prepare, *device, CFLAGS="-O0")
+    lines = pyxc.run(pyxc.python, "gpu/check.py", *device, "--size", "32").stdout.splitlines()
+    assert lines[:2] == ["grids: passed", "offload: passed"]
+    assert [line.split()[0] for line in lines[3:]] == ["copy", "triad", "sum", "image", "matrix", "reduction"]
+
+
 def test_a_kernel_is_traced_and_then_built(pyxc):
     source = pyxc.write("double.py", DOUBLE)
     traced = pyxc("trace", "--", pyxc.python, source, PYXC_DEVICE="emulator", CFLAGS="-O0")

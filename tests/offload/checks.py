@@ -42,6 +42,11 @@ compare(kernels.diffuse, RANDOM.random(300), 5)
 compare(kernels.first_above, np.arange(100.0), 41.5)
 compare(kernels.first_above, np.arange(100.0), 100.0)
 compare(kernels.gather_or_nothing, np.arange(10.0), np.array([3, -1, 0]))
+compare(kernels.gather_or_none, np.arange(10.0), np.array([3, 10]))
+
+pair = to_device(np.array([1j, 2])), to_device(np.array([3, 4j]))
+assert kernels.weighted_product(pair, None) == 22j
+assert kernels.weighted_product(pair, to_device(np.array([1, 0.5]))) == 7j
 
 ties = np.ones(9000, np.float32)
 compare(kernels.place_of_least, ties)
@@ -66,5 +71,8 @@ if DEVICE != "cpu":
         kernels.gather_or_nothing(values, np.array([1]))
     with raises(NotImplementedError, f"only on the CPU.*{DEVICE}"):
         kernels.randomise(values)
+    with raises(NotImplementedError, "overlaps"):
+        kernels.shift_rows(out)
+        np.asarray(out)
 assert pickle.loads(pickle.dumps(kernels.diffuse)) is kernels.diffuse
 print(DEVICE)

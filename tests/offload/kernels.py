@@ -114,6 +114,28 @@ def gather_or_nothing(values, places):
     return out
 
 
+@pyxc.kernel("(f8[::1], i8[::1])")
+def gather_or_none(values, places):
+    try:
+        return gather_or_nothing(values, places)
+    except Exception:
+        return values[:0]
+
+
+@pyxc.kernel("(UniTuple(c16[::1], 2), Optional(f8[::1]))")
+def weighted_product(pair, weights):
+    total = 0j
+    for i in range(len(pair[0])):
+        total += pair[0][i] * pair[1][i] * (2.0 if weights is None else weights[i])
+    return total
+
+
+@pyxc.kernel("(f8[:, ::1],)")
+def shift_rows(rows):
+    for i in range(len(rows)):
+        rows[i, 1:] = rows[i, :-1]
+
+
 @pyxc.kernel("(f8[::1],)")
 def randomise(values):
     values[:] = np.random.random(len(values))

@@ -8,7 +8,6 @@ from ..dispatcher import Dispatcher
 from ..kernels import as_signatures
 from ..namespace import define, prange
 from ..types import Type
-from .device_arrays import DeviceNDArray
 from .device_arrays import to_device as copy_to_new
 from .device_handles import current_device, device_named
 from .device_imports import adopt
@@ -33,7 +32,7 @@ def kernel(signature_or_function: Any = None, /, *, fastmath: bool = False, boun
     return offloading(as_signatures(signature_or_function), **options)
 
 
-def to_device(array: Any, device: str | None = None) -> DeviceNDArray:
+def to_device(array: Any, device: str | None = None) -> Any:
     known = adopt(array)
     return copy_to_new(
         array if known is None else known, device=current_device() if device is None else device_named(device)

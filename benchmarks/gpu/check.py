@@ -1,0 +1,165 @@
+"""Runs the device tests on a GPU, and times the samples there beside CuPy and numba-cuda if those are installed.
+
+python benchmarks/gpu/check.py --prepare build/gpu     # needs pyxc and nvcc, and no GPU
+python build/gpu/check.py                              # needs the same version of Python, NumPy, and a GPU
+"""
+
+import argparse
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+HERE = Path(__file__).resolve().parent
+SUITES = ("grids", "offload")
+REPEATS = 5
+Runs = dict[str, Callable[[], Any]]
+
+
+def prepare(folder: Path, program: str, target: str) -> None:
+    root = HERE.parent.parent
+
+    def build(output: Path, *sources: Path) -> None:
+        options = ["--python", sys.executable, "--strict", "--target", target, "-o", str(output)]
+        subprocess.run([program, "build", *map(str, sources), *options], check=True)
+
+    for suite in SUITES:
+        build(folder / suite, root / "tests" / suite / "kernels.py")
+        shutil.copy(root / "tests" / suite / "checks.py", folder / suite)
+    build(folder, root / "samples/gpu.py", root / "samples/images.py", HERE / "streaming.py")
+    shutil.copy(root / "samples/gpu.py", folder / "gpu_for_numba.py")
+    shutil.copy(__file__, folder)
+
+
+def run_tests() -> bool:
+    failed = False
+    for suite in SUITES:
+        done = subprocess.run([sys.executable, "checks.py"], cwd=HERE / suite, capture_output=True, text=True)
+        print(f"{suite}: {'passed' if done.returncode == 0 else 'FAILED'}\n{done.stderr}".rstrip())
+        failed |= done.returncode != 0
+    return not failed
+
+
+def outline_by_arrays(xp: Any, image: Any, size: int) -> Any:
+    """The steps of samples/images.py, for CuPy or NumPy."""
+    for _ in range(2):
+        image = ((image[:-4] + image[4:] + 4 * (image[1:-3] + image[3:-1]) + 6 * image[2:-2]) / 16).T
+    across, down = image[:, 2:] - image[:, :-2], image[2:] - image[:-2]
+    image = xp.hypot(across[:-2] + 2 * across[1:-1] + across[2:], down[:, :-2] + 2 * down[:, 1:-1] + down[:, 2:]) / 8
+    for _ in range(2):
+        centres = xp.maximum((xp.arange(size) + 0.5) * (len(image) / size) - 0.5, 0)
+        first = centres.astype(np.int64)
+        share = (centres - first).astype(np.float32)[:, None]
+        image = (image[first] + share * (image[xp.minimum(first + 1, len(image) - 1)] - image[first])).T
+    return image
+
+
+def grid_runs(module: Any, matrix: Any, values: Any) -> Runs:
+    """`module` is samples/gpu.py, as pyxc or numba-cuda runs it."""
+    a, out, there, result = map(module.cuda.to_device, (matrix, matrix, values, np.zeros(1)))
+    tiles = len(matrix) // module.TILE + 1
+    blocks = min(len(values) // module.THREADS + 1, module.MOST_BLOCKS)
+    return {
+        "matrix product": lambda: module.multiply_tiles[(tiles, tiles), (module.TILE, module.TILE)](out, a, a),
+        "reduction": lambda: module.add_up[blocks, module.THREADS](result, there),
+    }
+
+
+def own_runs(image: Any, matrix: Any, values: Any) -> Runs:
+    gpu, images, streaming = map(importlib.import_module, ("gpu", "images", "streaming"))
+    picture, there = map(gpu.cuda.to_device, (image, values))
+    out, a, b = (gpu.cuda.to_device(values.astype(np.float32)) for _ in range(3))
+    return {
+        "copy": lambda: out.copy_to_device(a),
+        "triad": lambda: streaming.triad(out, a, b, 2.0),
+        "sum": lambda: streaming.total(there),
+        "image pipeline": lambda: images.outline(picture, len(image) // 2, len(image) // 2),
+        **grid_runs(gpu, matrix, values),
+    }
+
+
+def array_runs(xp: Any, image: Any, matrix: Any, values: Any) -> Runs:
+    picture, square, there = map(xp.asarray, (image, matrix, values))
+    out, a, b = (there.astype(np.float32) for _ in range(3))
+    return {
+        "copy": lambda: xp.copyto(out, a),
+        "triad": lambda: xp.add(a, 2 * b, out=out),
+        "sum": lambda: float(there.sum()),
+        "image pipeline": lambda: outline_by_arrays(xp, picture, len(image) // 2),
+        "matrix product": lambda: square @ square,
+        "reduction": there.sum,
+    }
+
+
+def best_seconds(runs: Runs, wait: Callable[[], Any]) -> dict[str, float]:
+    best = dict.fromkeys(runs, float("inf"))
+    for name, run in list(runs.items()) * (REPEATS + 1):
+        wait()
+        start = time.perf_counter()
+        run()
+        wait()
+        best[name] = min(best[name], time.perf_counter() - start)
+    return best
+
+
+def time_samples(size: int) -> None:
+    gpu = importlib.import_module("gpu")
+    device = gpu.cuda.get_current_device()
+    random = np.random.default_rng(0)
+    inputs = (
+        random.random((size, size), np.float32),
+        random.random((size // 2,) * 2, np.float32),
+        random.random(4 * size**2),
+    )
+    own = own_runs(*inputs)
+    np.testing.assert_allclose(own["image pipeline"](), outline_by_arrays(np, inputs[0], size // 2), atol=1e-5)
+    columns = {"pyxc": best_seconds(own, gpu.cuda.synchronize)}
+    if device.kind != "cuda":
+        columns["NumPy"] = best_seconds(array_runs(np, *inputs), lambda: None)
+    elif importlib.util.find_spec("cupy"):
+        cupy = importlib.import_module("cupy")
+        columns["CuPy"] = best_seconds(array_runs(cupy, *inputs), cupy.cuda.Device().synchronize)
+    if importlib.util.find_spec("numba") and importlib.import_module("numba.cuda").is_available():
+        peer = importlib.import_module("gpu_for_numba")
+        columns["numba-cuda"] = best_seconds(grid_runs(peer, *inputs[1:]), peer.cuda.synchronize)
+
+    print(
+        f"{f'ms on {device.label}':16}{''.join(f'{name:>12}' for name in columns)}  to the faster  of a copy's bytes/s"
+    )
+    moved = {"copy": 8, "triad": 12, "sum": 8, "reduction": 8}  # bytes for each value
+    for name, seconds in columns["pyxc"].items():
+        cells = "".join(f"{1000 * each[name]:12.3f}" if name in each else " " * 12 for each in columns.values())
+        peers = [each[name] for peer_name, each in columns.items() if peer_name != "pyxc" and name in each]
+        ratio = f"{min(peers) / seconds:15.2f}" if peers else " " * 15
+        share = f"{moved[name] / seconds / (moved['copy'] / columns['pyxc']['copy']):21.0%}" if name in moved else ""
+        print(f"{name:16}{cells}{ratio}{share}".rstrip())
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--prepare", type=Path, metavar="FOLDER", help="build what the check needs, and stop")
+    parser.add_argument("--pyxc", default="pyxc", help="the program to build with")
+    parser.add_argument("--device", default="cuda", help="as PYXC_DEVICE names it (default: cuda)")
+    parser.add_argument("--size", type=int, default=4096, help="of the image's side; the other inputs follow it")
+    options = parser.parse_args()
+    if options.prepare:
+        prepare(options.prepare, options.pyxc, options.device.partition(":")[0])
+        return 0
+    if not (HERE / SUITES[0]).is_dir():
+        parser.error("run the copy of this file that --prepare leaves in its folder")
+    os.environ["PYXC_DEVICE"] = options.device
+    if not run_tests():
+        return 1
+    time_samples(options.size)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
