@@ -6,6 +6,7 @@
 #include "sema/constness.h"
 #include "sema/cpp.h"
 #include "sema/definitions.h"
+#include "sema/inferred_origins.h"
 #include "sema/modules.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
@@ -83,7 +84,8 @@ Expr* convert_number(Context& cx, Expr* value, TypeRef type) {
   if ((from->is(Kind::Complex) && !type->is(Kind::Complex)) || (from->is(Kind::Float) && type->is_integral())) {
     return cannot_convert(cx, value, type);
   }
-  if (value->exactness == Exactness::Exact && type->is(Kind::Integer) && !always_fits(value, type)) {
+  const bool wraps = value->kind == ExprKind::Variable && holds_declared_integers(cx, *value->variable);
+  if (value->exactness == Exactness::Exact && type->is(Kind::Integer) && !wraps && !always_fits(value, type)) {
     // It stands for a Python int, which would raise OverflowError here.
     const Loc loc = value->loc;
     if (always_fits(value, cx.types.longlong)) {

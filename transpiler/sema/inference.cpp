@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sema/definitions.h"
+#include "sema/inferred_origins.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
 
@@ -13,6 +14,10 @@ namespace {
 
 // A bound that grows more often than this is being counted up, and is given up.
 constexpr int kMostWidenings = 3;
+
+struct InferredOrigins {
+  std::set<const Variable*> given_declared, given_python;
+};
 
 auto knowledge_of(const Entity& local) {
   return std::tuple(local.variable->type, local.exactness, local.magnitude_bits, local.non_negative, local.never_none,
@@ -93,8 +98,20 @@ bool settle_unknown(Context& cx) {
 
 }  // namespace
 
+bool holds_declared_integers(Context& cx, const Variable& local) {
+  const InferredOrigins& origins = cx.part<InferredOrigins>();
+  return origins.given_declared.contains(&local) && !origins.given_python.contains(&local);
+}
+
 void widen(Context& cx, Entity& local, Expr* stored) {
   if (is_error(stored)) return;
+  InferredOrigins& origins = cx.part<InferredOrigins>();
+  const bool is_copy = stored->kind == ExprKind::Variable && holds_declared_integers(cx, *stored->variable);
+  if (stored->type->is_integral() && (stored->exactness == Exactness::Declared || is_copy)) {
+    origins.given_declared.insert(local.variable);
+  } else if (stored->kind != ExprKind::Integer) {
+    origins.given_python.insert(local.variable);
+  }
   const auto before = knowledge_of(local);
   TypeRef& type = local.variable->type;
   const bool is_first = type->is(Kind::Error);

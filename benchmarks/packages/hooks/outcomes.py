@@ -7,15 +7,19 @@ from pathlib import Path
 
 import pytest
 
+FOLDER = os.getcwd()
+
 passed: set[str] = set()
 failed: set[str] = set()
 
 
 def pytest_runtest_logreport(report: pytest.TestReport) -> None:
+    # A test's name may hold a path, which differs between the compilers.
+    name = report.nodeid.replace(FOLDER, ".")
     if report.failed:
-        failed.add(report.nodeid)
+        failed.add(name)
     elif report.passed and report.when == "call":
-        passed.add(report.nodeid)
+        passed.add(name)
 
 
 def pytest_sessionfinish() -> None:

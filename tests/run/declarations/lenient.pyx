@@ -217,3 +217,27 @@ def first_c_name_counts():
     4
     """
     return named_twice(-4)
+
+
+cdef object as_unsigned(unsigned int value):
+    return value
+
+
+def inferred_from_c_values(const unsigned char* data):
+    """
+    >>> inferred_from_c_values(b"\\xff\\x01")
+    (4278190081, 4278190081)
+    """
+    word = data[0] << 24 | data[1]
+    copy = word
+    return as_unsigned(word), as_unsigned(copy)
+
+
+def inferred_from_python_values():
+    """
+    >>> inferred_from_python_values()
+    Traceback (most recent call last):
+    OverflowError: can't convert negative value to unsigned int
+    """
+    word = len([]) - 1
+    return as_unsigned(word)
