@@ -1,7 +1,7 @@
 """Programs written for Taichi: traced, built, and run with no compiler."""
 
 import pytest
-from harness import TESTS
+from harness import ROOT, TESTS
 
 PAINTING = """
     import taichi as ti
@@ -52,6 +52,13 @@ def test_a_window_draws_into_files_and_an_index_is_checked(pyxc):
     assert done.stdout == "2 (40, 20, 3) [  0   0 255] [0 0 0] [255   0   0]\n"
     assert done.stderr.count("the architecture 'vulkan' is not available") == 1
     assert done.stderr.endswith("IndexError: field index out of range\n")
+
+
+def test_the_cloth_comes_to_rest_on_the_ball(pyxc):
+    pytest.importorskip("PIL")
+    done = pyxc("exec", "--", pyxc.python, ROOT / "samples/cloth.py", "16", "40", OMP_NUM_THREADS="1")
+    assert done.stdout == "highest 0.25, lowest -0.29\n"
+    assert (pyxc.folder / "cloth.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(

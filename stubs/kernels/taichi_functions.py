@@ -69,9 +69,14 @@ def tanh(x: Any) -> Any:
     return of_reals(np.tanh, x)
 
 
+def exponential(x: Floating) -> Any:
+    """The C library is slow to find that a result underflows, as it does over most of a steep falloff."""
+    return 0 if x < (-104 if type_of(x) == ti.f32 else -746) else np.exp(x)
+
+
 @implements("taichi.exp", "taichi.math.exp")
 def exp(x: Any) -> Any:
-    return of_reals(np.exp, x)
+    return of_reals(exponential, x)
 
 
 @implements("taichi.log", "taichi.math.log")

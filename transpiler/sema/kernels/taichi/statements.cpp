@@ -49,9 +49,12 @@ void run_if(Context& cx, Frame& frame, const syntax::If& choice, size_t index) {
   if (index == choice.branches.size()) return run_block(cx, frame, choice.orelse);
   const syntax::Branch& first = choice.branches[index];
   Expr* test = condition_of(cx, frame, *first.test);
-  // What `if ti.static(...)` declares outlasts it.
-  const bool has_scope = test->kind != ExprKind::Integer || !calls_static(cx, frame, *first.test);
-  const auto follow = [&](const std::function<void()>& fill) { has_scope ? in_scope(cx, frame, true, fill) : fill(); };
+  // What `if ti.static(...)` declares outlasts it, and its loops may be outermost even if its test is a run-time value.
+  const bool is_static = calls_static(cx, frame, *first.test);
+  const bool has_scope = test->kind != ExprKind::Integer || !is_static;
+  const auto follow = [&](const std::function<void()>& fill) {
+    has_scope ? in_scope(cx, frame, !is_static, fill) : fill();
+  };
   branch(
       cx, frame, test, nullptr, [&] { follow([&] { run_block(cx, frame, first.body); }); },
       [&] { follow([&] { run_if(cx, frame, choice, index + 1); }); });
