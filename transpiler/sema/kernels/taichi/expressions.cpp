@@ -1,6 +1,7 @@
 // The expressions in which Taichi differs from other kernels.
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "sema/kernels/taichi/dialect.h"
 #include "sema/python_names.h"

@@ -1,5 +1,7 @@
 // The loops of Taichi's kernels. Threads share each outermost one, unless that could change more than its rounding.
 #include <algorithm>
+#include <memory>
+#include <utility>
 
 #include "sema/kernels/taichi/dialect.h"
 
