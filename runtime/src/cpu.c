@@ -12,7 +12,8 @@ enum { STATE_AVX = 0x6, STATE_AVX512 = 0xe6 };
 // The compiler's own detection would add 4 KB to the module.
 static int supported_level(void) {
   unsigned a, b, c, d, state;
-  if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE) || !(c & bit_AVX) || !(c & bit_FMA)) return PYXC_CPU_BASELINE;
+  if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE) || !(c & bit_AVX) || !(c & bit_FMA))
+    return PYXC_CPU_BASELINE;
   __asm__("xgetbv" : "=a"(state), "=d"(d) : "c"(0));
   if ((state & STATE_AVX) != STATE_AVX || !__get_cpuid_count(7, 0, &a, &b, &c, &d) || !(b & bit_AVX2)) {
     return PYXC_CPU_BASELINE;

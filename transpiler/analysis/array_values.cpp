@@ -120,7 +120,8 @@ MapBody::MapBody(const ir::Instruction& map) : inside(map.regions[0]), rank_(map
     if (each.op == ir::Op::Load && ir::is_element_of_value(*each.place)) {
       gathered.push_back(each.place->operand);
     } else {
-      const bool is_outer_slot = each.place->root == ir::Place::Root::Slot && !footprint.written.contains(each.place->slot);
+      const bool is_outer_slot =
+          each.place->root == ir::Place::Root::Slot && !footprint.written.contains(each.place->slot);
       reads_elsewhere |= is_outer_slot || follows_pointer(*each.place);
     }
   };
@@ -140,7 +141,8 @@ bool MapBody::is_affine(const ir::Operand& index) const {
   if (source == nullptr || source->op == ir::Op::Position) return true;
   const std::vector<ir::Operand>& operands = source->operands;
   if (source->op == ir::Op::Stretch) return is_affine(operands[0]) && inside.of(operands[1]) == nullptr;
-  if (source->op != ir::Op::Binary || source->binary > Binary::Multiply || !is_size_type(operands[0].type)) return false;
+  if (source->op != ir::Op::Binary || source->binary > Binary::Multiply || !is_size_type(operands[0].type))
+    return false;
   return is_affine(operands[0]) && is_affine(operands[1]) &&
          (source->binary != Binary::Multiply || !moves(operands[0]) || !moves(operands[1]));
 }

@@ -165,7 +165,8 @@ class TermFinder {
   TermId loaded(const Instruction& load) {
     const ir::Place& place = *load.place;
     if (ir::is_whole_slot(place)) return in_slot(place.slot);
-    if (place.type()->is_view() || (place.type()->is_managed_record() && ir::selects_member(place))) return view_at(place, place.steps.size());
+    if (place.type()->is_view() || (place.type()->is_managed_record() && ir::selects_member(place)))
+      return view_at(place, place.steps.size());
     const auto steps = steps_to_view(place);
     if (!steps || place.steps[*steps].kind != ir::Step::Kind::Field) return unknown(function_.values[load.result]);
     Term part{.kind = Term::Kind::ViewPart,

@@ -10,10 +10,11 @@
 namespace pyxc::ir {
 
 inline constexpr auto kOpNames = std::to_array<std::string_view>(
-    {"load",      "store",   "take",  "clear",      "address",     "unary",    "binary", "cast",  "select",
-     "aggregate", "is_null", "call",  "keep_alive", "check_index", "yield", "allocate", "slice", "broadcast", "stretch", "map", "position", "reduce",  "if",     "block", "loop",
-     "for",       "try",     "gil",   "parallel",   "break",       "continue", "return", "fail",  "propagate",
-     "target",    "jump",    "check", "traceback",  "retain",      "release"});
+    {"load",   "store",     "take",    "clear", "address",    "unary",       "binary",   "cast",
+     "select", "aggregate", "is_null", "call",  "keep_alive", "check_index", "yield",    "allocate",
+     "slice",  "broadcast", "stretch", "map",   "position",   "reduce",      "if",       "block",
+     "loop",   "for",       "try",     "gil",   "parallel",   "break",       "continue", "return",
+     "fail",   "propagate", "target",  "jump",  "check",      "traceback",   "retain",   "release"});
 static_assert(kOpNames.size() == static_cast<size_t>(Op::Release) + 1);
 
 inline constexpr auto kUnaryNames =
@@ -43,27 +44,13 @@ inline std::string_view region_name(Op op, size_t index) {
 }
 
 inline constexpr auto kFlagNames = std::to_array<std::pair<Flag, std::string_view>>({
-    {kStable, "stable"},
-    {kMaybeNull, "maybe_null"},
-    {kWraps, "wraps"},
-    {kChecks, "checks"},
-    {kAcquire, "acquire"},
-    {kNoTraceback, "no_traceback"},
-    {kIndependent, "independent"},
-    {kUnlikely, "unlikely"},
-    {kMustBeBound, "must_be_bound"},
-    {kInitialise, "initialise"},
-    {kExternCallee, "extern"},
-    {kNoOverflow, "no_overflow"},
-    {kZeroed, "zeroed"},
-    {kThreaded, "threaded"},
-    {kRounded, "rounded"},
-    {kRolled, "rolled"},
-    {kShaped, "shaped"},
-    {kWithoutGil, "without_gil"},
-    {kFrequent, "frequent"},
-    {kOwned, "owned"},
-    {kCheckedLater, "checked_later"},
+    {kStable, "stable"},           {kMaybeNull, "maybe_null"}, {kWraps, "wraps"},
+    {kChecks, "checks"},           {kAcquire, "acquire"},      {kNoTraceback, "no_traceback"},
+    {kIndependent, "independent"}, {kUnlikely, "unlikely"},    {kMustBeBound, "must_be_bound"},
+    {kInitialise, "initialise"},   {kExternCallee, "extern"},  {kNoOverflow, "no_overflow"},
+    {kZeroed, "zeroed"},           {kThreaded, "threaded"},    {kRounded, "rounded"},
+    {kRolled, "rolled"},           {kShaped, "shaped"},        {kWithoutGil, "without_gil"},
+    {kFrequent, "frequent"},       {kOwned, "owned"},          {kCheckedLater, "checked_later"},
 });
 
 inline constexpr auto kSignatureTraits = std::to_array<std::pair<bool types::Signature::*, std::string_view>>({

@@ -161,7 +161,8 @@ class TextParser {
   TypeRef managed_record_named(const std::string& name) {
     TypeRef& known = managed_records_[name];
     if (known != nullptr) return known;
-    types::Record record{.name = name, .cname = name, .is_extern = name[0] != '{', .is_complete = true, .is_managed = true};
+    types::Record record{
+        .name = name, .cname = name, .is_extern = name[0] != '{', .is_complete = true, .is_managed = true};
     int depth = 0;
     for (size_t start = 1, at = 0; !record.is_extern && at < name.size(); ++at) {
       depth += static_cast<int>(name[at] == '{') - static_cast<int>(name[at] == '}');

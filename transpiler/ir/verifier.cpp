@@ -185,9 +185,10 @@ class Verifier {
       case Op::Return: {
         const TypeRef result = function_.signature->result;
         const size_t most = function_.signature->failure == types::Failure::Status ? 2 : 1;
-        require(result->is(types::Kind::Void) ||
-                    (!instruction.operands.empty() && instruction.operands.size() <= most && is_compatible(result, instruction.operands[0].type)),
-                "does not match the result of the function");
+        require(
+            result->is(types::Kind::Void) || (!instruction.operands.empty() && instruction.operands.size() <= most &&
+                                              is_compatible(result, instruction.operands[0].type)),
+            "does not match the result of the function");
         break;
       }
       default: break;

@@ -79,8 +79,8 @@ class ExitBuilder {
 
   void return_statuses() {
     ir::for_each_region(function_.body, [this](ir::Region& region) {
-      const auto found =
-          std::find_if(region.begin(), region.end(), [](const ir::Instruction& each) { return each.op == ir::Op::Return; });
+      const auto found = std::find_if(region.begin(), region.end(),
+                                      [](const ir::Instruction& each) { return each.op == ir::Op::Return; });
       if (found == region.end()) return;
       ir::Instruction returned = std::move(*found);
       region.erase(found, region.end());

@@ -29,7 +29,8 @@ void keep_pointees_alive(ir::Function& function) {
     const bool is_load = instruction.op == ir::Op::Load;
     const ir::TypeRef holder = is_load ? ir::holder_of(*instruction.place) : nullptr;
     const ir::Operand* root = is_load ? pointee_of(instruction.place->operand) : nullptr;
-    const bool is_of_handle = (holder != nullptr && ir::is_handle(holder)) || (root != nullptr && root->type->is_managed_record());
+    const bool is_of_handle =
+        (holder != nullptr && ir::is_handle(holder)) || (root != nullptr && root->type->is_managed_record());
     const bool is_address = instruction.op == ir::Op::Address || is_of_handle ||
                             (is_load && instruction.place->type()->is(types::Kind::Array));
     if (!is_address && instruction.op != ir::Op::Cast && instruction.op != ir::Op::Binary) return;

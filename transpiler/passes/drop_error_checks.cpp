@@ -59,8 +59,8 @@ bool gives_status(const ir::Function& function) { return function.signature->fai
 // The names of the functions that never leave an exception set.
 std::unordered_set<std::string> quiet_functions(const ir::Module& module) {
   std::unordered_set<std::string> quiet;
-  const bool has_statuses =
-      std::any_of(module.functions.begin(), module.functions.end(), [](const auto& each) { return gives_status(*each); });
+  const bool has_statuses = std::any_of(module.functions.begin(), module.functions.end(),
+                                        [](const auto& each) { return gives_status(*each); });
   const auto escaping = has_statuses ? escaping_names(module) : std::unordered_set<std::string_view>{};
   for (const auto& function : module.functions) {
     if (gives_status(*function) && escaping.contains(function->cname)) continue;

@@ -5,9 +5,9 @@
 #include "sema/cpp.h"
 #include "sema/definitions.h"
 #include "sema/extension.h"
+#include "sema/kernels/array_expressions.h"
 #include "sema/modules.h"
 #include "sema/numbers.h"
-#include "sema/kernels/array_expressions.h"
 #include "sema/parts.h"
 
 namespace pyxc::sema {

@@ -1,8 +1,8 @@
 // Sends each kind of expression to its resolver, and resolves those that only steer control.
 #include "sema/compile_time.h"
 #include "sema/cpp.h"
-#include "sema/members.h"
 #include "sema/kernels/array_expressions.h"
+#include "sema/members.h"
 #include "sema/parts.h"
 
 namespace pyxc::sema {

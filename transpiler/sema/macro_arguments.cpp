@@ -30,7 +30,8 @@ Expr* assignable_place(Expr* argument, bool is_read_last) {
   const TypeRef type = argument->type;
   if (type->is_const || !(type->is(Kind::Pointer) || type->is_numeric()) || !is_exactly_declared(argument))
     return nullptr;
-  // A number in a local is printed by name anyway unless code follows its load, and an address would hide it from the loop passes.
+  // A number in a local is printed by name anyway unless code follows its load, and an address would hide it from the
+  // loop passes.
   const bool is_local = argument->kind == ExprKind::Variable && argument->variable->storage == Variable::Storage::Local;
   return is_local && is_read_last && type->is_numeric() ? nullptr : argument;
 }

@@ -1,9 +1,9 @@
 // Functions that Python calls: `def`, `lambda`, and the wrappers of C functions.
 #include "sema/definitions.h"
 #include "sema/hints.h"
+#include "sema/kernels/array_expressions.h"
 #include "sema/modules.h"
 #include "sema/parts.h"
-#include "sema/kernels/array_expressions.h"
 #include "sema/signature_text.h"
 #include "syntax/unparse.h"
 

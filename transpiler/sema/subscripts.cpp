@@ -1,8 +1,8 @@
 // Items and slices of pointers, C arrays, C tuples and Python objects.
 #include "sema/cpp.h"
+#include "sema/kernels/array_expressions.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
-#include "sema/kernels/array_expressions.h"
 #include "sema/views.h"
 
 namespace pyxc::sema {

@@ -1,8 +1,8 @@
 // Conversions to, from and between views, and `<T[:n]>pointer`.
 #include <algorithm>
 
-#include "sema/view_calls.h"
 #include "sema/kernels/array_expressions.h"
+#include "sema/view_calls.h"
 #include "sema/view_operation.h"
 
 namespace pyxc::sema {

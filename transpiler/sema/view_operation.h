@@ -31,7 +31,7 @@ struct ViewOperation {
   // For Slice: these cover every axis, and take the operands after the first in order.
   std::vector<Subscript> subscripts;
   bool is_borrowed = false;  // the result does not outlive operands[0], so needs no reference of its own
-  bool is_zeroed = false;  // for Allocate
+  bool is_zeroed = false;    // for Allocate
 };
 
 }  // namespace pyxc::checked

@@ -119,7 +119,8 @@ std::string c_declaration(TypeRef type, const std::string& declarator) {
     case Kind::Array: return c_declaration(type->element, declarator + "[" + type->length_text + "]");
     case Kind::Function: {
       const std::string called = declarator + "(" + parameter_list(*type->signature) + ")";
-      return type->signature->failure == Failure::Status ? "int " + called : c_declaration(type->signature->result, called);
+      return type->signature->failure == Failure::Status ? "int " + called
+                                                         : c_declaration(type->signature->result, called);
     }
     default: return qualifiers + "int " + declarator;  // an anonymous enumeration
   }

@@ -42,9 +42,9 @@ extern PYXC_API const pyxc_map_threads pyxc_map_team;
 // into which the work was divided.
 PYXC_API int pyxc_map_start(pyxc_map_kernel general, pyxc_map_kernel vector, void* captures,
                             const pyxc_map_threads* threads, Py_ssize_t* frame);
-#define pyxc_map_run(general, vector, captures, threads, ...)                                          \
-  __extension__({                                                                                      \
-    Py_ssize_t pyxc_frame[] = {__VA_ARGS__};                                                           \
+#define pyxc_map_run(general, vector, captures, threads, ...)                                  \
+  __extension__({                                                                              \
+    Py_ssize_t pyxc_frame[] = {__VA_ARGS__};                                                   \
     pyxc_map_start(general, vector, captures, (const pyxc_map_threads*)(threads), pyxc_frame); \
   })
 
@@ -66,9 +66,9 @@ PYXC_INLINE void pyxc_prefetch_lines(Py_ssize_t address, Py_ssize_t count) {
 // last two forms the last shape is the target's.
 enum { PYXC_SHAPES_OF_OPERANDS, PYXC_SHAPES_OF_ASSIGNMENT, PYXC_SHAPES_WITH_OUTPUT };
 PYXC_API PYXC_COLD void pyxc_raise_shapes_at(int form, const Py_ssize_t* shapes, const Py_ssize_t* end);
-#define pyxc_raise_shapes(form, ...)                                                                  \
-  __extension__({                                                                                     \
-    const Py_ssize_t pyxc_shapes[] = {__VA_ARGS__};                                                   \
+#define pyxc_raise_shapes(form, ...)                                                                \
+  __extension__({                                                                                   \
+    const Py_ssize_t pyxc_shapes[] = {__VA_ARGS__};                                                 \
     pyxc_raise_shapes_at(form, pyxc_shapes, pyxc_shapes + sizeof pyxc_shapes / sizeof(Py_ssize_t)); \
   })
 

@@ -15,7 +15,7 @@ enum { PYXC_MAX_AXES = 8 };
 typedef struct pyxc_owner {
   Py_ssize_t count;
   void (*destroy)(struct pyxc_owner*);  // A view may end its life in another module.
-  PyObject* object;  // If this is null, `destroy` needs no GIL.
+  PyObject* object;                     // If this is null, `destroy` needs no GIL.
   const char* format;
   int is_read_only;
 } pyxc_owner;
@@ -161,16 +161,17 @@ PYXC_API PYXC_COLD int pyxc_view_raise_none(const char* message);
 
 // ---- Slicing. None of this needs the GIL.
 
-// The arguments after the owner and the data are the extents and then the strides. The first of these takes no reference.
-#define pyxc_view_borrow(type, base, first, ...) \
-  __extension__({ \
-    const Py_ssize_t pyxc_sizes[] = {0, __VA_ARGS__}; \
-    type pyxc_out; \
-    pyxc_out.owner = (pyxc_owner*)(base); \
-    pyxc_out.data = (first); \
-    memcpy(pyxc_out.shape, pyxc_sizes + 1, sizeof pyxc_out.shape); \
+// The arguments after the owner and the data are the extents and then the strides. The first of these takes no
+// reference.
+#define pyxc_view_borrow(type, base, first, ...)                                             \
+  __extension__({                                                                            \
+    const Py_ssize_t pyxc_sizes[] = {0, __VA_ARGS__};                                        \
+    type pyxc_out;                                                                           \
+    pyxc_out.owner = (pyxc_owner*)(base);                                                    \
+    pyxc_out.data = (first);                                                                 \
+    memcpy(pyxc_out.shape, pyxc_sizes + 1, sizeof pyxc_out.shape);                           \
     memcpy(pyxc_out.strides, pyxc_sizes + 1 + PYXC_AXES(pyxc_out), sizeof pyxc_out.strides); \
-    pyxc_out; \
+    pyxc_out;                                                                                \
   })
 #define pyxc_view_derive(type, owner, data, ...) \
   (pyxc_owner_retain((pyxc_owner*)(owner)), pyxc_view_borrow(type, owner, data, __VA_ARGS__))

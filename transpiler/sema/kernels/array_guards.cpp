@@ -19,14 +19,16 @@ struct GuardedPaths {
 bool is_repeatable(const syntax::Expr& expr) {
   bool repeats = expr.is<syntax::Name>() || expr.is<syntax::IntLiteral>() || expr.is<syntax::FloatLiteral>() ||
                  expr.is<syntax::Constant>() || expr.is<syntax::Attribute>() || expr.is<syntax::Subscript>() ||
-                 expr.is<syntax::Slice>() || expr.is<syntax::Tuple>() || expr.is<syntax::BinOp>() || expr.is<syntax::UnaryOp>();
+                 expr.is<syntax::Slice>() || expr.is<syntax::Tuple>() || expr.is<syntax::BinOp>() ||
+                 expr.is<syntax::UnaryOp>();
   syntax::for_each_child(expr, [&](const syntax::Expr& child) { repeats = repeats && is_repeatable(child); });
   return repeats;
 }
 
 class GuardedTree : public ArrayTree {
  public:
-  GuardedTree(Context& context, int hinted_rank, Loc loc) : ArrayTree(context), hinted_rank_(hinted_rank), guard_(boolean(cx, true, loc)) {}
+  GuardedTree(Context& context, int hinted_rank, Loc loc)
+      : ArrayTree(context), hinted_rank_(hinted_rank), guard_(boolean(cx, true, loc)) {}
 
   Expr* guard() const { return guard_; }
   bool has_guessed_rank() const { return has_guessed_rank_; }
@@ -50,9 +52,11 @@ class GuardedTree : public ArrayTree {
     if (survey.element != nullptr) return {array_operand(expr, value, survey)};
     if (value->type->is_numeric()) return {as_python_number(cx, value)};
     const auto* pair = expr.as<syntax::BinOp>();
-    const bool is_rounded = pair != nullptr && (pair->op == syntax::BinaryOperator::FloorDiv || pair->op == syntax::BinaryOperator::Mod);
+    const bool is_rounded =
+        pair != nullptr && (pair->op == syntax::BinaryOperator::FloorDiv || pair->op == syntax::BinaryOperator::Mod);
     if ((pair != nullptr && !is_rounded && value->c_version == nullptr) || expr.is<syntax::UnaryOp>()) {
-      if (use == Use::Index && pair != nullptr && pair->op > syntax::BinaryOperator::Sub) reject(loc, "this may overflow");
+      if (use == Use::Index && pair != nullptr && pair->op > syntax::BinaryOperator::Sub)
+        reject(loc, "this may overflow");
       return operation(expr, use);
     }
     if (!expr.is<syntax::Name>() || !value->type->is_object()) reject(loc, "this operand may be of any type");
@@ -63,17 +67,27 @@ class GuardedTree : public ArrayTree {
 
   Expr* array_operand(const syntax::Expr& expr, Expr* value, const ArraySurvey& survey) {
     const Loc loc = expr.loc;
-    if (is_error(value) || !survey.element->is(Kind::Float)) reject(loc, "NumPy reports the faults of integers in its own way");
+    if (is_error(value) || !survey.element->is(Kind::Float))
+      reject(loc, "NumPy reports the faults of integers in its own way");
     if (value->type->is_view()) {
       // NumPy lays out its result as the operands are, and the library may not.
-      Expr* is_in_order = view_call(cx, "view_is_contiguous", {value, size_of(cx, survey.element, loc), integer(cx, cx.types.int_, kViewCOrder, loc)}, loc);
-      require(expr, "array", logical_and(cx, logical_not(cx, view_is_none(cx, value)), survey.rank > 1 ? is_in_order : boolean(cx, true, loc)));
+      Expr* is_in_order =
+          view_call(cx, "view_is_contiguous",
+                    {value, size_of(cx, survey.element, loc), integer(cx, cx.types.int_, kViewCOrder, loc)}, loc);
+      require(expr, "array",
+              logical_and(cx, logical_not(cx, view_is_none(cx, value)),
+                          survey.rank > 1 ? is_in_order : boolean(cx, true, loc)));
       Expr* array = view_as_array(cx, value, false);
-      return survey.rank == 1 ? array : stable(cx, cast(cx, array, array_type(cx, array->type->element, survey.rank, Layout::C)));
+      return survey.rank == 1
+                 ? array
+                 : stable(cx, cast(cx, array, array_type(cx, array->type->element, survey.rank, Layout::C)));
     }
     has_guessed_rank_ |= survey.rank == kUnknownRank;
     const int rank = survey.rank == kUnknownRank ? hinted_rank_ : survey.rank;
-    require(expr, "array", primitive(cx, "is_plain_float_array", {value, integer_literal(cx, survey.element->bits / 8, loc), integer_literal(cx, rank, loc)}, loc));
+    require(
+        expr, "array",
+        primitive(cx, "is_plain_float_array",
+                  {value, integer_literal(cx, survey.element->bits / 8, loc), integer_literal(cx, rank, loc)}, loc));
     const TypeRef type = array_type(cx, cx.types.qualified(survey.element, true), rank, Layout::C);
     if (!expr.is<syntax::Name>()) return stable(cx, unbox_array(cx, value, type));
     Expr*& array = arrays_[expr.get<syntax::Name>().id];

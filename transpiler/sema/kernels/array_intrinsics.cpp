@@ -61,8 +61,8 @@ Expr* strided_view(Context& cx, const Call& call) {
   const Exprs extents = members_of(cx, given[2]);
   const Exprs strides = members_of(cx, given[3]);
   if (extents.size() != strides.size()) reject(call.loc, "the shape and the strides differ in length");
-  const TypeRef type = type_in_layout(cx, cx.types.qualified(element, own->is_const || is_set(given[6])), extents.size(),
-                                      layout_named(cx, given[4], Layout::Any, call.loc), call.loc);
+  const TypeRef type = type_in_layout(cx, cx.types.qualified(element, own->is_const || is_set(given[6])),
+                                      extents.size(), layout_named(cx, given[4], Layout::Any, call.loc), call.loc);
   return strided_array(cx, type, given[0], given[1], extents, strides, call.loc);
 }
 
@@ -162,10 +162,17 @@ void add_all(Intrinsics& intrinsics) {
                                 {"array.ndim", on_array(rank)},
                                 {"array.dtype", on_array(dtype)},
                                 {"array.T", on_array(permuted)}});
-  for (const std::string name : {"bool", "bool_", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64", "float32", "float64", "complex64", "complex128", "byte", "ubyte", "short", "ushort", "intc", "uintc", "int_", "uint", "intp", "uintp", "long", "ulong", "longlong", "ulonglong", "single", "double", "csingle", "cdouble"}) {
-    intrinsics.attributes.emplace("numpy." + name, [name](Context& cx, const Call& call) { return type_value(cx, number_type(cx, name), call.loc); });
+  for (const std::string name :
+       {"bool",   "bool_",  "int8",     "int16",     "int32",     "int64",      "uint8",   "uint16",
+        "uint32", "uint64", "float32",  "float64",   "complex64", "complex128", "byte",    "ubyte",
+        "short",  "ushort", "intc",     "uintc",     "int_",      "uint",       "intp",    "uintp",
+        "long",   "ulong",  "longlong", "ulonglong", "single",    "double",     "csingle", "cdouble"}) {
+    intrinsics.attributes.emplace("numpy." + name, [name](Context& cx, const Call& call) {
+      return type_value(cx, number_type(cx, name), call.loc);
+    });
   }
-  intrinsics.attributes.emplace("numpy.newaxis", [](Context& cx, const Call& call) { return none_value(cx, call.loc); });
+  intrinsics.attributes.emplace("numpy.newaxis",
+                                [](Context& cx, const Call& call) { return none_value(cx, call.loc); });
 }
 
 }  // namespace

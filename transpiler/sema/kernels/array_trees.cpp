@@ -11,9 +11,17 @@ namespace pyxc::sema::kernels {
 namespace {
 
 // Each follows the enumeration of its operators.
-constexpr auto kBinaryUfuncs = std::to_array<const char*>({"add", "subtract", "multiply", "matmul", "true_divide", "floor_divide", "remainder", "power", "left_shift", "right_shift", "bitwise_and", "bitwise_or", "bitwise_xor"});
-constexpr auto kUnaryUfuncs = std::to_array<std::pair<const char*, const char*>>({{"pos", "positive"}, {"neg", "negative"}, {"invert", "invert"}});
-constexpr auto kComparisonUfuncs = std::to_array<std::pair<const char*, const char*>>({{"eq", "equal"}, {"ne", "not_equal"}, {"lt", "less"}, {"le", "less_equal"}, {"gt", "greater"}, {"ge", "greater_equal"}});
+constexpr auto kBinaryUfuncs =
+    std::to_array<const char*>({"add", "subtract", "multiply", "matmul", "true_divide", "floor_divide", "remainder",
+                                "power", "left_shift", "right_shift", "bitwise_and", "bitwise_or", "bitwise_xor"});
+constexpr auto kUnaryUfuncs = std::to_array<std::pair<const char*, const char*>>(
+    {{"pos", "positive"}, {"neg", "negative"}, {"invert", "invert"}});
+constexpr auto kComparisonUfuncs = std::to_array<std::pair<const char*, const char*>>({{"eq", "equal"},
+                                                                                       {"ne", "not_equal"},
+                                                                                       {"lt", "less"},
+                                                                                       {"le", "less_equal"},
+                                                                                       {"gt", "greater"},
+                                                                                       {"ge", "greater_equal"}});
 
 bool is_python_number_type(Context& cx, TypeRef type) {
   return type == cx.types.long_ || type == cx.types.double_ || type == cx.types.double_complex;
@@ -44,7 +52,8 @@ Expr* ArrayTree::spelled_value(const syntax::Expr& expr, Use use) {
   }
   if (const auto* slice = expr.as<syntax::Slice>()) {
     Exprs bounds = all_of({slice->lower, slice->upper, slice->step}, Use::Index);
-    for (Expr*& bound : bounds) bound = bound->type->is_object() ? stable(cx, coerce(cx, bound, cx.types.long_)) : bound;
+    for (Expr*& bound : bounds)
+      bound = bound->type->is_object() ? stable(cx, coerce(cx, bound, cx.types.long_)) : bound;
     return call_library(cx, "builtins.slice", {std::move(bounds), {}, loc});
   }
   const auto* text = expr.as<syntax::StringLiteral>();
@@ -74,7 +83,8 @@ ArrayTree::Value ArrayTree::operation(const syntax::Expr& expr, Use use) {
     return {call_library(cx, "operator.getitem", {{whole, key}, {}, loc}), true};
   }
   if (const auto* pair = expr.as<syntax::BinOp>()) {
-    return operator_on(operator_name(pair->op), kBinaryUfuncs.at(static_cast<size_t>(pair->op)), {pair->left, pair->right}, loc);
+    return operator_on(operator_name(pair->op), kBinaryUfuncs.at(static_cast<size_t>(pair->op)),
+                       {pair->left, pair->right}, loc);
   }
   if (const auto* comparison = expr.as<syntax::Compare>()) {
     const auto [name, ufunc] = kComparisonUfuncs.at(static_cast<size_t>(comparison->ops[0]));
@@ -86,10 +96,12 @@ ArrayTree::Value ArrayTree::operation(const syntax::Expr& expr, Use use) {
 }
 
 // Between numbers an operator has the typing of kernels, and its ufunc has NumPy's.
-ArrayTree::Value ArrayTree::operator_on(const std::string& name, const std::string& ufunc, const syntax::Exprs& operands, Loc loc) {
+ArrayTree::Value ArrayTree::operator_on(const std::string& name, const std::string& ufunc,
+                                        const syntax::Exprs& operands, Loc loc) {
   std::vector<Value> values;
   for (const syntax::Expr* each : operands) values.push_back(evaluate(*each, Use::Read));
-  const bool are_numbers = std::all_of(values.begin(), values.end(), [](const Value& each) { return each.expr->type->is_numeric(); });
+  const bool are_numbers =
+      std::all_of(values.begin(), values.end(), [](const Value& each) { return each.expr->type->is_numeric(); });
   return apply(are_numbers ? "numpy." + ufunc : "operator." + name, values, loc);
 }
 
@@ -108,7 +120,8 @@ Exprs ArrayTree::for_promotion(const std::vector<Value>& operands, Loc loc) {
 }
 
 ArrayTree::Value ArrayTree::apply(const std::string& name, const std::vector<Value>& operands, Loc loc) {
-  const bool is_strong = std::any_of(operands.begin(), operands.end(), [](const Value& each) { return each.is_strong || is_array(each.expr->type); });
+  const bool is_strong = std::any_of(operands.begin(), operands.end(),
+                                     [](const Value& each) { return each.is_strong || is_array(each.expr->type); });
   return {call_library(cx, name, {for_promotion(operands, loc), {}, loc}), is_strong};
 }
 
@@ -147,21 +160,30 @@ Expr* view_as_array(Context& cx, Expr* view, bool is_written) {
   if (view->type->is_ndarray) return view;
   const TypeRef declared = view->type->element;
   const TypeRef number = kernel_number(cx, declared);
-  emit_if(cx, view_is_none(cx, view), [&] { emit_raise(cx, "TypeError", "a memoryview that is None is no array", loc); });
+  emit_if(cx, view_is_none(cx, view),
+          [&] { emit_raise(cx, "TypeError", "a memoryview that is None is no array", loc); });
   if (declared->is_approximate) {
-    emit_if(cx, binary(cx, types::Binary::NotEqual, cx.types.bint, size_of(cx, declared, loc), size_of(cx, number, loc), loc), [&] {
-      emit_raise(cx, "TypeError", fmt::format("'{}' is not of the size that is declared for it", declared->name), loc);
-    });
+    emit_if(
+        cx,
+        binary(cx, types::Binary::NotEqual, cx.types.bint, size_of(cx, declared, loc), size_of(cx, number, loc), loc),
+        [&] {
+          emit_raise(cx, "TypeError", fmt::format("'{}' is not of the size that is declared for it", declared->name),
+                     loc);
+        });
   }
   // A part of a contiguous memoryview keeps its type, so only the unit stride can be relied on.
   std::vector<types::Axis> axes = view->type->axes;
   std::replace(axes.begin(), axes.end(), types::Axis::Follow, types::Axis::Strided);
-  return once(cx, cast(cx, view, array_type_with(cx, cx.types.qualified(number, declared->is_const || !is_written), axes, loc)));
+  return once(cx, cast(cx, view,
+                       array_type_with(cx, cx.types.qualified(number, declared->is_const || !is_written), axes, loc)));
 }
 
 Expr* as_python_number(Context& cx, Expr* number) {
   const TypeRef type = number->type;
-  const TypeRef wide = type->is(Kind::Bool) ? cx.types.bool8 : type->is_integral() ? cx.types.long_ : type->is(Kind::Float) ? cx.types.double_ : cx.types.double_complex;
+  const TypeRef wide = type->is(Kind::Bool)    ? cx.types.bool8
+                       : type->is_integral()   ? cx.types.long_
+                       : type->is(Kind::Float) ? cx.types.double_
+                                               : cx.types.double_complex;
   return stable(cx, convert(cx, number, wide));
 }
 

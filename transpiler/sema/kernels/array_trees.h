@@ -14,7 +14,7 @@ class ArrayTree {
   virtual ~ArrayTree() = default;
 
   struct Value {
-    Expr* expr = nullptr;   // stable
+    Expr* expr = nullptr;    // stable
     bool is_strong = false;  // a number that came from an array, so keeps its type beside another array
   };
   enum class Use : uint8_t { Read, Written, Index };

@@ -18,7 +18,8 @@ Expr* array_stride(Context& cx, Expr* array, size_t axis, Loc loc);  // an int64
 Expr* array_element(Context& cx, Expr* array, const Exprs& indices, Loc loc);
 Expr* allocate_array(Context& cx, TypeRef type, const Exprs& extents, bool is_zeroed, Loc loc);
 // A view of the memory of `base`. The offset and the strides are in bytes.
-Expr* strided_array(Context& cx, TypeRef type, Expr* base, Expr* offset, const Exprs& extents, const Exprs& strides, Loc loc);
+Expr* strided_array(Context& cx, TypeRef type, Expr* base, Expr* offset, const Exprs& extents, const Exprs& strides,
+                    Loc loc);
 // A view whose axis N is axis `order[N]` of the array.
 Expr* permuted_array(Context& cx, Expr* array, const std::vector<size_t>& order, Loc loc);
 // The type with these axes, of which none follows unless the whole is contiguous.

@@ -93,7 +93,7 @@ struct Intrinsics {
   std::multimap<std::string, Intrinsic> functions;
   std::multimap<std::string, Intrinsic> attributes;  // "array.shape", given the receiver; "numpy.pi", given nothing
 };
-void load_library(Context& cx);  // if it is not loaded yet; this declares its primitives
+void load_library(Context& cx);                              // if it is not loaded yet; this declares its primitives
 bool is_library_name(Context& cx, const std::string& name);  // something implements it, or a name beneath it
 
 // ---- globals.cpp: the names that a user's kernel takes from a module

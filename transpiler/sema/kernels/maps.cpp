@@ -84,8 +84,8 @@ Expr* map_into_array(Context& cx, const Call& call) {
   if (target == nullptr) return nullptr;
   MapOperands operands = apply_to_elements(cx, call.arguments[1], {call.arguments.begin() + 2, call.arguments.end()},
                                            target->type->element, call.loc);
-  emit_evaluate(cx,
-                map_node(cx, {.kind = MapOperation::Kind::Into}, cx.types.void_, target, std::move(operands), call.loc));
+  emit_evaluate(
+      cx, map_node(cx, {.kind = MapOperation::Kind::Into}, cx.types.void_, target, std::move(operands), call.loc));
   return none_value(cx, call.loc);
 }
 
@@ -119,7 +119,8 @@ Reducer named_reducer(const std::string& name, TypeRef number, Loc loc) {
   if (found == reducers.end()) reject(loc, fmt::format("there is no reduction '{}'", name));
   const Reducer reducer = found->second;
   const bool is_bitwise = reducer == Reducer::And || reducer == Reducer::Or || reducer == Reducer::Xor;
-  if (is_bitwise && !number->is_integral()) reject(loc, fmt::format("'{}' cannot reduce {}", name, number_name(number)));
+  if (is_bitwise && !number->is_integral())
+    reject(loc, fmt::format("'{}' cannot reduce {}", name, number_name(number)));
   if (number->is(Kind::Complex) && reducer > Reducer::Multiply)
     reject_unsupported(loc, fmt::format("'{}' of complex numbers", name));
   if (number->is(Kind::Bool) && reducer <= Reducer::Multiply)

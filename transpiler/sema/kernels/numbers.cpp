@@ -10,16 +10,31 @@ namespace {
 using types::Binary;
 
 std::optional<Binary> operation_named(std::string_view name) {
-  static const std::map<std::string_view, Binary> kOperations = {
-      {"add", Binary::Add},         {"sub", Binary::Subtract},      {"mul", Binary::Multiply},
-      {"truediv", Binary::TrueDivide}, {"floordiv", Binary::FloorDivide}, {"mod", Binary::Modulo},
-      {"pow", Binary::Power},       {"lshift", Binary::ShiftLeft},  {"rshift", Binary::ShiftRight},
-      {"and_", Binary::And},        {"or_", Binary::Or},            {"xor", Binary::Xor},
-      {"and", Binary::And},         {"or", Binary::Or},             {"min", Binary::Minimum},
-      {"max", Binary::Maximum},     {"eq", Binary::Equal},          {"ne", Binary::NotEqual},
-      {"lt", Binary::Less},         {"le", Binary::LessEqual},      {"gt", Binary::Greater},
-      {"ge", Binary::GreaterEqual}, {"complex", Binary::MakeComplex}, {"cdiv", Binary::DivideC},
-      {"cmod", Binary::RemainderC}};
+  static const std::map<std::string_view, Binary> kOperations = {{"add", Binary::Add},
+                                                                 {"sub", Binary::Subtract},
+                                                                 {"mul", Binary::Multiply},
+                                                                 {"truediv", Binary::TrueDivide},
+                                                                 {"floordiv", Binary::FloorDivide},
+                                                                 {"mod", Binary::Modulo},
+                                                                 {"pow", Binary::Power},
+                                                                 {"lshift", Binary::ShiftLeft},
+                                                                 {"rshift", Binary::ShiftRight},
+                                                                 {"and_", Binary::And},
+                                                                 {"or_", Binary::Or},
+                                                                 {"xor", Binary::Xor},
+                                                                 {"and", Binary::And},
+                                                                 {"or", Binary::Or},
+                                                                 {"min", Binary::Minimum},
+                                                                 {"max", Binary::Maximum},
+                                                                 {"eq", Binary::Equal},
+                                                                 {"ne", Binary::NotEqual},
+                                                                 {"lt", Binary::Less},
+                                                                 {"le", Binary::LessEqual},
+                                                                 {"gt", Binary::Greater},
+                                                                 {"ge", Binary::GreaterEqual},
+                                                                 {"complex", Binary::MakeComplex},
+                                                                 {"cdiv", Binary::DivideC},
+                                                                 {"cmod", Binary::RemainderC}};
   const auto found = kOperations.find(name);
   return found == kOperations.end() ? std::nullopt : std::optional(found->second);
 }
@@ -94,7 +109,8 @@ class NumberBuilder {
     }
     if (name != "neg" || type_->is(Kind::Bool)) return nullptr;
     if (a->kind == ExprKind::Integer) return apply(Binary::Subtract, number(0), a);
-    return a->kind == ExprKind::Float ? real(cx_, type_, -a->real, loc_) : unary(cx_, types::Unary::Negate, type_, a, loc_);
+    return a->kind == ExprKind::Float ? real(cx_, type_, -a->real, loc_)
+                                      : unary(cx_, types::Unary::Negate, type_, a, loc_);
   }
 
  private:
@@ -132,11 +148,14 @@ class NumberBuilder {
     load_library(cx_);
     const char* name = op == Binary::Modulo ? "kernel_float_modulo" : "kernel_float_floor_divide";
     Expr* result = cast(cx_, primitive(cx_, name, {a, b}, loc_), type_);
-    return op == Binary::Modulo ? result : either(apply(Binary::Equal, b, number(0)), plain(Binary::DivideC, a, b), result);
+    return op == Binary::Modulo ? result
+                                : either(apply(Binary::Equal, b, number(0)), plain(Binary::DivideC, a, b), result);
   }
 
   Expr* of_integers(Binary op, Expr* a, Expr* b) const {
-    const auto is = [](const Expr* value, int64_t constant) { return value->kind == ExprKind::Integer && value->integer == constant; };
+    const auto is = [](const Expr* value, int64_t constant) {
+      return value->kind == ExprKind::Integer && value->integer == constant;
+    };
     if (((op == Binary::Add || op == Binary::Subtract) && is(b, 0)) || (op == Binary::Multiply && is(b, 1))) return a;
     if ((op == Binary::Add && is(a, 0)) || (op == Binary::Multiply && is(a, 1))) return b;
     if (op == Binary::TrueDivide) return nullptr;
@@ -157,7 +176,8 @@ class NumberBuilder {
   // A divisor of zero gives 0, and the lowest value over -1 wraps.
   Expr* divided(Binary op, Expr* a, Expr* b) const {
     Expr* is_zero = apply(Binary::Equal, b, number(0));
-    if (!type_->is_signed) return either(is_zero, number(0), plain(op == Binary::Modulo ? Binary::RemainderC : Binary::DivideC, a, b));
+    if (!type_->is_signed)
+      return either(is_zero, number(0), plain(op == Binary::Modulo ? Binary::RemainderC : Binary::DivideC, a, b));
     Expr* floored = block(cx_, [&] {
       Expr* remainder = once(cx_, plain(Binary::RemainderC, a, b));
       Expr* rounds_up = both(Binary::And, apply(Binary::NotEqual, remainder, number(0)),
@@ -202,7 +222,8 @@ Expr* number_operation(Context& cx, std::string_view name, const Exprs& operands
     if (types.size() == 1) result = builder.apply(name, values[0]);
     if (types.size() == 2 && op) result = builder.apply(*op, values[0], values[1]);
   }
-  if (result == nullptr) reject(loc, fmt::format("there is no operation '{}' on ({})", name, describe_types(cx, types)));
+  if (result == nullptr)
+    reject(loc, fmt::format("there is no operation '{}' on ({})", name, describe_types(cx, types)));
   return result;
 }
 

@@ -38,7 +38,9 @@ Expr* call_runtime(Context& cx, const std::string& name, const Call& call) {
   if (!signature.nogil) need_objects(cx, call.loc, fmt::format("'{}' needs the GIL", name));
   Exprs arguments;
   for (size_t index = 0; index < call.arguments.size(); ++index) {
-    const TypeRef type = index < count ? signature.parameters[index].type : signature.packed ? cx.types.object : nullptr;
+    const TypeRef type = index < count      ? signature.parameters[index].type
+                         : signature.packed ? cx.types.object
+                                            : nullptr;
     arguments.push_back(runtime_argument(cx, call.arguments[index], type));
   }
   TypeRef type = callee.type;

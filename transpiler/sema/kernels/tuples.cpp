@@ -36,10 +36,14 @@ Expr* tuple_item_at_run_time(Context& cx, const Structure& tuple, const Call& ca
   for (const TypeRef member : tuple.members) {
     const bool would_change = !in_library(cx) && member != type && member->is_numeric();
     type = would_change ? nullptr : unify(cx, type, member);
-    if (type == nullptr) reject(loc, fmt::format("an index of {} must be constant, since its types differ", describe(cx, call.arguments[0]->type)));
+    if (type == nullptr)
+      reject(loc, fmt::format("an index of {} must be constant, since its types differ",
+                              describe(cx, call.arguments[0]->type)));
   }
   const auto size = static_cast<int64_t>(tuple.members.size());
-  const auto with = [&](const char* name, Expr* a, int64_t b) { return number_operation(cx, name, {a, int_value(cx, b, loc)}, loc); };
+  const auto with = [&](const char* name, Expr* a, int64_t b) {
+    return number_operation(cx, name, {a, int_value(cx, b, loc)}, loc);
+  };
   Expr* given = stable(cx, convert(cx, call.arguments[1], cx.types.long_));
   Expr* index = stable(cx, conditional(cx, with("lt", given, 0), with("add", given, size), given, loc));
   if (!in_library(cx) && settings(cx).checks_bounds) {
@@ -82,7 +86,8 @@ Expr* tuple_repeated(Context& cx, const Call& call) {
   if (call.arguments[1 - at]->integer > kLongestTuple) reject_unsupported(call.loc, "this tuple is too long");
   const Exprs members = members_of(cx, call.arguments[at]);
   Exprs repeated;
-  for (int64_t count = call.arguments[1 - at]->integer; count > 0; --count) repeated.insert(repeated.end(), members.begin(), members.end());
+  for (int64_t count = call.arguments[1 - at]->integer; count > 0; --count)
+    repeated.insert(repeated.end(), members.begin(), members.end());
   return tuple_value(cx, repeated, call.loc);
 }
 
@@ -97,7 +102,8 @@ Expr* static_range(Context& cx, const Call& call) {
   if (bounds.size() != 3 || bounds[2] == 0) return nullptr;
   Exprs items;
   for (int64_t at = bounds[0]; bounds[2] > 0 ? at < bounds[1] : at > bounds[1]; at += bounds[2]) {
-    if (static_cast<int64_t>(items.size()) == kLongestTuple) reject_unsupported(call.loc, "this loop is too long to unroll");
+    if (static_cast<int64_t>(items.size()) == kLongestTuple)
+      reject_unsupported(call.loc, "this loop is too long to unroll");
     items.push_back(int_value(cx, at, call.loc));
   }
   return tuple_value(cx, items, call.loc);
@@ -117,7 +123,8 @@ void add_tuple_intrinsics(Intrinsics& intrinsics) {
   });
   functions.emplace("builtins.tuple", [](Context& cx, const Call& call) -> Expr* {
     if (call.arguments.empty()) return tuple_value(cx, {}, call.loc);
-    return tuple_argument(cx, call, 0, 1) == nullptr ? nullptr : tuple_value(cx, members_of(cx, call.arguments[0]), call.loc);
+    return tuple_argument(cx, call, 0, 1) == nullptr ? nullptr
+                                                     : tuple_value(cx, members_of(cx, call.arguments[0]), call.loc);
   });
 }
 

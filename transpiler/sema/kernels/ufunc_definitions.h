@@ -7,7 +7,8 @@
 namespace pyxc::sema::kernels {
 
 // An implementation for each name that the decorator lists, and for those that follow from them.
-std::multimap<std::string, Intrinsic> ufunc_entry_points(Context& cx, const Source& element, const syntax::Call& decorator);
+std::multimap<std::string, Intrinsic> ufunc_entry_points(Context& cx, const Source& element,
+                                                         const syntax::Call& decorator);
 
 void add_non_finite_constants(Intrinsics& intrinsics);  // `inf` and `nan`, which no literal spells
 

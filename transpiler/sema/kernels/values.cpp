@@ -137,9 +137,9 @@ Expr* present_value(Context& cx, Expr* value) {
 
 TypeRef named_type(Context& cx, const Expr* value) {
   static const std::map<std::string_view, std::string_view> kSpellings = {
-      {"int", "int64"}, {"float", "float64"}, {"complex", "complex128"}, {"?", "bool"},    {"b1", "bool"},
-      {"i1", "int8"},   {"i2", "int16"},      {"i4", "int32"},           {"i8", "int64"},  {"u1", "uint8"},
-      {"u2", "uint16"}, {"u4", "uint32"},     {"u8", "uint64"},          {"f4", "float32"}, {"f8", "float64"},
+      {"int", "int64"}, {"float", "float64"}, {"complex", "complex128"}, {"?", "bool"},        {"b1", "bool"},
+      {"i1", "int8"},   {"i2", "int16"},      {"i4", "int32"},           {"i8", "int64"},      {"u1", "uint8"},
+      {"u2", "uint16"}, {"u4", "uint32"},     {"u8", "uint64"},          {"f4", "float32"},    {"f8", "float64"},
       {"f", "float32"}, {"d", "float64"},     {"c8", "complex64"},       {"c16", "complex128"}};
   const Structure* structure = structure_of(cx, value->type);
   if (structure == nullptr) return nullptr;
