@@ -237,7 +237,13 @@ def test_an_overload_says_why_it_refuses_and_sees_every_dtype(pyxc):
         def measure(x):
             return width(x)
 
+        def make(captured):
+            return numba.njit(lambda x: captured(x))
+
+        measure_captured = make(width)
+
         def report(*dtypes):
+            print(measure_captured(np.zeros(1, "U2")))
             for dtype in dtypes:
                 try:
                     print(measure(np.zeros(1, dtype)))
@@ -246,7 +252,7 @@ def test_an_overload_says_why_it_refuses_and_sees_every_dtype(pyxc):
         """,
     )
     code = "import widths; widths.report('i8', 'M8[s]', 'U3', 'S5', 'f8', 'c16')"
-    expected = "8\n8\n12\n5\nTypingError True\nTypeError False\n"
+    expected = "8\n8\n8\n12\n5\nTypingError True\nTypeError False\n"
     assert pyxc("trace", "--", pyxc.python, "-c", code).stdout == expected
     pyxc("build", "widths.py")
     assert pyxc.run(pyxc.python, "-c", code).stdout == expected

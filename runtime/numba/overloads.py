@@ -6,6 +6,7 @@ So once a kernel of a module has had to run that way, the module's names for the
 from __future__ import annotations
 
 from _thread import _local
+from contextlib import suppress
 from inspect import signature
 from typing import Any
 
@@ -68,8 +69,12 @@ class Overloaded:
         return found(*arguments, **keywords)
 
 
+def stand_in_for(stub: Any) -> Any:
+    return vars(stub).setdefault("_pyxc_stand_in", Overloaded(stub))
+
+
 def intercept_overloads(function: Any) -> None:
-    """In the module of `function`, and in those that define them."""
+    """In the module of `function`, in what it captures, and in the modules that define them."""
     stubs = {id(stub): stub for stub in OVERLOADS if is_function(stub)}
     if not stubs:
         return
@@ -77,4 +82,8 @@ def intercept_overloads(function: Any) -> None:
     for namespace in homes.values():
         for name, value in list(namespace.items()):
             if id(value) in stubs:
-                namespace[name] = vars(value).setdefault("_pyxc_stand_in", Overloaded(value))
+                namespace[name] = stand_in_for(value)
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # not assigned yet
+            if id(cell.cell_contents) in stubs:
+                cell.cell_contents = stand_in_for(cell.cell_contents)
