@@ -13,7 +13,7 @@ import subprocess
 import sys
 import tarfile
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from resource import RUSAGE_CHILDREN, getrusage
 
@@ -23,13 +23,19 @@ HEADINGS = ("Package", "Passed, Numba", "Traced", "Built", "Tests, s, Numba", "B
 
 @dataclass(frozen=True)
 class Package:
-    name: str
+    name: str  # on PyPI
     version: str
     # Arguments for pytest, which runs in a folder that holds only `copy`.
     pytest: list[str]
     copy: list[str]
     # The kernels that it makes from a caller's function.
     general_path: list[str] = field(default_factory=list)
+    # Folders of tests that belong inside the package, and that its wheel lacks.
+    inner_tests: list[str] = field(default_factory=list)
+    # A regular expression for the ids of tests that are not to be run.
+    leave_out: str = ""
+    # How many of the other tests to run; 0 for all.
+    sample: int = 0
 
 
 @dataclass(frozen=True)
@@ -81,6 +87,8 @@ class Trial:
         for name in self.package.copy:
             origin = HERE / name if name.startswith("checks/") else self.folder / "source" / name
             subprocess.run(["cp", "-r", origin, self.folder / "tests"], check=True)
+        for name in self.package.inner_tests:
+            shutil.copytree(self.folder / "source" / name, self.site / name)
 
     def run(self, step: str, command: list[str], **variables: str) -> tuple[bool, float]:
         """Gives whether it succeeded, and its CPU time."""
@@ -94,7 +102,8 @@ class Trial:
         for suffix in ("json", "general"):
             (self.folder / f"{step}.{suffix}").unlink(missing_ok=True)
         command = [*prefix, self.workshop.python, "-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider"]
-        command += ["-p", "outcomes", "-p", "general_path", "-c", os.devnull, "--rootdir", str(self.folder)]
+        command += ["-p", "outcomes", "-p", "general_path", "-p", "selection"]
+        command += ["-c", os.devnull, "--rootdir", str(self.folder)]
         _, seconds = self.run(
             step,
             [*command, "--continue-on-collection-errors", *self.package.pytest],
@@ -103,9 +112,28 @@ class Trial:
             PACKAGES_OUTCOME=str(self.folder / f"{step}.json"),
             PACKAGES_GENERAL_PATH=str(self.folder / f"{step}.general"),
             PACKAGES_RESULTS=str(self.folder / "results"),
+            PACKAGES_LEAVE_OUT=self.package.leave_out,
+            PACKAGES_SAMPLE=str(self.package.sample),
             **variables,
         )
         (self.folder / f"{step}.seconds").write_text(str(seconds))
+
+    def test_with_numba(self, step: str, **variables: str) -> None:
+        self.test(step, [], [self.workshop.numba], NUMBA_CACHE_DIR=str(self.folder / "numba-cache"), **variables)
+
+    def numba_on_others(self, passed: set[str]) -> Outcome:
+        """Takes it that Numba passes these tests, and runs the rest."""
+        listing = self.folder / "passed.txt"
+        listing.write_text("\n".join(sorted(passed)))
+        # Python would import a built module in the place of its source.
+        hidden = [path.rename(f"{path}.hidden") for path in list(self.site.rglob("*.so"))]
+        try:
+            self.test_with_numba("numba-others", PACKAGES_PASS_OVER=str(listing))
+        finally:
+            for path in hidden:
+                path.rename(path.with_suffix(""))
+        others = self.outcome("numba-others")
+        return replace(others, passed=others.passed | passed)
 
     def outcome(self, step: str) -> Outcome:
         result, general = self.folder / f"{step}.json", self.folder / f"{step}.general"
@@ -117,19 +145,26 @@ class Trial:
 
     def build(self) -> tuple[bool, float]:
         sources = [path for path in sorted(self.site.rglob("*.py")) if "tests" not in path.relative_to(self.site).parts]
-        users = [path for path in sources if re.search(r"(?m)^\s*(import|from) numba\b", path.read_text())]
+        users = [path for path in sources if uses_numba(path)]
         return self.run(
             "build", [self.workshop.pyxc, "build", "--force", "--python", self.workshop.python, *map(str, users)]
         )
 
 
+def uses_numba(source: Path) -> bool:
+    return source.with_suffix(".kernels").exists() or bool(
+        re.search(r"(?m)^\s*(import|from) numba\b", source.read_text())
+    )
+
+
 def examine(trial: Trial, arguments: argparse.Namespace) -> list[str]:
     """Prints the package's row, and gives its problems."""
     workshop, package = trial.workshop, trial.package
+    baseline = f"numba-{package.sample}" if package.sample else "numba"
     if not (arguments.keep_trace and (trial.folder / "traced.json").exists()):
         trial.install()
-        if not (trial.folder / "numba.json").exists():
-            trial.test("numba", [], [workshop.numba], NUMBA_CACHE_DIR=str(trial.folder / "numba-cache"))
+        if not (arguments.numba_on_failures or (trial.folder / f"{baseline}.json").exists()):
+            trial.test_with_numba(baseline)
         trial.test(
             "traced", [workshop.pyxc, "trace", "--python", workshop.python, *["--exact"] * arguments.exact, "--"], []
         )
@@ -137,7 +172,10 @@ def examine(trial: Trial, arguments: argparse.Namespace) -> list[str]:
     if not is_built:
         return [f"the build failed; see {trial.folder / 'build.log'}"]
     trial.test("built", [], [], PATH=os.devnull)
-    peer, traced, built = (trial.outcome(step) for step in ("numba", "traced", "built"))
+    traced, built = trial.outcome("traced"), trial.outcome("built")
+    peer = (
+        trial.numba_on_others(traced.passed & built.passed) if arguments.numba_on_failures else trial.outcome(baseline)
+    )
     size = sum(path.stat().st_size for path in trial.site.rglob("*.so"))
     counts = [str(len(each.passed)) for each in (peer, traced, built)]
     times = [f"{each:.1f}" for each in (peer.seconds, built.seconds, seconds)]
@@ -154,11 +192,14 @@ def print_row(*cells: str) -> None:
 def main() -> int:
     table = tomllib.loads((HERE / "packages.toml").read_text())
     parser = argparse.ArgumentParser(prog="benchmarks/kernel_packages", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="PACKAGE", help=f"default: {', '.join(table)}")
+    usual = [name for name in table if "sample" not in table[name]]
+    parser.add_argument("names", nargs="*", metavar="PACKAGE", help=f"of {', '.join(table)}; default: those run whole")
     parser.add_argument("--work", type=Path, default=HERE.parents[1] / "build/kernel_packages", help="the work folder")
     parser.add_argument("--pyxc", default=str(Path(sys.executable).with_name("pyxc")))
     parser.add_argument("--exact", action="store_true", help="trace without widening, which builds much less")
     parser.add_argument("--keep-trace", action="store_true", help="use the declaration files of the last run")
+    parser.add_argument("--sample", type=int, metavar="N", help="run N of a package's tests; 0 for all")
+    parser.add_argument("--numba-on-failures", action="store_true", help="give Numba only what pyxc did not pass")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.names if name not in table]:
         parser.error(f"{', '.join(unknown)}: not among {', '.join(table)}")
@@ -168,8 +209,11 @@ def main() -> int:
     print_row(*HEADINGS)
     print("|---" * len(HEADINGS) + "|")
     problems = []
-    for name in arguments.names or table:
-        problems += [f"{name}: {each}" for each in examine(Trial(workshop, Package(name, **table[name])), arguments)]
+    for name in arguments.names or usual:
+        package = Package(**{"name": name, **table[name]})
+        if arguments.sample is not None:
+            package = replace(package, sample=arguments.sample)
+        problems += [f"{name}: {each}" for each in examine(Trial(workshop, package), arguments)]
     for problem in problems:
         print(problem, file=sys.stderr)
     return 1 if problems else 0
