@@ -7,6 +7,14 @@
 #define NAME_OPERATION(name, api) OPERATION_##name,
 typedef enum { PYXC_REAL_OPERATORS(NAME_OPERATION) PYXC_INTEGER_OPERATORS(NAME_OPERATION) } operation;
 
+PyObject* (*pyxc_operator_hook)(binaryfunc apply, PyObject* left, PyObject* right);
+
+PyObject* pyxc_plain_power(PyObject* left, PyObject* right) { return PyNumber_Power(left, right, Py_None); }
+
+PyObject* pyxc_plain_inplace_power(PyObject* left, PyObject* right) {
+  return PyNumber_InPlacePower(left, right, Py_None);
+}
+
 // Floor division by a positive divisor. A 64-bit division is several times slower than a shift or a 32-bit one.
 PYXC_INLINE long long floor_quotient(long long dividend, long long divisor) {
   if ((divisor & (divisor - 1)) == 0) return dividend >> __builtin_ctzll((unsigned long long)divisor);
@@ -73,14 +81,14 @@ PYXC_INLINE int apply(operation kind, operand left, operand right, PyObject** re
 // Both take over `box`, which may be NULL after a failed allocation.
 static PYXC_NOINLINE PyObject* apply_to_right_box(binaryfunc general, PyObject* left, PyObject* box) {
   if (!box) return NULL;
-  PyObject* result = general(left, box);
+  PyObject* result = pyxc_apply_operator(general, left, box);
   Py_DECREF(box);
   return result;
 }
 
 static PYXC_NOINLINE PyObject* apply_to_left_box(binaryfunc general, PyObject* box, PyObject* right) {
   if (!box) return NULL;
-  PyObject* result = general(box, right);
+  PyObject* result = pyxc_apply_operator(general, box, right);
   Py_DECREF(box);
   return result;
 }
@@ -112,7 +120,7 @@ PYXC_INLINE PyObject* apply_to_objects(operation kind, binaryfunc general, PyObj
   if (kind == OPERATION_add && PyUnicode_CheckExact(left) && PyUnicode_CheckExact(right)) {
     return PyUnicode_Concat(left, right);
   }
-  return general(left, right);
+  return pyxc_apply_operator(general, left, right);
 }
 
 #define DEFINE_INTEGER_OPERATOR(name, api)                                                                        \

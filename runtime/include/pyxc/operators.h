@@ -40,8 +40,16 @@ PYXC_REAL_OPERATORS(PYXC_DECLARE_REAL_OPERATOR)
 PYXC_INTEGER_OPERATORS(PYXC_DECLARE_INTEGER_OPERATOR)
 PYXC_COMPARISONS(PYXC_DECLARE_COMPARISON)
 
-#define pyxc_object_power(left, right) PyNumber_Power(left, right, Py_None)
-#define pyxc_object_inplace_power(left, right) PyNumber_InPlacePower(left, right, Py_None)
+// If set, arithmetic that has no fast path goes through this.
+extern PYXC_API PyObject* (*pyxc_operator_hook)(binaryfunc apply, PyObject* left, PyObject* right);
+PYXC_INLINE PyObject* pyxc_apply_operator(binaryfunc apply, PyObject* left, PyObject* right) {
+  return PYXC_UNLIKELY(pyxc_operator_hook) ? pyxc_operator_hook(apply, left, right) : apply(left, right);
+}
+
+PYXC_API PyObject* pyxc_plain_power(PyObject* left, PyObject* right);
+PYXC_API PyObject* pyxc_plain_inplace_power(PyObject* left, PyObject* right);
+#define pyxc_object_power(left, right) pyxc_apply_operator(pyxc_plain_power, left, right)
+#define pyxc_object_inplace_power(left, right) pyxc_apply_operator(pyxc_plain_inplace_power, left, right)
 #define pyxc_object_matrix_multiply PyNumber_MatrixMultiply
 #define pyxc_object_inplace_matrix_multiply PyNumber_InPlaceMatrixMultiply
 #define pyxc_object_negative PyNumber_Negative

@@ -3,6 +3,7 @@
 #define PYXC_NUMBA_INTERFACE_H
 
 #include "pyxc/ndarray.h"
+#include "pyxc/operators.h"
 
 // Modules whose interfaces have the same number use whichever was imported first, so it changes with anything that
 // compiled code relies on.
@@ -21,6 +22,9 @@ PYXC_API PyObject* pyxc_numba_load_group(const pyxc_numba_part* parts, const cha
 
 // `pyxc_import_module` for a part: a relative import runs another part.
 PYXC_API PyObject* pyxc_numba_part_import(PyObject* name, PyObject* from_list, int level);
+
+// The `pyxc_operator_hook` of a module that imports numba.
+PYXC_API PyObject* pyxc_numba_apply_widened(binaryfunc apply, PyObject* left, PyObject* right);
 
 // The rest is the module `native`; runtime/numba/native.pyi describes it.
 PYXC_API int pyxc_numba_fill_native(PyObject* module);

@@ -73,6 +73,7 @@ PyObject* pyxc_numba_load_group(const pyxc_numba_part* parts, const char* root) 
 PyObject* pyxc_import_numba(PyObject* name, PyObject* from_list) {
   shared_interface* shared = find_shared();
   if (!shared) return NULL;
+  pyxc_operator_hook = pyxc_numba_apply_widened;
   if (!shared->root) {
     PyObject* root = pyxc_numba_load_group(pyxc_numba_parts, "namespace");
     if (!root) return NULL;
