@@ -74,7 +74,7 @@ def test_an_isolated_build_finds_the_pyxc_that_pip_installs(project, system):
 def write_parallel_module(project, factor):
     project.write("pack/__init__.py", "")
     project.write("pack/sums.pyx", PARALLEL)
-    project.write("shared/scale.pxd", f"cdef inline int scaled(int x): return {factor} * x\n")
+    project.write("common/scale.pxd", f"cdef inline int scaled(int x): return {factor} * x\n")
 
 
 def test_build_ext_takes_the_sources_of_extensions_and_leaves_cython_alone(project, package_variables):
@@ -85,7 +85,7 @@ def test_build_ext_takes_the_sources_of_extensions_and_leaves_cython_alone(proje
         import sys
         from pyxc.setuptools import build_ext
         from setuptools import Extension, setup
-        module = Extension("pack.sums", ["pack/sums.pyx"], include_dirs=["shared"])
+        module = Extension("pack.sums", ["pack/sums.pyx"], include_dirs=["common"])
         setup(packages=["pack"], ext_modules=[module], cmdclass={"build_ext": build_ext})
         assert "stand_in" not in repr(sys.modules.get("Cython"))
         """,
@@ -111,13 +111,13 @@ def test_cmake_passes_on_settings_and_follows_a_changed_declaration_file(project
         """
         find_package(pyxc 0.1 CONFIG REQUIRED)
         pyxc_add_module(any_name sums.pyx CXX MODULE_NAME renamed DIRECTIVES cdivision=True)
-        target_include_directories(any_name PRIVATE ../shared)
+        target_include_directories(any_name PRIVATE ../common)
         """,
     )
     settings = [f"-DCMAKE_PREFIX_PATH={program.parent.parent}", f"-DPython_EXECUTABLE={sys.executable}"]
     project.run("cmake", "-B", "out dir", *settings)
     for factor, expected in [(3, "-5"), (5, "-8")]:
-        project.write("shared/scale.pxd", f"cdef inline int scaled(int x): return {factor} * x\n")
+        project.write("common/scale.pxd", f"cdef inline int scaled(int x): return {factor} * x\n")
         project.run("cmake", "--build", "out dir")
         assert project.evaluate("import renamed; print(renamed.total([1, -8]))", PYTHONPATH="out dir/pack") == expected
     assert "Translating" not in project.run("cmake", "--build", "out dir").stdout
