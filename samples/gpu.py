@@ -12,29 +12,47 @@
 import numpy as np
 from numba import cuda, float32, float64
 
-TILE = 16
-THREADS = 256
+SIDE, PART, STRIP = 16, 8, 16
+TILE = SIDE * PART
+THREADS = SIDE * SIDE
 MOST_BLOCKS = 1024
 
 
-@cuda.jit("void(float32[:, ::1], float32[:, ::1], float32[:, ::1])")
+@cuda.jit(device=True)
+def place_in_tile(thread, index):
+    """A thread's rows or columns are two runs of four, so that neighbouring threads read neighbouring memory."""
+    return thread % SIDE * 4 + index % 4 + index // 4 * (TILE // 2)
+
+
+@cuda.jit("void(float32[:, ::1], float32[:, ::1], float32[:, ::1])", fastmath=True)
 def multiply_tiles(out, a, b):
-    """A block makes one tile of the product, and reads each element that it needs once."""
-    left = cuda.shared.array((TILE, TILE), float32)
-    right = cuda.shared.array((TILE, TILE), float32)
-    column, row = cuda.grid(2)
-    x, y = cuda.threadIdx.x, cuda.threadIdx.y
+    """A block makes one tile of the product from strips in shared memory. A thread keeps its part in registers."""
+    left = cuda.shared.array((STRIP, TILE + 4), float32)
+    right = cuda.shared.array((STRIP, TILE), float32)
+    sums = cuda.local.array((PART, PART), float32)
+    thread = cuda.threadIdx.x % THREADS
+    top, side = cuda.blockIdx.y * TILE, cuda.blockIdx.x * TILE
     inner = a.shape[1]
-    element = float32(0)
-    for start in range(0, inner, TILE):
-        left[y, x] = a[row, start + x] if row < a.shape[0] and start + x < inner else float32(0)
-        right[y, x] = b[start + y, column] if column < b.shape[1] and start + y < inner else float32(0)
+    for i in range(PART):
+        for j in range(PART):
+            sums[i, j] = 0
+    for start in range(0, inner, STRIP):
+        for turn in range(STRIP * TILE // THREADS):
+            y, k = divmod(turn * THREADS + thread, STRIP)
+            left[k, y] = a[top + y, start + k] if top + y < a.shape[0] and start + k < inner else float32(0)
+            k, x = divmod(turn * THREADS + thread, TILE)
+            right[k, x] = b[start + k, side + x] if side + x < b.shape[1] and start + k < inner else float32(0)
         cuda.syncthreads()
-        for k in range(TILE):
-            element += left[y, k] * right[k, x]
+        for k in range(STRIP):
+            for i in range(PART):
+                for j in range(PART):
+                    sums[i, j] += left[k, place_in_tile(thread // SIDE, i)] * right[k, place_in_tile(thread, j)]
         cuda.syncthreads()
-    if row < out.shape[0] and column < out.shape[1]:
-        out[row, column] = element
+    for i in range(PART):
+        for j in range(PART):
+            row, column = top + place_in_tile(thread // SIDE, i), side + place_in_tile(thread, j)
+            if row < out.shape[0] and column < out.shape[1]:
+                out[row, column] = sums[i, j]
 
 
 @cuda.jit("void(float64[::1], float64[::1])")
@@ -56,12 +74,15 @@ def add_up(result, values):
         cuda.atomic.add(result, 0, sums[0])
 
 
+def tiles_over(shape: tuple[int, ...]) -> list[int]:
+    return [max(-(-extent // TILE), 1) for extent in reversed(shape)]
+
+
 def matrix_product(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     if a.shape[1] != b.shape[0]:
         raise ValueError(f"cannot multiply matrices of the shapes {a.shape} and {b.shape}")
     out = cuda.device_array((a.shape[0], b.shape[1]), np.float32)
-    blocks = (b.shape[1] // TILE + 1, a.shape[0] // TILE + 1)
-    multiply_tiles[blocks, (TILE, TILE)](out, cuda.to_device(a), cuda.to_device(b))
+    multiply_tiles[tiles_over(out.shape), THREADS](out, cuda.to_device(a), cuda.to_device(b))
     return out.copy_to_host()
 
 

@@ -115,7 +115,7 @@ def test_the_check_for_gpus_runs_on_the_emulator(pyxc):
     pyxc.run(pyxc.python, *prepare, *device, CFLAGS="-O0")
     lines = pyxc.run(pyxc.python, "gpu/check.py", *device, "--size", "32").stdout.splitlines()
     assert lines[:2] == ["grids: passed", "offload: passed"]
-    assert [line.split()[0] for line in lines[3:]] == ["copy", "triad", "sum", "image", "matrix", "reduction"]
+    assert [line.split()[0] for line in lines[3:]] == ["copy", "triad", "ufunc", "matrix", "reduction", "sum", "image"]
 
 
 def test_a_kernel_is_traced_and_then_built(pyxc):

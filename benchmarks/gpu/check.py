@@ -19,7 +19,7 @@ import numpy as np
 
 HERE = Path(__file__).resolve().parent
 SUITES = ("grids", "offload")
-REPEATS = 5
+REPEATS = 20
 Runs = dict[str, Callable[[], Any]]
 
 
@@ -33,17 +33,21 @@ def prepare(folder: Path, program: str, target: str) -> None:
     for suite in SUITES:
         build(folder / suite, root / "tests" / suite / "kernels.py")
         shutil.copy(root / "tests" / suite / "checks.py", folder / suite)
-    build(folder, root / "samples/gpu.py", root / "samples/images.py", HERE / "streaming.py")
-    shutil.copy(root / "samples/gpu.py", folder / "gpu_for_numba.py")
-    shutil.copy(__file__, folder)
+    build(folder, root / "samples/gpu.py", root / "samples/images.py", HERE / "streaming.py", HERE / "mapped.py")
+    for source in (root / "samples/gpu.py", HERE / "mapped.py"):
+        shutil.copy(source, folder / f"{source.stem}_for_numba.py")
+    for name in ("check.py", "exchange.py"):
+        shutil.copy(HERE / name, folder)
 
 
-def run_tests() -> bool:
+def run_tests(device: str) -> bool:
     failed = False
     for suite in SUITES:
         done = subprocess.run([sys.executable, "checks.py"], cwd=HERE / suite, capture_output=True, text=True)
-        print(f"{suite}: {'passed' if done.returncode == 0 else 'FAILED'}\n{done.stderr}".rstrip())
+        print(f"{suite}: {'passed' if done.returncode == 0 else 'FAILED'}\n{done.stderr}".rstrip(), flush=True)
         failed |= done.returncode != 0
+    if device.startswith("cuda"):
+        failed |= subprocess.run([sys.executable, HERE / "exchange.py"]).returncode != 0
     return not failed
 
 
@@ -61,14 +65,19 @@ def outline_by_arrays(xp: Any, image: Any, size: int) -> Any:
     return image
 
 
-def grid_runs(module: Any, matrix: Any, values: Any) -> Runs:
-    """`module` is samples/gpu.py, as pyxc or numba-cuda runs it."""
-    a, out, there, result = map(module.cuda.to_device, (matrix, matrix, values, np.zeros(1)))
-    tiles = len(matrix) // module.TILE + 1
-    blocks = min(len(values) // module.THREADS + 1, module.MOST_BLOCKS)
+def numba_runs(suffix: str, matrix: Any, values: Any) -> Runs:
+    """The sources that are Numba's, as pyxc runs them, or numba-cuda."""
+    gpu, mapped = (importlib.import_module(name + suffix) for name in ("gpu", "mapped"))
+    square, product, there, result = map(gpu.cuda.to_device, (matrix, matrix, values, np.zeros(1)))
+    out, a, b = (gpu.cuda.to_device(values.astype(np.float32)) for _ in range(3))
+    blocks = min(len(values) // gpu.THREADS + 1, gpu.MOST_BLOCKS)
     return {
-        "matrix product": lambda: module.multiply_tiles[(tiles, tiles), (module.TILE, module.TILE)](out, a, a),
-        "reduction": lambda: module.add_up[blocks, module.THREADS](result, there),
+        "triad": lambda: mapped.triad[len(values) // gpu.THREADS + 1, gpu.THREADS](out, a, b, np.float32(2)),
+        "ufunc": lambda: mapped.length(a, b, out=out),
+        "matrix product": lambda: gpu.multiply_tiles[gpu.tiles_over(matrix.shape), gpu.THREADS](
+            product, square, square
+        ),
+        "reduction": lambda: gpu.add_up[blocks, gpu.THREADS](result, there),
     }
 
 
@@ -78,19 +87,23 @@ def own_runs(image: Any, matrix: Any, values: Any) -> Runs:
     out, a, b = (gpu.cuda.to_device(values.astype(np.float32)) for _ in range(3))
     return {
         "copy": lambda: out.copy_to_device(a),
+        **numba_runs("", matrix, values),
         "triad": lambda: streaming.triad(out, a, b, 2.0),
         "sum": lambda: streaming.total(there),
         "image pipeline": lambda: images.outline(picture, len(image) // 2, len(image) // 2),
-        **grid_runs(gpu, matrix, values),
     }
 
 
 def array_runs(xp: Any, image: Any, matrix: Any, values: Any) -> Runs:
     picture, square, there = map(xp.asarray, (image, matrix, values))
     out, a, b = (there.astype(np.float32) for _ in range(3))
+    fuse = getattr(xp, "fuse", lambda function: function)
+    triad = fuse(lambda out, a, b: xp.add(a, 2 * b, out=out))
+    length = fuse(lambda out, a, b: xp.sqrt(a * a + b * b, out=out))
     return {
         "copy": lambda: xp.copyto(out, a),
-        "triad": lambda: xp.add(a, 2 * b, out=out),
+        "triad": lambda: triad(out, a, b),
+        "ufunc": lambda: length(out, a, b),
         "sum": lambda: float(there.sum()),
         "image pipeline": lambda: outline_by_arrays(xp, picture, len(image) // 2),
         "matrix product": lambda: square @ square,
@@ -116,7 +129,7 @@ def time_samples(size: int) -> None:
     inputs = (
         random.random((size, size), np.float32),
         random.random((size // 2,) * 2, np.float32),
-        random.random(4 * size**2),
+        random.random(16 * size**2),
     )
     own = own_runs(*inputs)
     np.testing.assert_allclose(own["image pipeline"](), outline_by_arrays(np, inputs[0], size // 2), atol=1e-5)
@@ -127,13 +140,13 @@ def time_samples(size: int) -> None:
         cupy = importlib.import_module("cupy")
         columns["CuPy"] = best_seconds(array_runs(cupy, *inputs), cupy.cuda.Device().synchronize)
     if importlib.util.find_spec("numba") and importlib.import_module("numba.cuda").is_available():
-        peer = importlib.import_module("gpu_for_numba")
-        columns["numba-cuda"] = best_seconds(grid_runs(peer, *inputs[1:]), peer.cuda.synchronize)
+        wait = importlib.import_module("numba.cuda").synchronize
+        columns["numba-cuda"] = best_seconds(numba_runs("_for_numba", *inputs[1:]), wait)
 
     print(
         f"{f'ms on {device.label}':16}{''.join(f'{name:>12}' for name in columns)}  to the faster  of a copy's bytes/s"
     )
-    moved = {"copy": 8, "triad": 12, "sum": 8, "reduction": 8}  # bytes for each value
+    moved = {"copy": 8, "triad": 12, "ufunc": 12, "sum": 8, "reduction": 8}  # bytes for each value
     for name, seconds in columns["pyxc"].items():
         cells = "".join(f"{1000 * each[name]:12.3f}" if name in each else " " * 12 for each in columns.values())
         peers = [each[name] for peer_name, each in columns.items() if peer_name != "pyxc" and name in each]
@@ -155,7 +168,7 @@ def main() -> int:
     if not (HERE / SUITES[0]).is_dir():
         parser.error("run the copy of this file that --prepare leaves in its folder")
     os.environ["PYXC_DEVICE"] = options.device
-    if not run_tests():
+    if not run_tests(options.device):
         return 1
     time_samples(options.size)
     return 0

@@ -20,6 +20,7 @@ from .types import Array, Element, Scalar, Signature, Type, Wrapped, as_dtype, l
 from .values import UFUNC_KERNELS, typeof
 
 IDENTITIES = {0: 0, 1: 1, None: -1, "reorderable": -2}  # NumPy's codes
+ON_DEVICES: dict[type, type] = {}  # for each class here, the one for `target="cuda"`
 
 
 def dtype_of(given: Any) -> Any:
@@ -258,21 +259,26 @@ def ufunc_signatures(given: Any) -> list[Signature]:
     return as_signatures(list(given) if is_several else given)
 
 
-def check_target(options: dict[str, Any]) -> None:
-    if options.get("target", "cpu") not in ("cpu", "parallel"):
-        raise ValueError(f"Unsupported target: {options['target']}")
+def maker(usual: Any, options: dict[str, Any]) -> Any:
+    """The class of ufuncs for the target."""
+    target = options.get("target", "cpu")
+    if target not in ("cpu", "parallel", "cuda"):
+        raise ValueError(f"Unsupported target: {target}")
+    if target == "cuda" and usual not in ON_DEVICES:
+        raise NotImplementedError('a module with a ufunc for the target "cuda" must import numba.cuda')
+    return ON_DEVICES[usual] if target == "cuda" else usual
 
 
 def vectorize(ftylist_or_function: Any = (), **options: Any) -> Any:
-    check_target(options)
+    make = maker(UFunc, options)
     if callable(ftylist_or_function):
-        return UFunc(ftylist_or_function, [], options)
-    return lambda function: UFunc(function, ufunc_signatures(ftylist_or_function), options)._finished()
+        return make(ftylist_or_function, [], options)._finished()
+    return lambda function: make(function, ufunc_signatures(ftylist_or_function), options)._finished()
 
 
 def guvectorize(*arguments: Any, **options: Any) -> Any:
-    check_target(options)
+    make = maker(GeneralizedUFunc, options)
     if len(arguments) not in (1, 2):
         raise TypeError("guvectorize() takes one or two positional arguments")
     signatures = ufunc_signatures(arguments[0]) if len(arguments) == 2 else []
-    return lambda function: GeneralizedUFunc(function, signatures, arguments[-1], options)._finished()
+    return lambda function: make(function, signatures, arguments[-1], options)._finished()

@@ -3,7 +3,17 @@
 from typing import Any
 
 import numpy as np
-from intrinsics import Array, assume_layout, data_address, fail, implements, outlined, setting, static_range
+from intrinsics import (
+    Array,
+    assume_layout,
+    data_address,
+    elementwise_into,
+    fail,
+    implements,
+    outlined,
+    setting,
+    static_range,
+)
 from kernels.shapes import may_overlap
 from numba import prange
 
@@ -20,6 +30,13 @@ def elementwise_loop(kernel: Any, operands: Any, layouts: Any) -> None:
     else:
         for index in range(len(output)):
             output[index] = apply_at(kernel, inputs, index)
+
+
+@implements("intrinsics.elementwise_launch")
+@outlined
+def elementwise_launch(kernel: Any, operands: Any, layouts: Any) -> None:
+    count = len(operands) - 1
+    elementwise_into(operands[count], kernel, *tuple(operands[which] for which in static_range(count)))
 
 
 def apply_at(kernel: Any, inputs: Any, index: Any) -> Any:

@@ -74,5 +74,28 @@ if DEVICE != "cpu":
     with raises(NotImplementedError, "overlaps"):
         kernels.shift_rows(out)
         np.asarray(out)
+
+for first, second in [((50,), ()), ((3, 1, 5), (4, 1)), ((2, 1, 3, 1, 2), (3, 1, 2, 1)), ((0, 2), (2,))]:
+    a, b = RANDOM.random(first), RANDOM.random(second)
+    blended = np.where(a < b, a + 2 * b, np.sqrt(a))
+    found = kernels.blend(to_device(a), b)
+    assert (found.device.kind, found.shape) == (DEVICE, blended.shape)
+    np.testing.assert_allclose(found, blended, rtol=1e-12)
+    np.testing.assert_allclose(kernels.blend(a, b), blended, rtol=1e-12, strict=True)
+singles = to_device(np.arange(6, dtype=np.float32) ** 2)
+assert kernels.blend(singles[::-1], 4, out=singles) is singles
+assert np.asarray(singles).tolist() == [5, 4, 3, 2, 9, 8]
+assert kernels.larger.reduce(RANDOM.permutation(1001)) == 1000
+rows = RANDOM.random((2, 3, 4))
+shifted, totals = kernels.shifted_and_total(to_device(rows), [1, 2, 3])
+np.testing.assert_allclose(shifted, rows + np.c_[1:4], rtol=1e-12)
+np.testing.assert_allclose(totals, rows.sum(2), rtol=1e-12)
+with raises(TypeError, "no signature"):
+    kernels.larger(singles, 1)
+with raises(ValueError, "must have the shape"):
+    kernels.blend(singles, singles, singles[:1])
+with raises(ValueError, "core dimension n"):
+    kernels.shifted_and_total(rows, 1, rows[..., 1:], totals)
+
 assert pickle.loads(pickle.dumps(kernels.diffuse)) is kernels.diffuse
 print(DEVICE)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pyxc
+from numba import guvectorize, vectorize
 
 WEIGHTS = np.array([0.25, 0.5, 0.25])
 GAIN = 1.5
@@ -139,3 +140,21 @@ def shift_rows(rows):
 @pyxc.kernel("(f8[::1],)")
 def randomise(values):
     values[:] = np.random.random(len(values))
+
+
+@vectorize(["f4(f4, f4)", "f8(f8, f8)"], target="cuda")
+def blend(a, b):
+    return a + 2 * b if a < b else np.sqrt(a)
+
+
+@vectorize(["i8(i8, i8)"], target="cuda")
+def larger(a, b):
+    return max(a, b)
+
+
+@guvectorize(["(f8[:], f8, f8[:], f8[:])"], "(n),()->(n),()", target="cuda")
+def shifted_and_total(row, shift, shifted, total):
+    total[0] = 0
+    for i in range(len(row)):
+        shifted[i] = row[i] + shift
+        total[0] += row[i]

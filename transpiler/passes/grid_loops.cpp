@@ -117,6 +117,18 @@ void loop_over_grid(ir::Builder& builder, int axis, const Operand& end,
   loop_by_steps(builder, first, end, step, body);
 }
 
+// As `loop_by_steps`. With a count, the device's compiler unrolls the loop, and so has several loads under way.
+void count_by_steps(ir::Builder& builder, const Operand& first, const Operand& end, const Operand& step,
+                    const std::function<void(const Operand&)>& body) {
+  const Operand one = ir::integer(step.type, 1);
+  const Operand reach = ir::size_arithmetic(builder, Binary::Subtract, end, first);
+  const Operand rounded =
+      ir::size_arithmetic(builder, Binary::Add, reach, ir::size_arithmetic(builder, Binary::Subtract, step, one));
+  const Operand count = builder.binary(Binary::DivideC, rounded, step, builder.types.ssize);
+  builder.for_(first, builder.cast(builder.types.size, count), step,
+               [&](ir::Label, const Operand& each) { body(each); });
+}
+
 ir::Place item_of(const Operand& array, const Operand& index) { return ir::element(ir::operand_place(array), {index}); }
 
 // Whether one element's computation may see another's.
@@ -206,7 +218,7 @@ Operands GridLoops::reduce(const Accumulation& accumulation, const Reduced& work
     const ir::Operand is_last = builder_.binary(Binary::Equal, after, size(1));
     launch_grid(after, results, [&](const ir::Operand& part, const ir::Operand& result) {
       Accumulator total(builder_, accumulation);
-      loop_by_steps(builder_, part, before, after, [&](const ir::Operand& other) {
+      grid_loops::count_by_steps(builder_, part, before, after, [&](const ir::Operand& other) {
         const ir::Operand place = place_of(other, result);
         Operands state;
         for (const ir::Operand& each : partials) state.push_back(builder_.load(grid_loops::item_of(each, place)));
@@ -281,8 +293,8 @@ size_t GridLoops::append_team(ir::Instruction team) {
   const Part part = [&](const ir::Operand&, const ir::Operand& first, const ir::Operand& step) {
     for (size_t index = 0; index < initial.size(); ++index)
       builder_.store(info.reductions[index].slot, accumulation.start[index]);
-    loop_by_steps(builder_, first, turn_count, step,
-                  [&](const ir::Operand& turn) { append_turn(unravel(builder_, turn, counts)); });
+    grid_loops::count_by_steps(builder_, first, turn_count, step,
+                               [&](const ir::Operand& turn) { append_turn(unravel(builder_, turn, counts)); });
     Operands state;
     for (const ir::Reduction& each : info.reductions) state.push_back(builder_.load(each.slot));
     return state;
@@ -301,8 +313,8 @@ void GridLoops::append_map_reduction(const ir::Instruction& map) {
                map.operands.empty() || ir::is_reduced_axis(map, map.operands.size() - 1)};
   work.part = [&](const ir::Operand& result, const ir::Operand& first, const ir::Operand& step) {
     Accumulator total(builder_, reduction.accumulation);
-    loop_by_steps(builder_, first, reduction.item_count, step,
-                  [&](const ir::Operand& item) { total.add(reduction.state_of_item(result, item)); });
+    grid_loops::count_by_steps(builder_, first, reduction.item_count, step,
+                               [&](const ir::Operand& item) { total.add(reduction.state_of_item(result, item)); });
     return total.state();
   };
   if (reduction.gives_array())

@@ -23,15 +23,23 @@ bool is_numba_module(Context& cx, const std::string& name) {
          (name == "pyxc" || name == "numba" || name.starts_with("numba.") || is_taichi_module(name));
 }
 
-// Only a module that imports `pyxc` or `numba.cuda` links the runtime of devices.
-const char* numba_importer(const std::string& name) {
-  if (is_taichi_module(name)) return "import_taichi";
-  return name == "pyxc" || name == "numba.cuda" || name.starts_with("numba.cuda.") ? "import_devices" : "import_numba";
+// A wrong yes costs only size.
+bool may_make_device_ufuncs(const std::string_view text) {
+  const auto has = [&](const char* word) { return text.find(word) != std::string::npos; };
+  return has("vectorize") && (has("\"cuda\"") || has("'cuda'"));
 }
 
-const char* numba_importer(const syntax::ImportFrom& import) {
+// Only a module that imports `pyxc` or `numba.cuda`, or has ufuncs for devices, links the runtime of devices.
+const char* numba_importer(Context& cx, const std::string& name, Loc loc) {
+  if (is_taichi_module(name)) return "import_taichi";
+  const bool needs_devices = name == "pyxc" || name == "numba.cuda" || name.starts_with("numba.cuda.") ||
+                             may_make_device_ufuncs(cx.sources.file(loc.file).text);
+  return needs_devices ? "import_devices" : "import_numba";
+}
+
+const char* numba_importer(Context& cx, const syntax::ImportFrom& import, Loc loc) {
   const auto is_cuda = [](const syntax::Alias& alias) { return alias.name == "cuda"; };
-  return numba_importer(std::ranges::any_of(import.names, is_cuda) ? import.module + ".cuda" : import.module);
+  return numba_importer(cx, std::ranges::any_of(import.names, is_cuda) ? import.module + ".cuda" : import.module, loc);
 }
 
 // A star import assigns to the module's C variables too.
@@ -58,8 +66,8 @@ void resolve_import(Context& cx, const syntax::Import& import) {
     const bool binds_top = alias.as_name.empty();
     Expr* module = nullptr;
     if (is_numba_module(cx, alias.name)) {
-      module =
-          primitive(cx, numba_importer(alias.name), {name, binds_top ? none(cx, loc) : tuple_of(cx, {}, loc)}, loc);
+      module = primitive(cx, numba_importer(cx, alias.name, loc),
+                         {name, binds_top ? none(cx, loc) : tuple_of(cx, {}, loc)}, loc);
     } else if (binds_top) {
       module = primitive(cx, "import_module", {name, none(cx, loc), import_level(cx, 0, loc)}, loc);
     } else {
@@ -79,7 +87,7 @@ void resolve_import_from(Context& cx, const syntax::ImportFrom& import) {
   Exprs arguments{str_constant(cx, import.module, loc), tuple_of(cx, names, loc)};
   const bool is_numba = import.level == 0 && is_numba_module(cx, import.module);
   if (!is_numba) arguments.push_back(import_level(cx, import.level, loc));
-  Expr* module = once(cx, primitive(cx, is_numba ? numba_importer(import) : "import_module", arguments, loc));
+  Expr* module = once(cx, primitive(cx, is_numba ? numba_importer(cx, import, loc) : "import_module", arguments, loc));
   for (size_t index = 0; index < names.size(); ++index) {
     const syntax::Alias& alias = import.names[index];
     if (alias.name != "*") {

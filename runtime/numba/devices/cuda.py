@@ -17,11 +17,13 @@ from .device_handles import Device, Event, Stream, current_device, device_named,
 from .device_imports import adopt, as_cuda_array, from_cuda_array_interface, from_dlpack, is_cuda_array
 from .device_layouts import as_sizes, order_of, packed_strides
 from .device_native import CLASSIFIER, allocate_memory, device_count, is_chosen, select_current
+from .device_ufuncs import define_device_ufuncs
 from .grids import define_kernel_names
 from .offloading import define_native_names
 
 set_classifier(CLASSIFIER)
 define_native_names()
+define_device_ufuncs()
 
 
 def is_available() -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,14 @@ def from_cuda_array_interface(desc: dict[str, Any], owner: object = None, sync: 
     return DeviceNDArray(device, memory, address, shape, strides, dtype)
 
 
+def stream_of(tensor: Any) -> int:
+    """The stream that must wait for kernels that use the tensor. DLPack does not name it, so PyTorch is asked."""
+    torch = sys.modules.get("torch")
+    if torch is None or not isinstance(tensor, torch.Tensor) or not tensor.is_cuda:
+        return 0
+    return int(torch.cuda.current_stream(tensor.device).cuda_stream)
+
+
 def from_dlpack(tensor: Any) -> DeviceNDArray:
     """A tensor in the host's memory gives an array on the device "cpu"."""
     if isinstance(tensor, DeviceNDArray):
@@ -60,7 +69,7 @@ def from_dlpack(tensor: Any) -> DeviceNDArray:
     device = device_named("cpu" if device_type in HOST_TYPES else f"cuda:{number}")
     wait_for_foreign(device.address, 0)  # the producer has given the default stream something to wait for
     # The capsule is kept and not consumed, so that its own destructor frees the tensor.
-    memory = borrow_memory(device.address, address, capsule, bool(is_read_only), 0)
+    memory = borrow_memory(device.address, address, capsule, bool(is_read_only), stream_of(tensor))
     return DeviceNDArray(device, memory, address, shape, strides, dtype)
 
 

@@ -76,3 +76,17 @@ def broadcast_strides(array: Any, shape: Sizes) -> Sizes:
     if len(axes) > len(shape) or any([axis[0] not in (1, extent) for axis, extent in zip(axes, shape, strict=True)]):
         raise ValueError(f"cannot assign an array of shape {array.shape} to one of shape {shape}")
     return tuple([0 if extent == 1 else stride for extent, stride in axes])
+
+
+def merged_axes(shape: Sizes, strides: list[Sizes], fewest: int) -> tuple[Sizes, list[Sizes]]:
+    """The same elements of several arrays, with as few axes as all of them allow, but at least `fewest`."""
+    axes: list[tuple[int, list[int]]] = []
+    for axis, extent in enumerate(shape):
+        steps = [each[axis] for each in strides]
+        if axes and axes[-1][1] == [extent * step for step in steps]:
+            axes[-1] = axes[-1][0] * extent, steps
+        elif extent != 1:
+            axes.append((extent, steps))
+    axes = [(1, [0] * len(strides))] * (fewest - len(axes)) + axes
+    merged = [tuple([steps[place] for _, steps in axes]) for place in range(len(strides))]
+    return tuple([extent for extent, _ in axes]), merged

@@ -9,7 +9,7 @@ enum {
   BLOCKS_FOR_EACH_PROCESSOR = 32,  // More work than these have threads is done in further steps.
   PARTS_FOR_EACH_PROCESSOR = 1024,
   FEWEST_ITEMS_IN_PART = 4,
-  MOST_FOLDED_BY_A_THREAD = 512,
+  MOST_FOLDED_BY_A_THREAD = 64,
 };
 
 static pyxc_device* distant_device(const void* owner) {

@@ -87,7 +87,7 @@ CompiledEntry compile_call_entry(Context& cx, const EntryRequest& request) {
   const Loc loc = source.loc;
   const bool offloads = structure_of(cx, instance.callee)->settings.offloads;
   const auto run = [&](const Exprs& parameters) {
-    if (offloads) emit_offload_mark(cx, instance, loc);
+    if (offloads) emit_offload_mark(cx, instance, instance.callee, loc);
     Expr* kernel = stable(cx, unbox(cx, parameters[0], request.kernel));
     Exprs arguments;
     if (is_stencil) arguments.push_back(std::exchange(kernel, static_value(cx, instance.callee, loc)));

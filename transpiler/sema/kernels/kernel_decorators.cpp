@@ -70,9 +70,7 @@ TypeRef kernel_of_plain(Context& cx, TypeRef plain, const StaticCall& call, Type
 
 // `call` has the arguments of the decorator, and `plain` is what it decorates.
 TypeRef decorate(Context& cx, const std::string& decorator, const StaticCall& call, TypeRef plain) {
-  const TypeRef target = call.argument(SIZE_MAX, "target");
-  if (flag_option(cx, call.keywords, "forceobj").value_or(false) || target == family_value(cx, "text", "cuda"))
-    return nullptr;
+  if (flag_option(cx, call.keywords, "forceobj").value_or(false)) return nullptr;
   if (decorator == "stencil") {
     const TypeRef function = kernel_of_plain(cx, plain, {.loc = call.loc}, nullptr);
     return function != nullptr ? stencil_type(cx, function, call.keywords) : nullptr;
@@ -109,7 +107,10 @@ TypeRef call_decorator(Context& cx, const std::string& name, StaticCall call) {
   call.arguments.pop_back();
   const std::string decorator = name.substr(name.rfind('.') + 1);
   if (name == "numba.cuda.jit") restate_cuda_options(cx, call);
-  if (name == "pyxc.kernel") call.keywords["parallel"] = call.keywords["offload"] = bool_constant(cx, true);
+  const bool is_device_ufunc =
+      decorator.ends_with("vectorize") && call.argument(SIZE_MAX, "target") == family_value(cx, "text", "cuda");
+  if (name == "pyxc.kernel" || is_device_ufunc)
+    call.keywords["parallel"] = call.keywords["offload"] = bool_constant(cx, true);
   try {
     const TypeRef kernel = decorate(cx, decorator, call, plain);
     if (kernel == nullptr) return opaque_value(cx);

@@ -202,12 +202,12 @@ bool is_offloading_entry(Context& cx) {
   return !machine(cx).frames.empty() && top_frame(cx).source == nullptr && settings(cx).offloads;
 }
 
-void emit_offload_mark(Context& cx, const Instance& instance, Loc loc) {
+void emit_offload_mark(Context& cx, const Instance& instance, TypeRef kernel, Loc loc) {
   Expr* function = make(cx, ExprKind::Function, instance.function->type, loc);
   function->function = instance.function;
   const TypeRef mark = cx.types.function({.result = cx.types.void_, .variadic = true, .nogil = true});
-  const auto captured = std::ranges::count_if(structure_of(cx, instance.callee)->members,
-                                              [&](TypeRef each) { return !is_static(cx, each); });
+  const Types first = kernel == instance.callee ? structure_of(cx, kernel)->members : Types{kernel};
+  const auto captured = std::ranges::count_if(first, [&](TypeRef each) { return !is_static(cx, each); });
   emit_evaluate(
       cx, raw_call(cx, symbol(cx, mark, types::kOffloadMark, loc), {function, int_value(cx, captured, loc)}, loc));
 }

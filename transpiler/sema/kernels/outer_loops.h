@@ -22,6 +22,7 @@ bool is_device_code(Context& cx);  // on a grid, or in such a loop
 // Whether the code being resolved takes the arguments of such a kernel from Python.
 bool is_offloading_entry(Context& cx);
 // In an entry: its calls of `instance` are to run on the device that holds their arrays.
-void emit_offload_mark(Context& cx, const Instance& instance, Loc loc);
+// What `kernel` captures has no say in the device. It is the instance's callee, or else its first parameter.
+void emit_offload_mark(Context& cx, const Instance& instance, TypeRef kernel, Loc loc);
 
 }  // namespace pyxc::sema::kernels

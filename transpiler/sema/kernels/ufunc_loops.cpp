@@ -5,6 +5,7 @@
 #include "sema/kernels/boxing.h"
 #include "sema/kernels/entry_functions.h"
 #include "sema/kernels/frames.h"
+#include "sema/kernels/outer_loops.h"
 #include "sema/parts.h"
 
 namespace pyxc::sema::kernels {
@@ -89,15 +90,21 @@ std::vector<LoopOperand> elementwise_operands(Context& cx, TypeRef function, con
   return operands;
 }
 
-// The loop itself is the library's, over arrays that have one more axis, so the passes treat it as any other.
-const Instance& loop_instance(Context& cx, const char* name, TypeRef function, const std::vector<LoopOperand>& operands,
-                              bool is_parallel, Loc loc) {
+// The loop itself is the library's, over arrays that have more axes, so the passes treat it as any other.
+const Instance& loop_instance(Context& cx, bool is_elementwise, TypeRef function,
+                              const std::vector<LoopOperand>& operands, bool is_parallel, Loc loc) {
+  constexpr size_t kAxesOfLaunch = 3;  // as in device_ufuncs.py
+  const Settings& own = structure_of(cx, function)->settings;
+  const char* name = !is_elementwise ? "intrinsics.generalized_loop"
+                     : own.offloads  ? "intrinsics.elementwise_launch"
+                                     : "intrinsics.elementwise_loop";
+  const size_t loop_axes = is_elementwise && own.offloads ? kAxesOfLaunch : 1;
   Types arrays;
   Types layouts;
   for (const LoopOperand& each : operands) {
     const bool is_number = !is_array(each.type);
     const Layout layout = is_number ? Layout::Any : layout_of(each.type);
-    const size_t rank = is_number ? 1 : each.type->axes.size() + 1;
+    const size_t rank = loop_axes + (is_number ? 0 : each.type->axes.size());
     arrays.push_back(
         array_type_with(cx, is_number ? each.type : each.type->element, std::vector(rank, types::Axis::Strided), loc));
     layouts.push_back(family_value(cx, "text",
@@ -106,7 +113,7 @@ const Instance& loop_instance(Context& cx, const char* name, TypeRef function, c
                                    : layout == Layout::C   ? "C"
                                                            : "F"));
   }
-  const Settings chosen{.fastmath = structure_of(cx, function)->settings.fastmath, .parallel = is_parallel};
+  const Settings chosen{.fastmath = own.fastmath, .parallel = is_parallel, .offloads = own.offloads};
   return instantiate(cx, synthetic_kernel(cx, *find_function(cx, name)->sources[0], chosen),
                      {inlined_kernel(cx, function, nullptr), tuple_type(cx, arrays), tuple_type(cx, layouts)}, nullptr,
                      loc);
@@ -188,6 +195,24 @@ class UfuncLoop {
   Loc loc_;
 };
 
+// Python calls the loop of a ufunc for devices as it does a kernel, with arrays that it has broadcast.
+checked::Function* make_launching_entry(Context& cx, const Instance& loop, const Source& source) {
+  const Loc loc = source.loc;
+  const auto fill = [&](const Exprs& parameters) {
+    emit_offload_mark(cx, loop, loop.parameters[0], loc);
+    Exprs arrays;
+    for (const TypeRef type : structure_of(cx, loop.parameters[1])->members) {
+      Expr* object = primitive(cx, "argument", {parameters[1], integer_literal(cx, std::ssize(arrays), loc)}, loc);
+      as_kernel(cx, {.offloads = true}, [&] { arrays.push_back(stable(cx, unbox(cx, object, type))); });
+    }
+    const Exprs arguments{stable(cx, unbox(cx, parameters[0], loop.parameters[0])), tuple_value(cx, arrays, loc),
+                          static_value(cx, loop.parameters[2], loc)};
+    Expr* result = stable(cx, call_instance(cx, loop, static_value(cx, loop.callee, loc), arguments, loc));
+    emit(cx, StmtKind::Return, loc, box(cx, result));
+  };
+  return make_entry_helper(cx, "launch_" + source.qualified_name, call_entry_signature(cx), loc, fill);
+}
+
 }  // namespace
 
 TypeRef inlined_kernel(Context& cx, TypeRef function, TypeRef signatures) {
@@ -232,9 +257,10 @@ CompiledEntry compile_ufunc_loop(Context& cx, EntryRequest request) {
   std::vector<LoopOperand> operands =
       is_elementwise ? elementwise_operands(cx, function, request) : generalized_operands(cx, ufunc.text, request);
   if (!is_elementwise) relax_layouts(cx, function, operands, request);
-  const char* name = is_elementwise ? "intrinsics.elementwise_loop" : "intrinsics.generalized_loop";
-  const bool is_parallel = structure_of(cx, ufunc.members[0])->settings.parallel;
-  const Instance& instance = loop_instance(cx, name, function, operands, is_parallel, request.loc);
+  const Settings& chosen = structure_of(cx, ufunc.members[0])->settings;
+  const Instance& instance = loop_instance(cx, is_elementwise, function, operands, chosen.parallel, request.loc);
+  const TypeRef result = is_elementwise ? operands.back().type : none_type(cx);
+  if (chosen.offloads) return {make_launching_entry(cx, instance, source), &instance, result};
   const TypeRef sizes = cx.types.pointer(cx.types.ssize);
   types::Signature signature{.result = cx.types.int_,
                              .parameters = {{"data", cx.types.pointer(cx.types.pointer(cx.types.char_))},
@@ -250,7 +276,7 @@ CompiledEntry compile_ufunc_loop(Context& cx, EntryRequest request) {
   };
   checked::Function* made =
       make_entry_helper(cx, "loop_" + source.qualified_name, std::move(signature), source.loc, fill);
-  return {made, &instance, is_elementwise ? operands.back().type : none_type(cx)};
+  return {made, &instance, result};
 }
 
 }  // namespace pyxc::sema::kernels
