@@ -15,7 +15,7 @@ from numba import cuda, float32, float64
 SIDE, PART, STRIP = 16, 8, 16
 TILE = SIDE * PART
 THREADS = SIDE * SIDE
-MOST_BLOCKS = 1024
+SHARE = 128 * THREADS
 
 
 @cuda.jit(device=True)
@@ -57,12 +57,13 @@ def multiply_tiles(out, a, b):
 
 @cuda.jit("void(float64[::1], float64[::1])")
 def add_up(result, values):
-    """Each thread sums its share, each block halves those sums to one, and that is added to the result."""
+    """Each thread sums a part of its block's share, the block halves those sums to one, and that joins the result."""
     sums = cuda.shared.array(THREADS, float64)
     thread = cuda.threadIdx.x
     own = 0.0
-    for i in range(cuda.grid(1), values.size, cuda.gridsize(1)):
-        own += values[i]
+    share = values[cuda.blockIdx.x * SHARE :][:SHARE]
+    for i in range(thread, len(share), THREADS):
+        own += share[i]
     sums[thread] = own
     half = THREADS // 2
     while half > 0:
@@ -88,5 +89,5 @@ def matrix_product(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 def total(values: np.ndarray) -> float:
     result = cuda.to_device(np.zeros(1))
-    add_up[min(values.size // THREADS + 1, MOST_BLOCKS), THREADS](result, cuda.to_device(values))
+    add_up[values.size // SHARE + 1, THREADS](result, values)
     return float(result[0])

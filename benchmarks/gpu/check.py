@@ -70,7 +70,7 @@ def numba_runs(suffix: str, matrix: Any, values: Any) -> Runs:
     gpu, mapped = (importlib.import_module(name + suffix) for name in ("gpu", "mapped"))
     square, product, there, result = map(gpu.cuda.to_device, (matrix, matrix, values, np.zeros(1)))
     out, a, b = (gpu.cuda.to_device(values.astype(np.float32)) for _ in range(3))
-    blocks = min(len(values) // gpu.THREADS + 1, gpu.MOST_BLOCKS)
+    blocks = len(values) // gpu.SHARE + 1
     return {
         "triad": lambda: mapped.triad[len(values) // gpu.THREADS + 1, gpu.THREADS](out, a, b, np.float32(2)),
         "ufunc": lambda: mapped.length(a, b, out=out),

@@ -31,7 +31,7 @@ def tensors_are_changed_in_place(torch: Any) -> None:
     streaming.triad(out, a, a, 2.0)
     assert torch.equal(out, 3 * a)
     result = torch.zeros(1, dtype=torch.float64, device="cuda")
-    gpu.add_up[4, gpu.THREADS](result, a.double())
+    gpu.add_up[1, gpu.THREADS](result, a.double())
     assert result.item() == 499500
 
 

@@ -26,6 +26,10 @@ bool has_role(const ir::Instruction& instruction, DeviceRole role) {
   return instruction.op == ir::Op::Call && instruction.signature->device_role == role;
 }
 
+bool has_constant_count(const ir::Instruction& loop) {
+  return loop.op == ir::Op::For && loop.operands[1].kind == ir::Operand::Kind::Integer;
+}
+
 // Calls `visit` with each number and array in `value`, in order.
 void for_each_leaf(ir::Builder& builder, const ir::Operand& value,
                    const std::function<void(const ir::Operand&)>& visit) {
@@ -67,7 +71,12 @@ class LaunchPreparer {
       entries.push_back({kernel.name, kernel.thread, uses(kernel, DeviceRole::Barrier)});
     const std::vector<DeviceException> exceptions = translate_for_device(module_, calls_, entries, options_);
     describe_program(exceptions);
-    for (const Kernel& kernel : kernels_) describe_kernel(kernel);
+    for (const Kernel& kernel : kernels_) {
+      describe_kernel(kernel);
+      // Code for a GPU counts on its short loops being unrolled, which folds their checks too.
+      kernel.function->is_hot |= !options_.debug && !kernel.function->runs_once &&
+                                 ir::any_instruction(kernel.function->body, has_constant_count);
+    }
   }
 
  private:
