@@ -3,7 +3,6 @@
 import json
 
 import pytest
-import random_arrays
 
 PRELUDE = """
 import numpy as np
@@ -43,11 +42,3 @@ def test_remarks(pyxc, name):
     remarks = "\n".join(remark["message"] for line in report["lines"] for remark in line["remarks"])
     assert wanted in remarks, remarks
     assert sum(code.count("pyxc_map_run(") for line in report["lines"] for code in line["code"]) == loops, remarks
-
-
-def test_random_kernels_do_what_numpy_does(pyxc):
-    pyxc.write("programs.py", random_arrays.source(seed=1, count=16))
-    pyxc("build", "programs.py", "--strict")
-    for level in ("baseline", "avx2", "best"):
-        threads = {"OMP_NUM_THREADS": "3", "OMP_WAIT_POLICY": "passive"}
-        pyxc.run(pyxc.python, random_arrays.__file__, "programs", PYXC_CPU=level, **threads)

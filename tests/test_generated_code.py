@@ -1,29 +1,12 @@
-"""Holds the passes and the emitter to CPython on random control flow, and to each C compiler's warnings."""
+"""Holds the emitter to each C compiler's warnings and limits."""
 
 import itertools
-import os
 import shutil
 
 import pytest
-import random_programs
 from harness import TESTS, name_of
 
-# Set PYXC_TEST_SEEDS to search further.
-SEEDS = range(int(os.environ.get("PYXC_TEST_SEEDS", "1")))
-FUNCTIONS_PER_SEED = 45
 DIALECTS = [("gcc", "c", "c11"), ("g++", "c++", "c++11"), ("clang", "c", "c11"), ("clang++", "c++", "c++11")]
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_random_control_flow_matches_cpython(pyxc, seed):
-    source = pyxc.write("flow.py", random_programs.Writer(seed).module(FUNCTIONS_PER_SEED))
-    expected = pyxc.run(pyxc.python, random_programs.__file__, "flow").stdout.splitlines()
-    pyxc("build", source)
-    source.rename(source.with_suffix(".txt"))
-    actual = pyxc.run(pyxc.python, random_programs.__file__, "flow").stdout.splitlines()
-    assert len(expected) > FUNCTIONS_PER_SEED
-    for compiled, interpreted in zip(actual, expected, strict=True):
-        assert compiled == interpreted
 
 
 @pytest.mark.parametrize("source", sorted((TESTS / "run/code_generation").glob("*.pyx")), ids=name_of)

@@ -1,17 +1,14 @@
-"""Random kernels of array statements, which must do what NumPy does with the same source.
+"""Kernels of array statements, called on arrays of many shapes, layouts and overlaps.
 
-`source(seed)` gives a module. Run as a program, this calls each kernel of that built module on arrays of many shapes,
-layouts and overlaps, and compares its results, its exception and what it leaves in its arguments. The numbers are
-int64, whose arithmetic is the same in any order, or floats that stay small whole numbers.
+The numbers are int64, whose arithmetic is the same in any order, or floats that stay small whole numbers.
 """
-
-import importlib
-import random
-import sys
 
 import numpy as np
 
-HEADER = "import numpy as np\nfrom numba import njit\n"
+from .on_arrays import OnArrays
+
+SHAPES = [(0, 3), (1, 1), (2, 3), (5, 4), (9, 37), (300, 3), (260, 530)]
+PACKED_FORMS = ["apart", "same", "shifted", "one row", "one column", "mismatched"]
 
 
 class Kernel:
@@ -107,7 +104,7 @@ class Kernel:
             return
         self.lines.append(indent + line)
 
-    def text(self, name):
+    def text(self):
         for _ in range(self.random.randint(2, 5)):
             self.statement("")
         result = self.expression(list(self.variables.values())[-1], 2)
@@ -115,59 +112,33 @@ class Kernel:
         matrix = f"{number}[:, {self.random.choice([':', ':', '::1'])}]"
         options = self.random.choice(["", "", ", parallel=True"])
         body = "".join(f"    {line}\n" for line in [*self.lines, f"return {result}"])
-        return (
-            f'\n\n@njit("({matrix}, {matrix}, {number}[::1], i8)"{options})\ndef {name}(a, b, row, one):\n{body}'
-            f"\n\nKERNELS.append(({name}, {number!r}, {'::1' in matrix}))\n"
+        return f'@njit("({matrix}, {matrix}, {number}[::1], i8)"{options})\ndef case_X(a, b, row, one):\n{body}'
+
+
+class Arrays(OnArrays):
+    def write(self, rng):
+        return Kernel(rng, is_float=rng.random() < 0.5).text()
+
+    def calls(self, rng, source):
+        forms = (
+            PACKED_FORMS if "[:, ::1]," in source.partition("def ")[0] else [*PACKED_FORMS, "interleaved", "fortran"]
         )
+        dtype = "f8" if "f8[" in source else "i8"
+        return [(seed, shape, form, dtype) for seed, shape in enumerate(SHAPES) for form in forms]
 
-
-def source(seed, count):
-    generator = random.Random(seed)
-    kernels = "".join(Kernel(generator, is_float=index % 2 == 0).text(f"kernel{index}") for index in range(count))
-    return f"{HEADER}\nKERNELS = []\n{kernels}"
-
-
-def arguments(seed, shape, form, dtype):
-    generator = np.random.default_rng(seed)
-    rows, columns = shape
-    memory = generator.integers(-3, 4, (2 * rows + 2, 2 * columns)).astype(dtype)
-    packed = memory.reshape(4 * rows + 4, columns)
-    a, b = {
-        "apart": lambda: (packed[:rows], packed[rows : 2 * rows]),
-        "same": lambda: (packed[:rows], packed[:rows]),
-        "shifted": lambda: (packed[2 : rows + 2], packed[:rows]),
-        "one row": lambda: (packed[:rows], packed[rows : rows + 1]),
-        "one column": lambda: (packed[:rows], memory.reshape(-1, 1)[:rows]),
-        "mismatched": lambda: (packed[:rows], packed[: rows + 1]),
-        "interleaved": lambda: (memory[:rows, ::2], memory[:rows, 1::2]),
-        "fortran": lambda: (memory.reshape(2 * columns, 2 * rows + 2)[:columns, :rows].T, memory[:rows, :columns]),
-    }[form]()
-    return memory, (a, b, generator.integers(0, 3, columns).astype(dtype), 1)
-
-
-def outcome(function, *chosen):
-    memory, given = arguments(*chosen)
-    try:
-        result = function(*given)
-    except (ValueError, IndexError) as error:
-        return type(error).__name__, memory
-    return result, memory
-
-
-def compare(module):
-    packed = ["apart", "same", "shifted", "one row", "one column", "mismatched"]
-    results = 0
-    for kernel, dtype, needs_packed in module.KERNELS:
-        for seed, shape in enumerate([(0, 3), (1, 1), (2, 3), (5, 4), (9, 37), (300, 3), (260, 530)]):
-            for form in packed if needs_packed else [*packed, "interleaved", "fortran"]:
-                actual, expected = (outcome(each, seed, shape, form, dtype) for each in (kernel, kernel.py_func))
-                for got, wanted in zip(actual, expected, strict=True):
-                    np.testing.assert_array_equal(got, wanted, f"{kernel.__name__} on {shape}, {form}")
-                    assert np.shape(got) == np.shape(wanted)
-                results += not isinstance(expected[0], str)
-    assert results > len(module.KERNELS), "nearly every call raised"
-
-
-if __name__ == "__main__":
-    sys.path.insert(0, ".")
-    compare(importlib.import_module(sys.argv[1]))
+    def arguments(self, seed, shape, form, dtype):
+        generator = np.random.default_rng(seed)
+        rows, columns = shape
+        memory = generator.integers(-3, 4, (2 * rows + 2, 2 * columns)).astype(dtype)
+        packed = memory.reshape(4 * rows + 4, columns)
+        a, b = {
+            "apart": lambda: (packed[:rows], packed[rows : 2 * rows]),
+            "same": lambda: (packed[:rows], packed[:rows]),
+            "shifted": lambda: (packed[2 : rows + 2], packed[:rows]),
+            "one row": lambda: (packed[:rows], packed[rows : rows + 1]),
+            "one column": lambda: (packed[:rows], memory.reshape(-1, 1)[:rows]),
+            "mismatched": lambda: (packed[:rows], packed[: rows + 1]),
+            "interleaved": lambda: (memory[:rows, ::2], memory[:rows, 1::2]),
+            "fortran": lambda: (memory.reshape(2 * columns, 2 * rows + 2)[:columns, :rows].T, memory[:rows, :columns]),
+        }[form]()
+        return a, b, generator.integers(0, 3, columns).astype(dtype), 1

@@ -1,23 +1,19 @@
-"""Writes a module of random functions that mix loops, handlers, `finally`, `with`, `del`, jumps and yields.
+"""Functions that mix loops, handlers, `finally`, `with`, `del`, jumps and yields, and fail at each step in turn."""
 
-Run as a script, it prints what each function does when it fails at each of its steps in turn, for a comparison of
-the compiled module with the interpreted one.
-"""
-
-import gc
-import importlib
 import random
 import sys
 import traceback
+
+from .kind import Kind
 
 VARIABLES = ["a", "b", "c"]
 STEPS_TRIED = 12
 
 
 class Writer:
-    def __init__(self, seed):
-        self.random = random.Random(seed)
-        self.is_generator = False
+    def __init__(self, rng):
+        self.random = rng
+        self.is_generator = rng.random() < 1 / 3
 
     def expression(self, depth=2):
         variable = self.random.choice(VARIABLES)
@@ -62,12 +58,8 @@ class Writer:
             lines += self.compound(depth, in_loop, in_handler) if is_compound else self.simple(in_loop, in_handler)
         return ["    " + line for line in lines]
 
-    def module(self, count):
-        lines = []
-        for number in range(count):
-            self.is_generator = number % 3 == 0
-            lines += [f"def case{number}(step, a):", "    b = step()", "    if step(): c = step()", *self.block(3)]
-        return "\n".join(lines) + "\n"
+    def function(self):
+        return "\n".join(["def case_X(step, a):", "    b = step()", "    if step(): c = step()", *self.block(3), ""])
 
 
 class Run:
@@ -87,14 +79,8 @@ class Run:
 
 
 class Token:
-    alive = 0
-
     def __init__(self, run, number):
         self.run, self.number, self.is_true = run, number, run.choices.random() < 0.5 and number < 60
-        Token.alive += 1
-
-    def __del__(self):
-        Token.alive -= 1
 
     def __repr__(self):
         return f"<{self.number}>"
@@ -129,17 +115,12 @@ def observe(function, failing):
     return repr((result, run.log))
 
 
-def main(name):
-    sys.unraisablehook = lambda report: None
-    sys.path.insert(0, "")
-    for function_name, function in vars(importlib.import_module(name)).items():
-        if function_name.startswith("case"):
-            for failing in range(STEPS_TRIED):
-                print(function_name, failing, observe(function, failing))
-            gc.collect()
-            gc.collect()
-            print(function_name, "leaks", Token.alive)
+class Flow(Kind):
+    def write(self, rng):
+        return Writer(rng).function()
 
+    def calls(self, rng, source):
+        return range(STEPS_TRIED)
 
-if __name__ == "__main__":
-    main(sys.argv[1])
+    def observe(self, function, call):
+        return observe(function, call)

@@ -1,14 +1,12 @@
-"""Writes seeded random kernels, and compares each with its own source run by NumPy.
+"""Kernels on square matrices and vectors, which must do what NumPy does with the same source.
 
 They mix array expressions, views of one another and updates in place with loops, jumps and inner functions, which is
 where fusion and the flow of types could go wrong. Only integers are used, so every result is exact.
 """
 
-import importlib
-import random
-import sys
-
 import numpy as np
+
+from .on_arrays import OnArrays
 
 SIZE = 5
 # The names that hold each kind of value. A short vector lacks one element.
@@ -23,8 +21,8 @@ PROLOGUE = ["m2 = m0 + m1", "v2 = v0 * 2", "w0 = v0[1:]", "w1 = v1[1:] - v1[:-1]
 
 
 class Writer:
-    def __init__(self, seed):
-        self.random = random.Random(seed)
+    def __init__(self, rng):
+        self.random = rng
         self.lines = []
         self.loops = 0
 
@@ -143,10 +141,10 @@ class Writer:
     def add(self, indent, line):
         self.lines.append("    " * indent + line)
 
-    def kernel(self, name):
+    def kernel(self):
         matrix, vector = self.pick("i8[:, ::1]", "i8[:, :]"), self.pick("i8[::1]", "i8[:]")
-        self.add(0, f'\n\n@njit("({matrix}, {matrix}, {vector}, {vector}, i8)", parallel={self.random.random() < 0.2})')
-        self.add(0, f"def {name}(m0, m1, v0, v1, s0):")
+        self.add(0, f'@njit("({matrix}, {matrix}, {vector}, {vector}, i8)", parallel={self.random.random() < 0.2})')
+        self.add(0, "def case_X(m0, m1, v0, v1, s0):")
         for line in ["n = len(v0)", *PROLOGUE]:
             self.add(1, line)
         self.block(1, self.random.randint(3, 7))
@@ -154,30 +152,17 @@ class Writer:
         return "\n".join(self.lines) + "\n"
 
 
-def module_text(first_seed, count):
-    kernels = [Writer(seed).kernel(f"kernel_{seed}") for seed in range(first_seed, first_seed + count)]
-    return "import numpy as np\nfrom numba import njit\n" + "".join(kernels)
+class Kernels(OnArrays):
+    def write(self, rng):
+        return Writer(rng).kernel()
 
+    def calls(self, rng, source):
+        # The larger size reaches the vector loops.
+        return [(seed, SIZE if seed < 3 else 4 * SIZE + 1) for seed in range(6)]
 
-def arguments(seed, size):
-    """For an odd seed, they share memory."""
-    numbers = np.random.default_rng(seed)
-    m0, m1 = numbers.integers(-9, 9, (2, size, size))
-    v0, v1 = numbers.integers(-9, 9, (2, size))
-    return (m0, m0, m0[1], m0[1], seed) if seed % 2 else (m0, m1, v0, v1, seed)
-
-
-def differences(module):
-    for name, kernel in vars(importlib.import_module(module)).items():
-        for seed in range(6) if name.startswith("kernel_") else ():
-            # The larger size reaches the vector loops.
-            given, expected = (arguments(seed, SIZE if seed < 3 else 4 * SIZE + 1) for _ in range(2))
-            with np.errstate(over="ignore"):
-                pairs = zip((*kernel(*given), *given), (*kernel.py_func(*expected), *expected), strict=True)
-            if not all(np.array_equal(a, b) for a, b in pairs):
-                yield f"{name} differs for the arguments of seed {seed}"
-
-
-if __name__ == "__main__":
-    sys.path.insert(0, "")
-    sys.exit("\n".join(differences(sys.argv[1])) or None)
+    def arguments(self, seed, size):
+        """For an odd seed, they share memory."""
+        numbers = np.random.default_rng(seed)
+        m0, m1 = numbers.integers(-9, 9, (2, size, size))
+        v0, v1 = numbers.integers(-9, 9, (2, size))
+        return (m0, m0, m0[1], m0[1], seed) if seed % 2 else (m0, m1, v0, v1, seed)
