@@ -56,12 +56,15 @@ class Diagnostics {
 // "file:line:col: error: message", the source line, a caret and the hint.
 std::string render(const Diagnostic& diagnostic, const SourceManager& sources);
 
+// What a pass did or declined to do, in the user's terms. If `pass` is "parallel", "fuse" or "devices" and `loc` is
+// that of a loop, the report also shows it as that loop's verdict.
 struct Remark {
   enum class Kind : uint8_t { Done, Missed };
   Kind kind;
   Loc loc;
   std::string pass;
   std::string message;
+  std::string function;  // the C name of the instance that it is about; empty if it holds for all
 };
 
 using Remarks = std::vector<Remark>;

@@ -11,6 +11,7 @@
 #include "driver/numba_interface.h"
 #include "driver/project.h"
 #include "driver/public_headers.h"
+#include "driver/reporting.h"
 #include "driver/stand_in.h"
 #include "driver/workers.h"
 #include "report/json_text.h"
@@ -154,17 +155,14 @@ Path output_path(const Input& input, const Options& options, const std::string& 
   return Path(stem.string() + suffix).lexically_normal();
 }
 
-std::string make_report(const Translation& translation, ReportFormat format) {
-  const report::Subject subject{translation.input.module, translation.sources,    translation.file,
-                                translation.python_calls, translation.code,       translation.origins,
-                                translation.remarks,      translation.diagnostics};
-  const report::Report report = report::assemble(subject);
+std::string make_report(const Translation& translation, const Session& session, ReportFormat format) {
+  const report::Report report = describe(translation, session);
   return format == ReportFormat::Html ? report::as_html(report) : report::as_json(report);
 }
 
-void write_report(const Translation& translation, ReportFormat format, const Path& path) {
+void write_report(const Translation& translation, const Session& session, ReportFormat format, const Path& path) {
   refuse_foreign_file(path, format == ReportFormat::Html ? report::kHtmlMark : report::kJsonMark);
-  write_file(path, make_report(translation, format));
+  write_file(path, make_report(translation, session, format));
 }
 
 void write_type_stub(const Translation& translation, const Path& path) {
@@ -191,7 +189,8 @@ Outcomes build(const Sources& sources, const Options& options, const Observer& o
     const std::string path = module_path(translation.input);
     refuse_foreign_file(path, kModuleMark);
     if (options.annotate)
-      write_report(translation, ReportFormat::Html, output_path(translation.input, options, ".html"));
+      write_report(translation, command.session(), ReportFormat::Html,
+                   output_path(translation.input, options, ".html"));
     if (options.type_stubs) write_type_stub(translation, output_path(translation.input, options, ".pyi"));
     Recipe recipe = make_recipe(translation, options);
     if (write_public_headers(translation, output_path(translation.input, options, "")))
@@ -230,14 +229,14 @@ Outcomes annotate(const std::string& source, ReportFormat format, const Options&
   if (!command.require_one_module()) return command.outcomes();
   command.for_each_module(Stage::Emitted, [&](Translation& translation, Outcome& outcome) {
     if (options.output == "-") {
-      text = make_report(translation, format);
+      text = make_report(translation, command.session(), format);
       return;
     }
     Path path = options.output;
     if (path.empty() || is_folder(path)) {
       path = output_path(translation.input, options, format == ReportFormat::Html ? ".html" : ".json");
     }
-    write_report(translation, format, path);
+    write_report(translation, command.session(), format, path);
     outcome.output = path.string();
   });
   return command.outcomes();

@@ -22,6 +22,8 @@ struct Options {
   std::vector<std::string> macros;  // NAME or NAME=VALUE
   std::vector<std::pair<std::string, std::string>> directives;
   std::vector<std::string> devices;
+  std::string profile;                       // of a run, whose times the report is to show
+  std::vector<std::string> without_objects;  // functions whose loops may not touch Python objects
   Cpu cpu = Cpu::Portable;
   unsigned jobs = 0;  // 0: one for each core
   bool cplus = false;
@@ -29,7 +31,8 @@ struct Options {
   bool debug = false;
   bool force = false;
   bool annotate = false;
-  bool type_stubs = false;  // also write NAME.pyi
+  bool line_tables = false;  // so that a profiler can name the source's lines
+  bool type_stubs = false;   // also write NAME.pyi
 };
 
 // A diagnostic that no longer needs its SourceManager. The column counts characters; line 0 means no position.

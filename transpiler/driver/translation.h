@@ -8,6 +8,9 @@
 #include "driver/session.h"
 #include "sema/public_name.h"
 
+namespace pyxc::advice {
+struct Observations;
+}
 namespace pyxc::checked {
 struct Module;
 }
@@ -21,6 +24,7 @@ enum class Stage : uint8_t { Parsed, Lowered, Optimised, Emitted };
 
 struct Translation {
   Input input;
+  std::optional<std::string> trial_text;  // compiled in place of the input's own, to see what an edit would do
   SourceManager sources;
   Diagnostics diagnostics;
   Remarks remarks;
@@ -32,6 +36,7 @@ struct Translation {
   std::string type_stub;  // only if the options ask for it
   std::shared_ptr<ir::Module> ir;
   std::vector<std::vector<std::string>> python_calls;  // for each line of `file`; see interaction.h
+  std::shared_ptr<advice::Observations> observations;  // only if the options ask for a report
   std::string code;
   std::vector<Loc> origins;  // for each line of `code`
   std::string device_code;   // to follow the header of a dialect; empty if the module launches no kernel

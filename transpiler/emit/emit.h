@@ -16,9 +16,10 @@ struct Options {
 
 // Where one line of the output came from.
 struct Origin {
-  Loc loc;                    // unknown for a line that no source line caused
-  bool uses_python = false;   // it handles an object, or calls something that needs the GIL
-  bool checks_error = false;  // it may raise
+  Loc loc;                                 // unknown for a line that no source line caused
+  bool uses_python = false;                // it handles an object, or calls something that needs the GIL
+  bool checks_error = false;               // it may raise
+  const ir::Function* function = nullptr;  // whose definition starts on this line
 };
 
 struct Output {

@@ -58,7 +58,7 @@ std::string FunctionPrinter::heading() {
 }
 
 void FunctionPrinter::print_definition(Writer& out) {
-  out.open(heading(), {function_.loc});
+  out.open(heading(), {.loc = function_.loc, .function = &function_});
   body_.set_depth(out.depth());
   print_region(function_.body);
   for (const std::string& declaration : variables_.declarations()) out.line(declaration);

@@ -67,6 +67,7 @@ std::string traceback_name(const ModuleContext& module, const Function& function
 ir::Function& add_piece(ModuleContext& module, const Function& function, const Operand& symbol) {
   ir::Function& piece = module.add_function(symbol.text, symbol.type, function.loc);
   piece.traceback_name = traceback_name(module, function);
+  piece.fastmath = function.fastmath || function.directives.on("fastmath");
   return piece;
 }
 
@@ -210,7 +211,6 @@ void lower_python_function(ModuleContext& module, const Function& function) {
 void lower_c_function(ModuleContext& module, const Function& function) {
   FunctionContext cx(module, add_piece(module, function, ir::symbol(function.type, function.cname)), &function);
   cx.function.is_inline = function.is_inline;
-  cx.function.fastmath = function.fastmath;
   cx.function.is_exported = function.is_exported;
   name_parameters(cx, 0);
   if (module.recursive.contains(&function) && function.type->signature->failure != types::Failure::Never) {

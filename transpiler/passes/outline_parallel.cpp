@@ -451,7 +451,7 @@ void outline_teams(ir::Module& module, ir::Function& function, Region& region, c
     for (const ir::Reduction& reduction : instruction.parallel->reductions) {
       message += fmt::format("; '{}' is a reduction", function.slots[reduction.slot].name);
     }
-    remarks.push_back({Remark::Kind::Done, instruction.loc, "parallel", std::move(message)});
+    remarks.push_back({Remark::Kind::Done, instruction.loc, "parallel", std::move(message), function.cname});
   }
 }
 

@@ -29,8 +29,10 @@ void tune_loops(ir::Module& module, bool portable, Remarks& remarks) {
   for (size_t index = 0; index < count; ++index) {
     ir::Function& function = *module.functions[index];
     if (function.tuning != ir::Tuning::Open || !has_array_loop(function)) continue;
+    const size_t earlier = remarks.size();
     version_loops(module, function, remarks);
     clone_kernels(module, function, portable, remarks);
+    for (size_t added = earlier; added < remarks.size(); ++added) remarks[added].function = function.cname;
   }
 }
 

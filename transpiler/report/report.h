@@ -1,5 +1,5 @@
-// The report on one module: for each line of its source, how it touches Python, what the passes said of it and the
-// code that it became. It only shows what the compiler recorded.
+// What the report on one module holds. It is plain data: `advice` fills it from what the compiler recorded, and this
+// layer only shows it. Lines and columns count from 1, columns in characters, and an end column is past the end.
 #pragma once
 
 #include <string>
@@ -9,16 +9,100 @@
 
 namespace pyxc::report {
 
-struct Subject {
-  const std::string& module;
-  const SourceManager& sources;
-  FileId file;
-  const std::vector<std::vector<std::string>>& python_calls;  // by line number
-  const std::string& code;
-  const std::vector<Loc>& origins;  // for each line of `code`
-  const Remarks& remarks;
-  const Diagnostics& diagnostics;
+// ---- What one instance of a function does on one line
+
+struct Cost {
+  enum class Kind : uint8_t { Python, Boxing, Allocation, Gil, Check };
+  Kind kind = Kind::Python;
+  std::string what;  // in the user's terms: "adds Python objects", "checks an index"
+  uint32_t count = 1;
+  // Only code that seldom runs pays it: an error path, or the copy that runs when the guard of a fast one fails.
+  bool is_fallback = false;
+
+  bool operator==(const Cost&) const = default;
 };
+
+// One mention of a variable.
+struct Name {
+  uint32_t column = 0;
+  uint32_t end_column = 0;
+  std::string type;  // as the source's dialect spells it
+  bool is_object = false;
+  bool is_inferred = false;
+  std::string reason;  // why inference left it an object; otherwise empty
+};
+
+struct LineFacts {
+  uint32_t line = 0;
+  uint32_t depth = 0;  // of loops around what it does
+  std::vector<Cost> costs;
+  std::vector<Name> names;               // by column
+  std::vector<std::string> code;         // each distinct run of consecutive generated lines
+  std::vector<std::string> device_code;  // the same, of CUDA and OpenCL
+};
+
+struct Verdict {
+  enum class Topic : uint8_t { Vectorised, Parallel, Fused, Offloaded };
+  enum class Answer : uint8_t { Yes, No, Unknown };
+  Topic topic = Topic::Vectorised;
+  Answer answer = Answer::Unknown;
+  std::string reason;           // in the user's terms: how, or why not
+  std::string evidence;         // the C compiler's own words, where the answer comes from it
+  bool needs_fastmath = false;  // the compiler vectorised it when it was tried with `fastmath`
+};
+
+struct Loop {
+  enum class Kind : uint8_t { For, While, Comprehension, ArrayExpression };
+  Kind kind = Kind::For;
+  uint32_t line = 0;
+  uint32_t last_line = 0;
+  uint32_t depth = 1;             // 1 for an outermost loop
+  std::vector<Verdict> verdicts;  // at most one on each topic, and none on a topic that does not arise
+};
+
+struct Instance {
+  std::string label;             // the types that tell it from the others; may be empty if it is the only one
+  std::vector<LineFacts> lines;  // in order, and only those with something to tell
+  std::vector<Loop> loops;       // in order
+};
+
+// Each line belongs to the innermost function that spans it. Lambdas and comprehensions are part of theirs.
+struct Function {
+  std::string name;   // qualified; "<module>" for the code outside any, which spans the file
+  uint32_t line = 0;  // of its first decorator, or else of its heading
+  uint32_t last_line = 0;
+  std::vector<Instance> instances;  // none if nothing was compiled for it
+};
+
+// ---- What to change
+
+// Replaces a range of the source, which is empty for an insertion.
+struct Edit {
+  uint32_t line = 0;
+  uint32_t column = 0;
+  uint32_t end_line = 0;
+  uint32_t end_column = 0;
+  std::string text;
+
+  auto operator<=>(const Edit&) const = default;
+};
+
+// In its prose, `backquotes` enclose source text.
+struct Suggestion {
+  std::string name;  // stable, as a diagnostic's is
+  std::string function;
+  uint32_t line = 0;
+  uint32_t depth = 0;           // of the deepest loop that gains
+  double weight = 0;            // orders those of one depth
+  std::vector<uint32_t> lines;  // that gain, in order
+  double time_share = 0;        // of those lines; set by rank_suggestions
+  std::string cause;            // "`total` is a Python object because line 12 may assign it `None`"
+  std::string change;           // "declare it `double`"
+  std::string caveat;           // how the change alters the program's meaning; empty if it does not
+  std::vector<Edit> edits;      // in order, and not overlapping; none if the change takes judgement
+};
+
+// ---- The module
 
 struct Note {
   std::string kind;  // "done", "missed" or "warning"
@@ -27,22 +111,36 @@ struct Note {
   uint32_t column = 0;
 };
 
+// A line of the source, with what holds for it across the instances.
 struct Line {
   uint32_t number = 0;
   std::string source;
-  std::vector<std::string> python_calls;
+  std::vector<std::string> python_calls;  // C names, of the instance that has most
   std::vector<Note> notes;
-  std::vector<std::string> code;  // each distinct run of consecutive generated lines
+  std::vector<std::string> code;  // of all instances
+  double time_share = 0;          // from 0 to 1, of a profile's samples
 };
 
 struct Report {
   std::string module;
   std::string path;
+  std::string compiler;  // whose remarks say what is vectorised; empty if none was asked
+  uint64_t samples = 0;  // of the profile that gave the time shares; 0 without one
   std::vector<Line> lines;
+  std::vector<Function> functions;      // by line, so the module's own code is first
+  std::vector<Suggestion> suggestions;  // the first is most worth making
 };
 
-Report assemble(const Subject& subject);
-// One file with no script, which needs nothing from outside.
+// Orders the suggestions by the time that their lines took, then by depth, then by weight.
+void rank_suggestions(Report& report);
+
+// The words that the JSON uses.
+std::string_view word_for(Cost::Kind kind);
+std::string_view word_for(Verdict::Topic topic);
+std::string_view word_for(Verdict::Answer answer);
+std::string_view word_for(Loop::Kind kind);
+
+// One file, which needs nothing from outside.
 std::string as_html(const Report& report);
 std::string as_json(const Report& report);
 

@@ -127,6 +127,7 @@ std::unique_ptr<checked::Module> analyse(FileId file, const Options& options, co
   declare_globals(cx, bindings);
   declare_module(cx, source.body);
   resolve_module_body(cx, source, declarations, bindings);
+  module->annotations_declare_types = scope.annotations_declare_types;
   if (type_stub != nullptr && !diagnostics.has_errors())
     *type_stub = pyi::module_stub(cx, source.body, declarations != nullptr ? declarations->body : syntax::Block{});
   return module;

@@ -313,6 +313,7 @@ checked::Function* make_helper(Context& cx, const std::string& name, types::Sign
                                const std::function<void(const Exprs& parameters)>& fill) {
   checked::Function* function = new_function(cx, Role::C, name, name, loc);
   function->type = cx.types.function(std::move(signature));
+  function->origin = checked::Function::Origin::Helper;
   function->in_tracebacks = false;
   const FunctionEntry entry(cx, function, &cx.scope->module(), {}, function->type->signature->result);
   Exprs parameters;

@@ -28,8 +28,14 @@ struct Function {
     GeneratorExpression,
   };
   enum class Resumable : uint8_t { No, Generator, Coroutine, AsyncGenerator };
+  enum class Origin : uint8_t {
+    Source,  // a function as the user wrote it
+    Kernel,  // an instance of the user's kernel
+    Helper,  // sema's own, or an instance of the library
+  };
 
   Role role = Role::C;
+  Origin origin = Origin::Source;
   Resumable resumable = Resumable::No;
   std::string name;
   std::string qualified_name;
@@ -60,6 +66,17 @@ struct Function {
     size_t parameter;  // the first whose type mentions it
   };
   std::vector<Substitution> substitutions;
+
+  // For the report on a kernel's instance, whose names change their types as it runs. As the user would spell them.
+  struct NameUse {
+    uint32_t line;
+    std::string name;
+    bool is_store;
+
+    auto operator<=>(const NameUse&) const = default;
+  };
+  std::string argument_types;
+  std::map<NameUse, std::string> name_types;
 
   std::vector<Variable*> locals;  // parameters too. Each captured one gets its cell on entry.
   std::vector<Variable*> free;    // the captured variables of outer functions that this one, or one in it, uses
@@ -94,6 +111,7 @@ struct Module {
   FileId file = 0;
   std::optional<std::string> doc;
   bool is_cython_source = true;  // .pyx rather than .py
+  bool annotations_declare_types = true;
   bool is_package = false;
   bool uses_cpp = false;
   bool has_extern_blocks = false;  // of its own, as against those of the stubs

@@ -43,6 +43,7 @@ constexpr DirectiveRow kDirectives[] = {
     {"emit_code_comments", "True"},
     {"fast_getattr", "False"},
     {"fast_gil", "False"},
+    {"fastmath", "False"},
     {"formal_grammar", "False"},
     {"freethreading_compatible", "False"},
     {"infer_types", "None", "True False None"},

@@ -257,6 +257,7 @@ Expr* evaluate(Context& cx, Frame& frame, const syntax::Expr& expr) {
   Expr* value = taichi::governs(cx, frame) ? taichi::evaluate_specially(cx, frame, expr) : nullptr;
   if (value == nullptr) value = evaluate_by_kind(cx, frame, expr, frame.at(expr.loc));
   frame.uses_pointers |= value->type->is(Kind::Pointer);
+  if (const auto* name = expr.as<syntax::Name>()) record_name_type(cx, frame, name->id, value->type, expr.loc, false);
   return value;
 }
 

@@ -125,6 +125,7 @@ bool attempt_step(Context& cx, Frame& frame, const std::function<void()>& step);
 // ---- locals.cpp
 Expr* read_name(Context& cx, Frame& frame, const std::string& name, Loc loc);
 void bind_name(Context& cx, Frame& frame, const std::string& name, Expr* value, Loc loc);
+void record_name_type(Context& cx, const Frame& frame, const std::string& name, TypeRef type, Loc loc, bool is_store);
 Binding binding_in_variable(Context& cx, Frame& frame, const std::string& name, TypeRef type);
 void store_binding(Context& cx, const Binding& from, const Binding& to, Loc loc);  // if `to` does not hold it already
 void release_variables(Context& cx, Frame& frame);

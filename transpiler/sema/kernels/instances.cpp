@@ -47,6 +47,10 @@ class Instantiation {
     instance_.function =
         new_function(cx, checked::Function::Role::C, qualified.substr(qualified.rfind('.') + 1), qualified, loc_);
     instance_.function->in_tracebacks = !callee_.source->is_library;
+    using Origin = checked::Function::Origin;
+    instance_.function->origin = callee_.source->is_library ? Origin::Helper : Origin::Kernel;
+    if (!callee_.source->is_library) instance_.function->argument_types = describe_types(cx, instance_.parameters);
+    instance_.function->directives.set("fastmath", "False");  // a kernel has its own option
     instance_.function->fastmath = callee_.settings.fastmath;
     instance_.uses_objects =
         holds_object(cx, instance_.callee) || holds_object(cx, tuple_type(cx, instance_.parameters));

@@ -112,6 +112,13 @@ void bind_name(Context& cx, Frame& frame, const std::string& name, Expr* value, 
     if (!is_constant_value(cx, value)) binding.known = nullptr;
   }
   frame.state.names[name] = binding;
+  record_name_type(cx, frame, name, binding.type, loc, true);
+}
+
+void record_name_type(Context& cx, const Frame& frame, const std::string& name, TypeRef type, Loc loc, bool is_store) {
+  checked::Function& function = *cx.state->function;
+  if (frame.is_library || function.origin != checked::Function::Origin::Kernel || loc.file != function.loc.file) return;
+  function.name_types[{loc.line, name, is_store}] = describe(cx, type);
 }
 
 Binding binding_in_variable(Context& cx, Frame& frame, const std::string& name, TypeRef type) {
