@@ -74,7 +74,7 @@ target_compile_definitions(pyxc_driver PRIVATE PYXC_VERSION="${PROJECT_VERSION}"
 target_include_directories(pyxc_driver SYSTEM PRIVATE ${PYXC_XXHASH_INCLUDE})
 target_link_libraries(pyxc_driver PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
-add_executable(pyxc cli/arguments.cpp cli/main.cpp cli/terminal.cpp)
+add_executable(pyxc cli/arguments.cpp cli/colour.cpp cli/main.cpp cli/terminal.cpp)
 target_compile_options(pyxc PRIVATE ${PYXC_WARNINGS})
 target_include_directories(pyxc SYSTEM PRIVATE ${PYXC_CLI11_INCLUDE})
 target_link_libraries(pyxc PRIVATE pyxc_driver)

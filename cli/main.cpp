@@ -29,7 +29,7 @@ bool take_directives(Arguments& arguments) {
       problem = driver::directive_problem(name, value);
     }
     if (problem.empty()) continue;
-    fprintf(stderr, "pyxc: error: -X %s: %s\n", setting.c_str(), problem.c_str());
+    fprintf(stderr, "pyxc: error: -X %s: %s [directive]\n", setting.c_str(), problem.c_str());
     return false;
   }
   return true;

@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "colour.h"
 #include "driver/text.h"
 
 namespace pyxc::cli {
@@ -17,7 +18,7 @@ constexpr std::chrono::seconds kLogSilence{5};
 
 void on_crash(int signal) {
   constexpr std::string_view kText =
-      "\npyxc: error: internal error: the compiler crashed\n"
+      "\npyxc: error: internal error: the compiler crashed [internal-error]\n"
       "  hint: this is a fault in pyxc, not in your code; please report it with the source file\n";
   [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kText.data(), kText.size());
   raise(signal);
@@ -71,7 +72,8 @@ void Terminal::show_outcome(const driver::Outcome& outcome) {
     // A missing compiler, or an error in a shared .pxd, is met by every module.
     if (driver::contains(shown_, message.rendered)) continue;
     shown_.push_back(message.rendered);
-    fwrite(message.rendered.data(), 1, message.rendered.size(), stderr);
+    const std::string text = wants_colour(is_interactive_) ? in_colour(message) : message.rendered;
+    fwrite(text.data(), 1, text.size(), stderr);
   }
   if (!outcome.output.empty()) say(fmt::format("wrote {}{}", outcome.output, outcome.from_cache ? " (cached)" : ""));
 }

@@ -27,6 +27,8 @@ bool Diagnostics::has_errors() const {
 std::string render(const Diagnostic& diagnostic, const SourceManager& sources) {
   const char* severity = diagnostic.severity == Severity::Error ? "error" : "warning";
   const Loc loc = diagnostic.loc;
+  std::string message = diagnostic.message;
+  message.insert(std::min(message.find('\n'), message.size()), fmt::format(" [{}]", diagnostic_name(diagnostic.code)));
   std::string text;
   if (loc.known()) {
     const SourceFile& file = sources.file(loc.file);
@@ -36,10 +38,10 @@ std::string render(const Diagnostic& diagnostic, const SourceManager& sources) {
       const bool continues_character = (static_cast<unsigned char>(byte) & 0xC0) == 0x80;
       if (!continues_character) indent += byte == '\t' ? '\t' : ' ';
     }
-    text = fmt::format("{}:{}:{}: {}: {}\n    {}\n    {}^\n", file.path, loc.line, indent.size() + 1, severity,
-                       diagnostic.message, line, indent);
+    text = fmt::format("{}:{}:{}: {}: {}\n    {}\n    {}^\n", file.path, loc.line, indent.size() + 1, severity, message,
+                       line, indent);
   } else {
-    text = fmt::format("pyxc: {}: {}\n", severity, diagnostic.message);
+    text = fmt::format("pyxc: {}: {}\n", severity, message);
   }
   if (!diagnostic.hint.empty()) text += fmt::format("  hint: {}\n", diagnostic.hint);
   return text;

@@ -315,7 +315,6 @@ std::string messages_as_json(const Outcomes& outcomes) {
 }
 
 std::string directive_problem(const std::string& name, const std::string& value) {
-  if (!sema::Directives::exists(name)) return fmt::format("there is no directive '{}'", name);
   return sema::Directives().set(name, value);
 }
 

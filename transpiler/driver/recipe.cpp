@@ -1,5 +1,6 @@
 #include "driver/recipe.h"
 
+#include "base/spelling.h"
 #include "driver/failure.h"
 #include "driver/numba_interface.h"
 #include "ir/ir.h"
@@ -58,14 +59,18 @@ void apply_setting(const KnownSetting& setting, const std::string& value, Transl
 void apply_settings(Translation& translation, Recipe& recipe) {
   for (const auto& [name, values] : translation.checked->build_settings) {
     bool known = name == "language" || name == "name" || name == "export_symbols";
+    Spelling spelling(name);
     for (const KnownSetting& setting : kKnownSettings) {
+      spelling.consider(setting.name);
       if (setting.name != name) continue;
       known = true;
       for (const std::string& value : values) apply_setting(setting, value, translation, recipe);
     }
     if (!known) {
-      translation.diagnostics.warning(Diag::Directive, locate_word(translation, name),
-                                      "the distutils setting '{}' is unknown, and has no effect", name);
+      translation.diagnostics
+          .warning(Diag::Directive, locate_word(translation, name),
+                   "the distutils setting '{}' is unknown, and has no effect", name)
+          .with_hint(spelling.consider("language").hint());
     }
   }
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/spelling.h"
 #include "sema/cpp.h"
 #include "sema/extension.h"
 #include "sema/macro_arguments.h"
@@ -36,7 +37,9 @@ std::vector<size_t> match_arguments(const Signature& signature, size_t implicit,
     if (keyword.name.empty()) {
       problem = "a C function cannot take '**' arguments";
     } else if (found == parameters.end()) {
-      problem = fmt::format("there is no parameter '{}'", keyword.name.text);
+      Spelling spelling(keyword.name.text);
+      for (const types::Parameter& each : parameters) spelling.consider(each.name);
+      problem = fmt::format("there is no parameter '{}'{}", keyword.name.text, spelling.aside());
     } else if (position < implicit + call.arguments.size()) {
       problem = fmt::format("the argument '{}' is given twice", keyword.name.text);
     }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/cpp_model.h"
+#include "sema/misspellings.h"
 #include "sema/modules.h"
 #include "sema/parts.h"
 
@@ -128,7 +129,11 @@ Expr* construct(Context& cx, TypeRef type, const syntax::Call& call, bool on_hea
 Expr* call_through_class(Context& cx, TypeRef type, const std::string& name, const syntax::Expr* index,
                          const syntax::Call& call) {
   const std::vector<Callable*> methods = cpp_methods(cx, type, name);
-  if (methods.empty()) return cx.fail(Diag::Member, call.loc, "'{}' has no method '{}'", type->name, name);
+  if (methods.empty()) {
+    cx.error(Diag::Member, call.loc, "'{}' has no method '{}'", type->name, name)
+        .with_hint(spelling_of_field(cx, type, name).hint());
+    return cx.failed(call.loc);
+  }
   const CppCall prepared = prepare_call(cx, name, methods, nullptr, index, call);
   if (prepared.failure != nullptr) return prepared.failure;
   CppCode code{cx, call.loc};

@@ -1,4 +1,5 @@
 // Decorators: those that speak to the compiler, and those that run.
+#include "sema/misspellings.h"
 #include "sema/modules.h"
 #include "sema/parts.h"
 #include "syntax/unparse.h"
@@ -6,7 +7,7 @@
 namespace pyxc::sema {
 namespace {
 
-bool is_mark(const std::string& name) {
+const std::set<std::string>& decorator_marks() {
   static const std::set<std::string> kMarks = {"cfunc",
                                                "ccall",
                                                "cclass",
@@ -26,7 +27,7 @@ bool is_mark(const std::string& name) {
                                                "collection_type",
                                                "critical_section",
                                                "dataclasses.dataclass"};
-  return kMarks.contains(name);
+  return kMarks;
 }
 
 std::string setting_text(const syntax::Expr& value) {
@@ -59,14 +60,15 @@ Decorators sort_decorators(Context& cx, const syntax::Exprs& decorators) {
     const auto name = magic_name(cx, call != nullptr ? *call->function : **each);
     if (!name) {
       sorted.python.insert(sorted.python.begin(), *each);
-    } else if (is_mark(*name)) {
+    } else if (decorator_marks().contains(*name)) {
       sorted.marks.emplace(*name, *each);
     } else if (Directives::exists(*name)) {
       apply_directive(cx, sorted.directives, *name, **each);
     } else if (name == "ufunc") {
       cx.unsupported((*each)->loc, "'cython.ufunc'");
     } else {
-      cx.error(Diag::Directive, (*each)->loc, "'cython.{}' is not a decorator", *name);
+      cx.error(Diag::Directive, (*each)->loc, "'cython.{}' is not a decorator", *name)
+          .with_hint(spelling_of_directive(*name).consider_all(decorator_marks()).hint());
     }
   }
   return sorted;

@@ -1,5 +1,7 @@
 #include "sema/directives.h"
 
+#include "sema/misspellings.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -104,11 +106,17 @@ bool equal_ignoring_case(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+Spelling spelling_of_directive(std::string_view name) {
+  Spelling spelling(name);
+  for (const DirectiveRow& each : kDirectives) spelling.consider(each.name);
+  return spelling;
+}
+
 bool Directives::exists(std::string_view name) { return find_directive(name) != nullptr; }
 
 std::string Directives::set(std::string_view name, std::string_view value) {
   const DirectiveRow* row = find_directive(name);
-  if (row == nullptr) return fmt::format("there is no directive '{}'", name);
+  if (row == nullptr) return fmt::format("there is no directive '{}'{}", name, spelling_of_directive(name).aside());
   if (row->choices.empty()) {
     values_[std::string(name)] = value;
     return {};

@@ -1,6 +1,7 @@
 // Tuple, list, set, dict and slice displays: as Python objects, or as the C aggregate that is expected.
 #include <algorithm>
 
+#include "sema/misspellings.h"
 #include "sema/parts.h"
 
 namespace pyxc::sema {
@@ -152,7 +153,8 @@ Expr* build_record(Context& cx, TypeRef type, const syntax::Exprs& positional,
       if (const types::Field* each = type->record->field(keyword.name.text)) {
         set(*each, *keyword.value);
       } else {
-        cx.error(Diag::Member, keyword.value->loc, "'{}' has no field '{}'", type->name, keyword.name.text);
+        cx.error(Diag::Member, keyword.value->loc, "'{}' has no field '{}'", type->name, keyword.name.text)
+            .with_hint(spelling_of_field(cx, type, keyword.name.text).hint());
       }
     }
     return result;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/spelling.h"
 #include "sema/header_reader.h"
 #include "sema/modules.h"
 
@@ -109,8 +110,10 @@ void report_absent(Context& cx, const ImportedHeader& header, const syntax::Alia
         .with_hint(fmt::format("declare it by hand, in a 'cdef extern from \"{}\"' block", header.name));
     return;
   }
+  Spelling spelling(alias.name);
+  for (const Declaration& each : header.catalog.declarations) spelling.consider_all(each.names);
   cx.error(Diag::Undeclared, alias.loc, "'{}' declares no '{}'", header.name, alias.name)
-      .with_hint(fmt::format("`pyxc bind '{}'` lists what it declares", header.name));
+      .with_hint(spelling.hint(fmt::format("`pyxc bind '{}'` lists what it declares", header.name)));
 }
 
 // Each word that follows `alias.` in the file. It may be declared by a header that this one includes.

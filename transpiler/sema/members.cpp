@@ -3,6 +3,7 @@
 
 #include "sema/cpp.h"
 #include "sema/extension.h"
+#include "sema/misspellings.h"
 #include "sema/modules.h"
 #include "sema/parts.h"
 #include "sema/views.h"
@@ -10,7 +11,7 @@
 namespace pyxc::sema {
 namespace {
 
-Expr* record_member(Context& cx, Expr* record, const std::string& name, Loc loc) {
+Expr* record_member(Context& cx, Expr* record, bool is_through_pointer, const std::string& name, Loc loc) {
   const types::Record& fields = *record->type->record;
   if (const types::Field* found = fields.field(name)) {
     Expr* result = field(cx, record, *found, loc);
@@ -19,14 +20,17 @@ Expr* record_member(Context& cx, Expr* record, const std::string& name, Loc loc)
   }
   // The methods of the dict or tuple that it converts to.
   static const std::set<std::string> kPythonMethods = {"keys", "values", "items", "get", "count", "index"};
-  if ((kPythonMethods.contains(name) || record->type->is_cpp_class()) && has_python_form(record->type)) return nullptr;
+  const bool converts = !is_through_pointer && has_python_form(record->type);
+  if (converts && (kPythonMethods.contains(name) || record->type->is_cpp_class())) return nullptr;
   std::string names;
   for (const types::Field& each : fields.fields) names += (names.empty() ? "" : ", ") + each.name;
+  const Spelling spelling = spelling_of_field(cx, record->type, name);
   cx.error(Diag::Member, loc, "'{}' has no {} '{}'", record->type->name,
            record->type->is_cpp_class() ? "member" : "field", name)
-      .with_hint(record->type->is_cpp_class() ? "a member must be declared, and a method can only be called"
-                 : names.empty()              ? "none of its fields is declared"
-                                              : "its fields are " + names);
+      .with_hint(spelling.hint(record->type->is_cpp_class()
+                                   ? "a member must be declared, and a method can only be called"
+                               : names.empty() ? "none of its fields is declared"
+                                               : "its fields are " + names));
   return cx.failed(loc);
 }
 
@@ -38,9 +42,9 @@ Expr* c_member(Context& cx, Expr* object, const std::string& name, Loc loc) {
   if (type->is_view()) return view_attribute(cx, object, name, loc);
   if (Expr* member = view_array_field(cx, object, name, loc)) return member;
   if (type->is_extension()) return extension_field(cx, object, name, loc);
-  if (type->is(Kind::Record)) return record_member(cx, object, name, loc);
+  if (type->is(Kind::Record)) return record_member(cx, object, false, name, loc);
   if ((type->is(Kind::Pointer) || type->is(Kind::Array)) && type->element->is(Kind::Record)) {
-    return record_member(cx, deref(cx, decay(cx, object), loc), name, loc);
+    return record_member(cx, deref(cx, decay(cx, object), loc), type->is(Kind::Pointer), name, loc);
   }
   if (type->is(Kind::Complex) && (name == "real" || name == "imag")) {
     return make(cx, name == "real" ? ExprKind::Real : ExprKind::Imaginary, type->element, loc, {object});
@@ -82,7 +86,8 @@ Expr* resolve_attribute(Context& cx, const syntax::Attribute& attribute) {
   if (const Entity* owner = static_entity(cx, *attribute.value)) {
     if (owner->form == Entity::Form::Module && !owner->is_also_global && attribute.value->is<syntax::Name>()) {
       cx.error(Diag::Member, attribute.attribute.loc, "the cimported module '{}' declares no '{}'", owner->name, name)
-          .with_hint("to reach its Python attributes, import it as well");
+          .with_hint(
+              spelling_of_member(owner->members, name).hint("to reach its Python attributes, import it as well"));
       return cx.failed(loc);
     }
     if (owner->form == Entity::Form::Module && attribute.value->is<syntax::Attribute>()) {

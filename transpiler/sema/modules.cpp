@@ -5,6 +5,7 @@
 
 #include "sema/definitions.h"
 #include "sema/header_imports.h"
+#include "sema/misspellings.h"
 #include "sema/parts.h"
 #include "sema/python_names.h"
 #include "syntax/parser.h"
@@ -148,7 +149,8 @@ void cimport_names(Context& cx, const syntax::ImportFrom& import, const std::str
     if (entity == nullptr && scope == nullptr) {
       report_missing(cx, module.empty() ? alias.name : module, import.loc);
     } else if (entity == nullptr) {
-      cx.error(Diag::Undeclared, alias.loc, "'{}' declares no '{}'", module, alias.name);
+      cx.error(Diag::Undeclared, alias.loc, "'{}' declares no '{}'", module, alias.name)
+          .with_hint(spelling_of_member(scope, alias.name).hint());
     }
     bind_name(cx, alias.as_name.empty() ? alias.name : alias.as_name,
               entity != nullptr ? *entity : unknown(cx, alias.name), alias.loc);
@@ -196,7 +198,7 @@ void read_header_comments(Context& cx, const syntax::Module& source, Scope& scop
   scope.future_imports.insert(scope.future_imports.end(), source.future_imports.begin(), source.future_imports.end());
   for (const syntax::HeaderSetting& each : source.directives) {
     if (!Directives::exists(each.name)) {
-      cx.warning(Diag::Directive, each.loc, "there is no directive '{}'", each.name);
+      cx.warning(Diag::Directive, each.loc, "{}", Directives().set(each.name, each.value));
     } else if (const std::string problem = scope.directives.set(each.name, each.value); !problem.empty()) {
       cx.error(Diag::Directive, each.loc, "{}", problem);
     }

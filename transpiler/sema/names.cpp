@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/cpp.h"
+#include "sema/misspellings.h"
 #include "sema/modules.h"
 #include "sema/parts.h"
 #include "sema/python_names.h"
@@ -252,7 +253,7 @@ Expr* load_name(Context& cx, const std::string& name, Loc loc) {
   if (entity == nullptr && !in_class && module.is_cython_source && !module.has_star_import &&
       !is_predefined_in_python(modern_name(cx, name))) {
     cx.error(Diag::Undeclared, loc, "'{}' is not declared, and is no builtin", name)
-        .with_hint("check its spelling, or import or cimport it");
+        .with_hint(spelling_of_value(cx, name).hint("check its spelling, or import or cimport it"));
     return cx.failed(loc);
   }
   Expr* outer = entity != nullptr ? load_entity(cx, *entity, loc) : load_global(cx, modern_name(cx, name), loc);

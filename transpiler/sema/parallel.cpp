@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/spelling.h"
 #include "sema/checked_walk.h"
 #include "sema/parallel_variables.h"
 
@@ -67,7 +68,11 @@ ParallelOptions read_parallel_options(Context& cx, const syntax::Call& call, boo
         cx.error(Diag::Constant, value.loc, "'nogil' must be a constant");
       options.releases_gil = flag->integer != 0 || flag->kind != ExprKind::Integer;
     } else {
-      cx.error(Diag::Arguments, value.loc, "{}() has no option '{}'", is_loop ? "prange" : "parallel", name);
+      cx.error(Diag::Arguments, value.loc, "{}() has no option '{}'", is_loop ? "prange" : "parallel", name)
+          .with_hint(Spelling(name)
+                         .consider_words("num_threads use_threads_if")
+                         .consider_words(is_loop ? "schedule chunksize nogil" : "")
+                         .hint());
     }
   }
   if (options.chunk_size != nullptr && options.schedule == types::Schedule::Runtime) {

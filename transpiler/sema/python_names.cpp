@@ -31,4 +31,6 @@ bool is_predefined_in_python(std::string_view name) {
   return kBuiltinNames.find(" " + std::string(name) + " ") != std::string_view::npos;
 }
 
+std::string_view builtin_names() { return kBuiltinNames; }
+
 }  // namespace pyxc::sema

@@ -5,6 +5,7 @@
 #include "sema/compile_time.h"
 #include "sema/cpp.h"
 #include "sema/definitions.h"
+#include "sema/misspellings.h"
 #include "sema/modules.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
@@ -89,7 +90,7 @@ TypeRef named_type(Context& cx, const syntax::NamedType& named) {
     cx.unsupported(named.loc, "a complex type with integer parts");
   } else if (type == nullptr) {
     cx.error(Diag::Undeclared, named.loc, "'{}' is not a type", syntax::unparse(named))
-        .with_hint("declare it first, or cimport it");
+        .with_hint(spelling_of_type(cx, named).hint("declare it first, or cimport it"));
   }
   return type != nullptr ? type : cx.types.error;
 }

@@ -3,6 +3,7 @@
 #include <cctype>
 #include <utility>
 
+#include "base/spelling.h"
 #include "sema/kernels/frames.h"
 
 namespace pyxc::sema::kernels {
@@ -76,8 +77,10 @@ std::optional<Exprs> bind_arguments(Context& cx, const Source& source, const Cal
     }
   }
   if (next != call.arguments.end()) return fail(fmt::format("cannot take {} arguments", call.arguments.size()));
-  if (!keywords.empty()) return fail(fmt::format("has no parameter '{}'", keywords[0].first));
-  return values;
+  if (keywords.empty()) return values;
+  Spelling spelling(keywords[0].first);
+  for (const syntax::Parameter& each : parameters) spelling.consider(each.name.text);
+  return fail(fmt::format("has no parameter '{}'{}", keywords[0].first, spelling.aside()));
 }
 
 Expr* constrained(Context& cx, const std::string& annotation, Expr* value) {

@@ -4,6 +4,7 @@
 #include "sema/kernels/enum_members.h"
 #include "sema/kernels/frames.h"
 #include "sema/kernels/grids.h"
+#include "sema/kernels/kernel_misspellings.h"
 #include "sema/kernels/outer_loops.h"
 #include "sema/kernels/times.h"
 
@@ -324,10 +325,13 @@ Expr* attribute_of(Context& cx, Expr* value, const std::string& name, Loc loc) {
     return structure_value(cx, {.family = "method", .text = family + "." + name}, {value}, loc);
   }
   if (Expr* result = attribute_on_objects(cx, value, name, loc)) return result;
+  Spelling spelling = spelling_in_library(cx, family, name);
+  if (structure != nullptr && family == "tuple") spelling.consider_all(structure->names);
   const bool may_exist = family != "number" && family != "array" && family != "tuple" && family != "none";
-  throw TypingError{
-      loc, fmt::format("{} has no attribute '{}'{}", describe(cx, value->type), name, may_exist ? " in a kernel" : ""),
-      may_exist};
+  throw TypingError{loc,
+                    fmt::format("{} has no attribute '{}'{}{}", describe(cx, value->type), name,
+                                may_exist ? " in a kernel" : "", spelling.aside()),
+                    may_exist};
 }
 
 }  // namespace pyxc::sema::kernels

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/spelling.h"
 #include "sema/kernels/static_values.h"
 #include "sema/kernels/values.h"
 
@@ -27,7 +28,9 @@ Expr* member_as_number(Context& cx, Expr* value, bool in_tuples) {
 
 Expr* enumeration_member(Context& cx, const Structure& enumeration, const std::string& name, Loc loc) {
   const auto numbers = mapping_items(*structure_of(cx, enumeration.argument));
-  if (!numbers.contains(name)) reject(loc, fmt::format("{} has no member '{}'", enumeration.text, name));
+  if (!numbers.contains(name))
+    reject(loc, fmt::format("{} has no member '{}'{}", enumeration.text, name,
+                            Spelling(name).consider_all(numbers).aside()));
   const TypeRef type = member_type(cx, enumeration.text, enumeration.integer != 0);
   return structure_value(cx, *structure_of(cx, type), {static_value(cx, numbers.at(name), loc)}, loc);
 }

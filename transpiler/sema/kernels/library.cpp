@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "sema/kernels/frames.h"
+#include "sema/kernels/kernel_misspellings.h"
 #include "sema/kernels/taichi/hooks.h"
 #include "sema/kernels/times.h"
 #include "sema/kernels/ufunc_definitions.h"
@@ -146,6 +147,17 @@ bool is_library_name(Context& cx, const std::string& name) {
     if (table->contains(name) || (beneath != table->end() && beneath->first.starts_with(name + "."))) return true;
   }
   return false;
+}
+
+Spelling spelling_in_library(Context& cx, const std::string& owner, const std::string& name) {
+  const KernelLibrary& library = loaded_library(cx);
+  const std::string prefix = owner + ".";
+  Spelling spelling(name);
+  for (const auto* table : {&library.attributes, &library.functions}) {
+    for (auto each = table->lower_bound(prefix); each != table->end() && each->first.starts_with(prefix); ++each)
+      spelling.consider(std::string_view(each->first).substr(prefix.size()));
+  }
+  return spelling;
 }
 
 const syntax::Expr* library_definition(Context& cx, const std::string& module, const std::string& name) {

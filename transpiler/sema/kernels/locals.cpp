@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "sema/kernels/frames.h"
+#include "sema/kernels/kernel_misspellings.h"
 #include "sema/python_names.h"
 
 namespace pyxc::sema::kernels {
@@ -46,7 +47,7 @@ Expr* read_outer_name(Context& cx, const Frame& frame, const std::string& name, 
                                      : load_global(cx, frame.source->module, name, loc);
   }
   if (value == nullptr && !is_predefined_in_python(name))
-    reject(loc, fmt::format("the name '{}' is not defined", name));
+    reject(loc, fmt::format("the name '{}' is not defined{}", name, spelling_in_kernel(cx, frame, name).aside()));
   if (value == nullptr) return library_value(cx, "builtins." + name, loc);
   const Structure* dotted = structure_of(cx, value->type, "name");
   return dotted != nullptr ? library_value(cx, dotted->text, loc) : normalised(cx, value);

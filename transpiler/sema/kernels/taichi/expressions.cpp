@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "sema/kernels/kernel_misspellings.h"
 #include "sema/kernels/taichi/dialect.h"
 #include "sema/python_names.h"
 
@@ -45,7 +46,8 @@ Place locate_name(Context& cx, Frame& frame, const std::string& name, Loc loc) {
   const std::string& module = frame.source->module;
   const auto found = kernel.globals.find((module == kernel.module ? "" : module) + "." + name);
   if (found != kernel.globals.end()) return {.value = usable(cx, found->second, name, loc)};
-  if (!is_predefined_in_python(name)) reject(loc, fmt::format("the name '{}' is not defined here", name));
+  if (!is_predefined_in_python(name))
+    reject(loc, fmt::format("the name '{}' is not defined here{}", name, spelling_in_kernel(cx, frame, name).aside()));
   return {.value = builtin_value(cx, name, loc)};
 }
 
