@@ -1,6 +1,9 @@
 """A cloth falls on a ball. It is written for Taichi, and saves its last frame as cloth.png.
 
 pyxc exec -- python cloth.py [POINTS_PER_SIDE [FRAMES]]
+
+pyxc build samples/cloth.py --target cuda -o build/samples    # with the types that `pyxc trace` left in cloth.kernels
+cd build/samples && python -c "import cloth; cloth.main()"
 """
 
 import sys
@@ -8,7 +11,7 @@ import sys
 import numpy as np
 import taichi as ti
 
-ti.init(arch=ti.cpu)
+ti.init(arch=[ti.cuda, ti.cpu])
 
 RADIUS = 0.25
 STIFFNESS = 4000.0

@@ -1,7 +1,10 @@
-"""Programs written for Taichi: traced, built, and run with no compiler."""
+"""Programs written for Taichi: traced, built, and run on each device with no compiler."""
+
+import shutil
 
 import pytest
-from harness import ROOT, TESTS
+from harness import ROOT, TESTS, Pyxc
+from test_grids import DEVICES, FAT_BINARY_MARK, HAS_NVCC, needs_nvcc
 
 PAINTING = """
     import taichi as ti
@@ -24,12 +27,60 @@ PAINTING = """
     print(gui.frame, image.shape, image[5, 5], image[5, 15], image[30, 15])
     paint(41)
 """
+CHOOSING = """
+    import taichi as ti
+
+    for arch in ti.cpu, ti.gpu, ti.cuda, [ti.metal, ti.cpu], ti.metal:
+        ti.init(arch=arch)
+        print(getattr(getattr(ti.field(int, 1).array, "device", None), "kind", "cpu"))
+    try:
+        ti.init(arch=ti.metal, enable_fallback=False)
+    except RuntimeError:
+        print("refused")
+"""
 
 
 @pytest.fixture(autouse=True)
 def quick_compiler(monkeypatch):
     monkeypatch.setenv("CFLAGS", "-O0")
     monkeypatch.delenv("PYXC_DEVICE", raising=False)
+
+
+@pytest.fixture(scope="module")
+def built(program, python, tmp_path_factory):
+    pyxc = Pyxc(program, python, tmp_path_factory.mktemp("taichi"))
+    targets = [word for name in ["emulator", "opencl"] + ["cuda"] * HAS_NVCC for word in ("--target", name)]
+    sources = TESTS / "taichi/kernels.py", ROOT / "samples/cloth.py"
+    pyxc("build", "--strict", *sources, *targets, "-o", ".", CUDAARCHS="90")
+    shutil.copy(TESTS / "taichi/checks.py", pyxc.folder)
+    return pyxc
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_each_device_gives_the_same_results_and_random_numbers(built, device):
+    done = built.run(built.python, "checks.py", PYXC_DEVICE=device, OMP_NUM_THREADS="2", PYTHONWARNINGS="error")
+    assert done.stdout == f"{device} 167307153783\n"
+
+
+@needs_nvcc
+def test_machine_code_for_cuda_is_embedded(built):
+    assert [FAT_BINARY_MARK in module.read_bytes() for module in built.modules()] == [True, True]
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_the_cloth_comes_to_rest_on_the_ball(built, device):
+    pytest.importorskip("PIL")
+    result = built.evaluate("import cloth; cloth.main(16, 40)", PYXC_DEVICE=device, OMP_NUM_THREADS="1")
+    assert result == "highest 0.25, lowest -0.29"
+    assert (built.folder / "cloth.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_architecture_chooses_among_the_targets(pyxc):
+    pyxc("build", pyxc.write("choosing.py", CHOOSING), "--target", "emulator")
+    done = pyxc.run(pyxc.python, "-c", "import choosing")
+    assert done.stdout.split() == ["cpu", "emulator", "emulator", "cpu", "emulator", "refused"]
+    assert done.stderr.count("Warning") == 1
+    assert "'metal' is not available; kernels run on emulator:0" in done.stderr
 
 
 def test_a_traced_program_runs_at_another_size_without_a_compiler(pyxc):
@@ -51,14 +102,7 @@ def test_a_window_draws_into_files_and_an_index_is_checked(pyxc):
     done = pyxc("exec", "--", pyxc.python, source, PYXC_FRAMES="2", PYXC_FRAME_FOLDER="frames", expect=1)
     assert done.stdout == "2 (40, 20, 3) [  0   0 255] [0 0 0] [255   0   0]\n"
     assert done.stderr.count("the architecture 'vulkan' is not available") == 1
-    assert done.stderr.endswith("IndexError: field index out of range\n")
-
-
-def test_the_cloth_comes_to_rest_on_the_ball(pyxc):
-    pytest.importorskip("PIL")
-    done = pyxc("exec", "--", pyxc.python, ROOT / "samples/cloth.py", "16", "40", OMP_NUM_THREADS="1")
-    assert done.stdout == "highest 0.25, lowest -0.29\n"
-    assert (pyxc.folder / "cloth.png").read_bytes().startswith(b"\x89PNG")
+    assert done.stderr.endswith("IndexError: Out of bounds on buffer access (axis 0)\n")
 
 
 @pytest.mark.parametrize(
@@ -66,7 +110,7 @@ def test_the_cloth_comes_to_rest_on_the_ball(pyxc):
     [
         ("ti.root.pointer(ti.i, 4)", "a sparse layout is not supported"),
         ("ti.ad.Tape", "automatic differentiation (ti.ad) is not supported"),
-        ("os.environ['PYXC_DEVICE'] = 'cuda'; ti.init()", "runs Taichi kernels only on the CPU"),
+        ("os.environ['PYXC_DEVICE'] = 'cuda:99'; ti.init()", "PYXC_DEVICE: there is no device 'cuda:99'"),
         ("wrong()", "program.py:6: these have different shapes"),
     ],
 )

@@ -6,23 +6,18 @@ import numpy as np
 import taichi as ti
 from intrinsics import (
     Any,
-    DType,
     Floating,
     Matrix,
-    as_element,
     as_tuples,
     combine,
     each_entry,
     entries,
     fail,
+    fill_field,
     implements,
     is_constant,
-    storage,
     type_of,
 )
-from kernels.samplers import PYTHON
-
-from runtime import random_bits, random_normal, random_uniform
 
 
 def real(x: Any) -> Any:
@@ -184,26 +179,9 @@ def one(x: Any) -> Any:
     return each_entry(lambda each: type_of(each)(1), x)
 
 
-@implements("field.fill")
+@implements("field.fill", "record_field.fill")
 def fill(field: Any, val: Any) -> None:
-    numbers = entries(as_element(field, val))
-    for first in range(0, storage(field).size, len(numbers)):
-        for offset, number in enumerate(numbers):
-            storage(field)[first + offset] = number
-
-
-@implements("taichi.random")
-def random(dtype: DType = float) -> Any:
-    if dtype == ti.f64:
-        return random_uniform(PYTHON)
-    if dtype == ti.f32:
-        return ti.f32(random_bits(PYTHON, 24)) / 16777216
-    return dtype(random_bits(PYTHON, 8 * dtype.itemsize))
-
-
-@implements("taichi.randn")
-def randn(dt: DType = float) -> Any:
-    return dt(random_normal(PYTHON))
+    fill_field(field, val)
 
 
 @implements("taichi.static_assert")

@@ -1,7 +1,7 @@
 """Making Taichi's vectors and matrices, their algebra, and their decompositions."""
 
 import taichi as ti
-from intrinsics import Any, DType, Matrix, Tuple, as_matrix, fail, implements, matrix_type, requires
+from intrinsics import Any, Matrix, Tuple, as_matrix, fail, implements, matrix_type, requires
 
 
 def tabulated(rows: int, columns: int, entry: Any) -> Matrix:
@@ -14,32 +14,32 @@ def matrix(arr: Matrix | Tuple, dt: Any = None) -> Matrix:
 
 
 @implements("taichi.types.vector")
-def vector_type(n: int, dtype: DType) -> Any:
+def vector_type(n: int, dtype: Any) -> Any:
     return matrix_type(dtype, n, 0)
 
 
 @implements("taichi.types.matrix")
-def rectangular_type(n: int, m: int, dtype: DType) -> Any:
+def rectangular_type(n: int, m: int, dtype: Any) -> Any:
     return matrix_type(dtype, n, m)
 
 
 @implements("taichi.Vector.zero", "taichi.Matrix.zero")
-def zero(dt: DType, n: int, m: int = 0) -> Matrix:
+def zero(dt: Any, n: int, m: int = 0) -> Matrix:
     return matrix_type(dt, n, m)(0)
 
 
 @implements("taichi.Vector.one", "taichi.Matrix.one")
-def one(dt: DType, n: int, m: int = 0) -> Matrix:
+def one(dt: Any, n: int, m: int = 0) -> Matrix:
     return matrix_type(dt, n, m)(1)
 
 
 @implements("taichi.Vector.unit", "taichi.Matrix.unit")
-def unit(n: int, i: int, dt: DType = int) -> Matrix:
+def unit(n: int, i: int, dt: Any = int) -> Matrix:
     return dt([axis == i for axis in range(n)])
 
 
 @implements("taichi.Matrix.identity")
-def identity(dt: DType, n: int) -> Matrix:
+def identity(dt: Any, n: int) -> Matrix:
     return dt(tabulated(n, n, lambda i, j: i == j))
 
 
@@ -184,13 +184,13 @@ def spatial_svd(a: Matrix) -> Any:
 
 
 @implements("taichi.svd")
-def svd(a: Matrix, dt: DType = float) -> Any:
+def svd(a: Matrix, dt: Any = float) -> Any:
     requires(a.n == a.m and 2 <= a.n <= 3)
     return planar_svd(dt(a)) if a.n == 2 else spatial_svd(dt(a))
 
 
 @implements("taichi.polar_decompose")
-def polar_decompose(a: Matrix, dt: DType = float) -> Any:
+def polar_decompose(a: Matrix, dt: Any = float) -> Any:
     if a.n == 2 and a.m == 2:
         return planar_polar(dt(a))
     u, sigma, v = ti.svd(a, dt)

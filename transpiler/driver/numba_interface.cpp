@@ -1,6 +1,7 @@
 #include "driver/numba_interface.h"
 
 #include <algorithm>
+#include <array>
 
 #include "driver/digest.h"
 #include "driver/failure.h"
@@ -51,7 +52,8 @@ Words groups_needed_by(const std::string& code) {
   const auto is_needed = [&](const std::string& group) {
     return code.find("pyxc_import_" + group + "(") != std::string::npos ||
            (group == "devices" &&
-            (code.find("pyxc_device_") != std::string::npos || code.find("pyxc_offload_") != std::string::npos));
+            std::ranges::any_of(std::array{"pyxc_device_", "pyxc_offload_", "pyxc_import_taichi("},
+                                [&](const char* each) { return code.find(each) != std::string::npos; }));
   };
   Words groups = all_groups();
   if (std::ranges::none_of(groups, is_needed)) return {};

@@ -202,6 +202,11 @@ ir::Operand lower_view(FunctionContext& cx, const Expr& expr) {
     case checked::ViewOperation::Kind::Slice: return lower_slice(cx, expr);
     case checked::ViewOperation::Kind::Strided: return lower_strided(cx, expr);
     case checked::ViewOperation::Kind::Allocate: return lower_allocation(cx, expr);
+    case checked::ViewOperation::Kind::Index: {
+      const Operand index = lower_expression(cx, *expr.operands[0]);
+      return cx.check_index(index, lower_expression(cx, *expr.operands[1]), static_cast<int>(expr.integer),
+                            ir::kChecks);
+    }
     default: return lower_transpose(cx, expr);
   }
 }

@@ -26,6 +26,7 @@ struct ViewOperation {
     Transpose,  // of operands[0]
     Strided,    // of the memory of operands[0]; then come an offset in bytes, the extents and the strides
     Allocate,   // a new contiguous array, whose extents are the operands
+    Index,  // operands[0], a Py_ssize_t, once checked against the extent operands[1]; the node's `integer`: the axis
   };
   Kind kind = Kind::Describe;
   // For Slice: these cover every axis, and take the operands after the first in order.

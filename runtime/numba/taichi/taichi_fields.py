@@ -1,4 +1,4 @@
-"""Fields and ndarrays. Each is one array in C order, whatever dense layout was asked for."""
+"""Fields and ndarrays. Each is one array in C order on the device of `ti.init`, whatever dense layout was asked for."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from .taichi_types import TaichiRuntimeError, as_element_type, not_supported
-from .taichi_values import Matrix, MatrixType, Struct, StructType, Vector, plain, store, struct_of, wrapped
+from .taichi_devices import fill_array, moved, part_at, zeros
+from .taichi_types import SETTINGS, TaichiRuntimeError, as_element_type, not_supported
+from .taichi_values import Matrix, MatrixType, Struct, StructType, Vector, plain, store, struct_of, viewed
 
 LARGEST_EXTENT = 2**31 - 1
 
@@ -19,19 +20,34 @@ def as_shape(shape: Any) -> tuple[int, ...]:
     return extents
 
 
+def as_offset(offset: Any, shape: tuple[int, ...]) -> tuple[int, ...]:
+    """Empty for none."""
+    starts = () if offset is None else tuple([int(each) for each in np.ravel(plain(offset))])
+    if starts and (
+        len(starts) != len(shape)
+        or not all(
+            [-LARGEST_EXTENT <= start <= LARGEST_EXTENT - size for start, size in zip(starts, shape, strict=True)]
+        )
+    ):
+        raise ValueError(f"{offset} is not an offset for a field of the shape {shape}")
+    return starts
+
+
 class Field:
     def __init__(self, element: Any) -> None:
         self.element = element
         self.dtype = element.dtype
         self.storage: Any = None
+        self.offset: tuple[int, ...] = ()
         if isinstance(element, MatrixType):
             self.element = MatrixType(element.n, element.m if len(element.shape) == 2 else None, element.dtype)
             self.n, self.m = element.n, element.m
 
-    def allocate(self, shape: tuple[int, ...]) -> None:
+    def allocate(self, shape: tuple[int, ...], offset: Any) -> None:
         if self.storage is not None:
             raise TaichiRuntimeError("this field has been placed already")
-        self.storage = np.zeros(shape + self.element.shape, self.dtype.numpy)
+        self.offset = as_offset(offset, shape)
+        self.storage = zeros(shape + self.element.shape, self.dtype.numpy, SETTINGS.device)
 
     @property
     def array(self) -> Any:
@@ -53,10 +69,14 @@ class Field:
         indices = () if key is None else tuple(key) if isinstance(key, (tuple, list, Matrix)) else (key,)
         if len(indices) != len(self.shape):
             raise IndexError(f"this field has {len(self.shape)} axes, and is given {len(indices)} indices")
-        return self.array[(*indices, ...)]
+        if self.offset:
+            indices = tuple([index - start for index, start in zip(indices, self.offset, strict=True)])
+            if min(indices) < 0:
+                raise IndexError(f"the index {key} is before this field's offset, {self.offset}")
+        return part_at(self.array, indices)
 
     def __getitem__(self, key: Any) -> Any:
-        return wrapped(self.cell(key), self.dtype)
+        return viewed(self.cell(key), self.dtype)
 
     def __setitem__(self, key: Any, value: Any) -> None:
         store(self.cell(key), value)
@@ -65,13 +85,14 @@ class Field:
         raise TypeError("only a kernel can loop over a field")
 
     def __repr__(self) -> str:
-        return "<a field without a shape>" if self.storage is None else str(self.storage)
+        return "<a field without a shape>" if self.storage is None else str(self.to_numpy())
 
     def fill(self, val: Any) -> None:
-        store(self.array, val)
+        fill_array(self.array, np.full(self.element.shape, plain(val), self.dtype.numpy))
 
     def to_numpy(self, dtype: Any = None) -> Any:
-        return self.array.astype(getattr(dtype, "numpy", dtype) or self.array.dtype)
+        here = moved(self.array, None)
+        return here.astype(getattr(dtype, "numpy", dtype) or here.dtype, copy=here is self.array)
 
     def from_numpy(self, arr: Any) -> None:
         if np.shape(arr) != self.array.shape:
@@ -84,6 +105,7 @@ class Field:
 
 class StructField:
     def __init__(self, element: StructType) -> None:
+        self.struct_type = element
         self.field_dict = {name: unplaced(each) for name, each in element.members.items()}
 
     def __getattr__(self, name: str) -> Any:
@@ -91,16 +113,16 @@ class StructField:
             raise AttributeError(f"this field has no member '{name}'")
         return self.field_dict[name]
 
-    def allocate(self, shape: tuple[int, ...]) -> None:
+    def allocate(self, shape: tuple[int, ...], offset: Any) -> None:
         for each in self.field_dict.values():
-            each.allocate(shape)
+            each.allocate(shape, offset)
 
     @property
     def shape(self) -> Any:
         return next(iter(self.field_dict.values())).shape
 
     def cell(self, key: Any) -> Struct:
-        return struct_of({name: each.cell(key) for name, each in self.field_dict.items()})
+        return struct_of(self.struct_type, {name: each.cell(key) for name, each in self.field_dict.items()})
 
     __getitem__ = cell
 
@@ -118,6 +140,10 @@ class StructField:
         for name, each in self.field_dict.items():
             each.from_numpy(array_dict[name])
 
+    def copy_from(self, other: StructField) -> None:
+        for name, each in self.field_dict.items():
+            each.copy_from(other.field_dict[name])
+
 
 def unplaced(element: Any) -> Any:
     return StructField(element) if isinstance(element, StructType) else Field(element)
@@ -133,11 +159,9 @@ def field(
     needs_dual: bool = False,
     layout: Any = None,
 ) -> Any:
-    if np.any(offset):
-        raise not_supported("a field with an offset")
     made = unplaced(as_element_type(dtype))
     if shape is not None:
-        made.allocate(as_shape(shape))
+        made.allocate(as_shape(shape), offset)
     return made
 
 
@@ -155,10 +179,8 @@ class SNode:
         return SNode(extents)
 
     def place(self, *fields: Any, offset: Any = None) -> SNode:
-        if np.any(offset):
-            raise not_supported("a field with an offset")
         for each in fields:
-            self.place(*each) if isinstance(each, (list, tuple)) else each.allocate(self.shape)
+            self.place(*each, offset=offset) if isinstance(each, (list, tuple)) else each.allocate(self.shape, offset)
         return self
 
     def pointer(self, *_: Any, **__: Any) -> Any:

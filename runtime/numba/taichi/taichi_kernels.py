@@ -9,8 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from ..devices.device_arrays import DeviceNDArray
+from ..devices.device_imports import adopt
+from .taichi_devices import copy_back, moved
 from .taichi_fields import Field
-from .taichi_passing import Function, MismatchError, parse, passed, simple_type, simple_value
+from .taichi_passing import Function, MismatchError, as_computed, parse, passed, simple_type, simple_value
 from .taichi_types import (
     SETTINGS,
     DataType,
@@ -24,6 +27,8 @@ from .taichi_values import MatrixType, StructType
 
 ENTRY = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.py_object, ctypes.POINTER(ctypes.py_object), ctypes.c_int)
 TABLE_VERSION = 1
+# Leaves room for 2**32 of the steps that a call takes between its own random numbers.
+SEED_STEP = 0x7F4A7C15 << 32
 
 
 def template_key(value: Any) -> Any:
@@ -32,18 +37,23 @@ def template_key(value: Any) -> Any:
     return (type(value), value) if isinstance(value, (int, float, str)) else id(value)
 
 
-def as_field(value: Any, annotation: NdarrayAnnotation) -> Any:
-    """An array of NumPy's, or anything with DLPack, is shared and not copied."""
+def as_field(value: Any, annotation: NdarrayAnnotation, copies: dict[int, tuple[Any, Any]]) -> Any:
+    """Another library's array is shared if it is on the device. Otherwise `copies` gains it, and its copy there."""
     if not isinstance(value, Field):
-        array = value if isinstance(value, np.ndarray) else np.from_dlpack(value)
-        if not array.flags.c_contiguous:
+        array = value if isinstance(value, np.ndarray) else adopt(value)
+        if array is None or (isinstance(array, DeviceNDArray) and array.device.kind == "cpu"):
+            array = np.from_dlpack(value)
+        if not array.flags["C_CONTIGUOUS"]:
             raise ValueError("an array that is passed to a kernel must be contiguous")
         rank = annotation.element_dim or len(getattr(annotation.dtype, "shape", ()))
         element = as_element_type(array.dtype)
         if rank:
             element = MatrixType(array.shape[-rank], array.shape[-1] if rank == 2 else None, element)
+        there = copies[id(value)][1] if id(value) in copies else moved(array, SETTINGS.device)
+        if there is not array:
+            copies[id(value)] = array, there
         value = Field(element)
-        value.storage = array
+        value.storage = there
     if annotation.dtype is not None and as_element_type(annotation.dtype).text != value.element.text:
         raise ValueError(f"the kernel takes {as_element_type(annotation.dtype).text}, and not {value.element.text}")
     if annotation.ndim not in (None, len(value.shape)):
@@ -51,19 +61,19 @@ def as_field(value: Any, annotation: NdarrayAnnotation) -> Any:
     return value
 
 
-def converted(value: Any, annotation: Any) -> tuple[str, Any]:
+def converted(value: Any, annotation: Any, copies: dict[int, tuple[Any, Any]]) -> tuple[str, Any]:
     """The type and the value of an argument that is no template."""
     if isinstance(annotation, NdarrayAnnotation):
-        value = as_field(value, annotation)
+        value = as_field(value, annotation, copies)
         return str(simple_type(value)), simple_value(value)
     element = as_element_type(annotation)
     if isinstance(element, DataType):
         kinds = (int, np.integer, float, np.floating) if element.numpy.kind == "f" else (int, np.integer)
         if not isinstance(value, kinds):
             raise TypeError(f"an argument of type {type(value).__name__} cannot be converted to {element}")
-        return element.text, value
+        return as_computed(element.text), value
     members = [value[name] for name in element.members] if isinstance(element, StructType) else [value]
-    return element.text, simple_value(element(*members))
+    return as_computed(element.text), simple_value(element(*members))
 
 
 def returned(value: Any, annotation: Any) -> Any:
@@ -102,8 +112,9 @@ class Kernel(Function):
         if self.generation != SETTINGS.generation:
             self.choices, self.generation = {}, SETTINGS.generation
         types, values = [], []
+        copies: dict[int, tuple[Any, Any]] = {}
         for value, annotation in zip(arguments, self.annotations, strict=True):
-            key, value = (template_key(value), None) if annotation is None else converted(value, annotation)
+            key, value = (template_key(value), None) if annotation is None else converted(value, annotation, copies)
             types.append(key)
             values.append(value)
         choice = self.choices.get(tuple(types))
@@ -114,7 +125,11 @@ class Kernel(Function):
         entry, captured, frozen, _ = choice
         for position, value in frozen:
             values[position] = value
-        return returned(entry(captured, self.argument_array(*values), 1), self.result)
+        seed = SETTINGS.seed = (SETTINGS.seed + SEED_STEP) % 2**64
+        result = entry((*captured, (seed, SETTINGS.debug, SETTINGS.anchor)), self.argument_array(*values), 1)
+        for array, there in copies.values():
+            copy_back(array, there)
+        return result if self.result is None else returned(result, self.result)
 
     def bound(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[Any, ...]:
         rest = self.names[len(arguments) :]

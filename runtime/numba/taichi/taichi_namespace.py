@@ -3,27 +3,27 @@
 from __future__ import annotations
 
 import functools
+import hashlib
 import itertools
 import math
-import os
-import warnings
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 
+from .taichi_devices import ACCELERATORS, PROCESSORS, choose_device, zeros
 from .taichi_fields import Field, SNode, StructField, field
 from .taichi_images import VideoManager, hex_to_rgb, imread, imresize, imwrite, rgb_to_hex
 from .taichi_kernels import Kernel
 from .taichi_meshes import PLYWriter
-from .taichi_passing import MODULES, Function
+from .taichi_passing import CLASSES, MODULES, Function
 from .taichi_types import (
+    HALF,
     NUMBERS,
     SETTINGS,
     NdarrayAnnotation,
     TaichiCompilationError,
     TaichiRuntimeError,
-    TaichiWarning,
     Template,
     as_element_type,
     not_supported,
@@ -31,11 +31,10 @@ from .taichi_types import (
 from .taichi_values import Matrix, MatrixType, Struct, StructType, Vector, plain, wrapped
 from .taichi_windows import GUI, KEYS, Camera, Scene, Window, ignore, imshow
 
-PROCESSORS = ("cpu", "x64", "arm64")
-ACCELERATORS = ("gpu", "cuda", "vulkan", "metal", "opengl", "gles", "dx11", "dx12", "amdgpu")
 KERNEL_ONLY = (
     "random randn grouped loop_config cast select zero one svd polar_decompose rsqrt block_local cache_read_only "
-    "static_assert atomic_add atomic_sub atomic_mul atomic_min atomic_max atomic_and atomic_or atomic_xor"
+    "static_assert bit_cast get_addr "
+    "atomic_add atomic_sub atomic_mul atomic_min atomic_max atomic_and atomic_or atomic_xor"
 )
 SHADING = "step smoothstep sign mod reflect refract eye rotation2d cmul cconj cinv cdiv cexp clog"
 ABSENT = {
@@ -47,18 +46,32 @@ ABSENT = {
 }
 
 
-def init(arch: Any = None, default_fp: Any = None, default_ip: Any = None, **_: Any) -> None:
+def init(
+    arch: Any = None,
+    default_fp: Any = None,
+    default_ip: Any = None,
+    enable_fallback: bool = True,
+    debug: bool = False,
+    random_seed: int = 0,
+    **_: Any,
+) -> None:
     if default_ip not in (None, int, NUMBERS["int32"]):
         raise not_supported("a default_ip other than ti.i32")
-    chosen = os.environ.get("PYXC_DEVICE")
-    if chosen and chosen.partition(":")[0] != "cpu":
-        raise TaichiRuntimeError(f"PYXC_DEVICE is '{chosen}', but pyxc runs Taichi kernels only on the CPU")
-    wanted = list(arch) if isinstance(arch, (list, tuple)) else [arch or "cpu"]
-    if not chosen and not set(wanted) & set(PROCESSORS):
-        warnings.warn(f"the architecture '{wanted[0]}' is not available; kernels run on the CPU", TaichiWarning, 1)
+    if default_fp is HALF:
+        raise not_supported("a default_fp of ti.f16")
+    device = SETTINGS.device = choose_device(arch, enable_fallback)
+    SETTINGS.anchor = zeros((1,), np.int32, device)
+    SETTINGS.arch = "x64" if device is None else "gpu" if device.kind == "opencl" else "cuda"
+    SETTINGS.debug = bool(debug)
+    SETTINGS.seed = int.from_bytes(hashlib.sha256(str(int(random_seed)).encode()).digest()[:8], "little")
     SETTINGS.default_fp = NUMBERS["float32"]
     SETTINGS.default_fp = as_element_type(default_fp or float)
     SETTINGS.generation += 1
+
+
+def sync() -> None:
+    if SETTINGS.device is not None:
+        SETTINGS.device.synchronize()
 
 
 class PythonFunction(Function):
@@ -71,9 +84,13 @@ def data_oriented(cls: type) -> type:
 
 
 def dataclass(cls: type) -> StructType:
-    if any([isinstance(each, Function) for each in vars(cls).values()]):
-        raise not_supported("a ti.dataclass with methods")
-    return StructType(**cls.__annotations__)
+    made = StructType(**cls.__annotations__)
+    made.methods = {name: each for name, each in vars(cls).items() if callable(each) and not name.startswith("__")}
+    if made.methods:
+        namesakes = [each for each in CLASSES if each.partition("#")[0] == cls.__name__]
+        made.class_name = f"{cls.__name__}#{len(namesakes) + 1}" if namesakes else cls.__name__
+        CLASSES[made.class_name] = made
+    return made
 
 
 def static(*values: Any) -> Any:
@@ -152,7 +169,8 @@ define("taichi", init, data_oriented, dataclass, field, static, ndrange, rgb_to_
 define("taichi", Matrix, Vector, Struct, StructField, Field, SNode, GUI, TaichiCompilationError, TaichiRuntimeError)
 define("taichi", on_entries("abs", np.abs), *[kernel_only(name) for name in KERNEL_ONLY.split()], **AXES)
 define("taichi", kernel=Kernel, func=Function, real_func=Function, pyfunc=PythonFunction, template=Template)
-define("taichi", ndarray=field, root=SNode({}), axes=lambda *axes: list(axes), sync=ignore, reset=init)
+define("taichi", ndarray=field, root=SNode({}), axes=lambda *axes: list(axes), sync=sync, reset=init)
+define("taichi", TaichiAssertionError=AssertionError, cfg=SETTINGS)
 define("taichi", ScalarField=Field, MatrixField=Field, Layout=SimpleNamespace(AOS="AOS", SOA="SOA"))
 define("taichi", __version__=(1, 7, 4), **{name: name for name in PROCESSORS + ACCELERATORS})
 define("taichi.types", struct=StructType, ndarray=NdarrayAnnotation, template=Template, **TYPES)

@@ -12,12 +12,16 @@ from typing import Any
 import numpy as np
 
 from .taichi_fields import Field, StructField
-from .taichi_types import NUMBERS, SETTINGS, DataType, as_element_type
-from .taichi_values import Matrix, MatrixType, Struct, StructType
+from .taichi_types import HALF, NUMBERS, SETTINGS, DataType, as_element_type
+from .taichi_values import Matrix, MatrixType, Struct, StructType, type_of
 
 MODULES: dict[str, ModuleType] = {}  # "taichi" and those beneath it
 LIBRARIES = ("math", "numpy", "builtins")
-WORDS = "bool none Tuple literal text name dtype type taichi matrix field record record_field instance unbound unusable"
+CLASSES: dict[str, StructType] = {}  # the dataclasses that have methods
+WORDS = (
+    "bool none Tuple literal text name dtype type taichi floating matrix field record record_field instance unbound "
+    "unusable"
+)
 
 
 class MismatchError(Exception):
@@ -61,8 +65,11 @@ class Function:
         return {name: cell.cell_contents for name, cell in cells}
 
     def outer_value(self, key: str) -> Any:
-        """A key is the name of a captured variable, ".name" for a global, or "module.name" for another module's."""
+        """A key is the name of a captured variable, ".name" for a global, "module.name" for another module's, or
+        "<Class>.name" for a method of a dataclass."""
         module, dot, name = key.rpartition(".")
+        if module.startswith("<"):
+            return CLASSES[module[1:-1]].methods[name]
         return (vars(sys.modules[module]) if module else self.py_func.__globals__ if dot else self.closure())[name]
 
 
@@ -78,10 +85,9 @@ def public_name(value: Any) -> str | None:
     return None
 
 
-def number_type(dtype: Any, is_typed: bool) -> Any:
-    if is_typed:
-        return as_element_type(dtype)
-    return SETTINGS.default_fp if dtype.kind == "f" else SETTINGS.default_ip
+def as_computed(text: str) -> str:
+    """Outside a field, a float of 16 bits is held in one of 32."""
+    return text.replace(HALF.text, "float32")
 
 
 def simple_type(value: Any) -> str | None:
@@ -91,16 +97,10 @@ def simple_type(value: Any) -> str | None:
     if isinstance(value, (float, np.floating)):
         return SETTINGS.default_fp.text
     if isinstance(value, Field):
-        return None if value.storage is None else f"field({value.element.text}, {len(value.shape)})"
-    if isinstance(value, Matrix):
-        number = value.dt or number_type(value.entries.dtype, False)
-        return MatrixType(value.n, value.m if value.entries.ndim == 2 else None, number).text
-    if isinstance(value, Struct):
-        members = [
-            f"{name}={cell.dtype if getattr(cell, 'ndim', 1) == 0 else simple_type(value[name])}"
-            for name, cell in value.cells.items()
-        ]
-        return f"record({', '.join(members)})"
+        offset = ", offset=1" if value.offset else ""
+        return None if value.storage is None else f"field({value.element.text}, {len(value.shape)}{offset})"
+    if isinstance(value, (Matrix, Struct)):
+        return as_computed(type_of(value).text)
     if value is float or value is int or isinstance(value, DataType):
         return f"dtype({as_element_type(value).text})"
     if isinstance(value, (MatrixType, StructType)):
@@ -111,7 +111,8 @@ def simple_type(value: Any) -> str | None:
 
 def simple_value(value: Any) -> Any:
     if isinstance(value, Field):
-        return value.array.reshape(-1), *value.shape
+        flat = value.array.reshape(-1)
+        return flat.view(np.uint16) if value.dtype is HALF else flat, *value.shape, *value.offset
     if isinstance(value, Matrix):
         return tuple(value.entries.ravel().tolist())
     if isinstance(value, Struct):
@@ -135,7 +136,8 @@ def passed(spelling: Any, value: Any) -> Any:
             return (passed(arguments[0], value),)
         if word == "taichi" and isinstance(value, Function) and value.source == arguments[0]:
             return tuple([passed(each, value.outer_value(key)) for key, each in arguments[1].items()])
-        if word == "instance" or (word == "record_field" and isinstance(value, StructField)):
+        is_records = isinstance(value, StructField) and value.struct_type.class_name == "".join(map(str, arguments))
+        if word == "instance" or (word == "record_field" and is_records):
             return tuple([passed(each, getattr(value, name)) for name, each in spelling.members.items()])
     except (AttributeError, KeyError) as error:
         raise MismatchError(f"{error} is missing") from None

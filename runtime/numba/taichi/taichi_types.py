@@ -27,7 +27,7 @@ class DataType:
     shape: tuple[int, ...] = ()
 
     def __init__(self, text: str) -> None:
-        self.text = text  # as in a declaration file
+        self.text = "floating(16)" if text == "float16" else text  # as in a declaration file
         self.numpy = np.dtype(text)
         self.dtype = self
 
@@ -38,7 +38,10 @@ class DataType:
         return float(value) if self.numpy.kind == "f" else int(value)
 
 
-NUMBERS = {text: DataType(text) for text in "int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32 float64".split()}
+NUMBERS = {
+    text: DataType(text) for text in "int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 float32 float64".split()
+}
+HALF = NUMBERS["float16"]
 
 
 class Settings:
@@ -46,6 +49,10 @@ class Settings:
         self.default_fp = NUMBERS["float32"]
         self.default_ip = NUMBERS["int32"]
         self.arch = "x64"
+        self.debug = False
+        self.device: Any = None  # for the CPU
+        self.anchor: Any = np.zeros(1, np.int32)  # on that device
+        self.seed = 0  # of the last call's random numbers
         self.generation = 0  # of `ti.init`, after which kernels read their globals again
 
 

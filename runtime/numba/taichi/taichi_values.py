@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import operator
+from types import MethodType
 from typing import Any
 
 import numpy as np
 
-from .taichi_types import as_element_type, not_supported
+from .taichi_types import as_element_type
 
 OPERATORS = "add sub mul truediv floordiv mod pow matmul lshift rshift and or xor"
 
@@ -26,6 +27,15 @@ def wrapped(value: Any, dt: Any = None) -> Any:
         return value.item()
     matrix = object.__new__(Vector if value.ndim == 1 else Matrix)
     vars(matrix).update(entries=value, dt=dt)
+    return matrix
+
+
+def viewed(cell: Any, dt: Any) -> Any:
+    """As `wrapped`, for an array that may be on a device."""
+    if isinstance(cell, np.ndarray) or cell.ndim == 0:
+        return wrapped(cell, dt)
+    matrix = object.__new__(DistantVector if cell.ndim == 1 else DistantMatrix)
+    vars(matrix).update(cell=cell, dt=dt)
     return matrix
 
 
@@ -160,6 +170,23 @@ class Vector(Matrix):
     pass
 
 
+class DistantMatrix(Matrix):
+    """An element of a field on a device, which each use copies."""
+
+    @property
+    def entries(self) -> Any:
+        return self.cell.copy_to_host()
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        entries = self.entries
+        entries[key] = plain(value)
+        self.cell.copy_to_device(entries)
+
+
+class DistantVector(DistantMatrix, Vector):
+    pass
+
+
 def add_operator(name: str, function: Any, is_reflected: bool) -> None:
     def apply(self: Any, other: Any) -> Any:
         pair = self.entries, plain(other)
@@ -203,16 +230,19 @@ class MatrixType:
 
 
 class Struct:
-    """`cells` has an array, or a Struct, for each member."""
+    """`cells` has an array, or a Struct, for each member, and `struct_type` is what it was made from."""
 
-    def __init__(self, *_: Any, **__: Any) -> None:
-        raise not_supported("a ti.Struct that has no type from ti.types.struct")
+    def __init__(self, members: dict[str, Any] | None = None, /, **named: Any) -> None:
+        values = {name: Struct(each) if isinstance(each, dict) else each for name, each in (members or named).items()}
+        vars(self).update(vars(StructType(**{name: type_of(each) for name, each in values.items()})(**values)))
 
     def __getattr__(self, name: str) -> Any:
         cell = vars(self).get("cells", {}).get(name)
-        if cell is None:
+        if cell is not None:
+            return cell if isinstance(cell, Struct) else viewed(cell, as_element_type(cell.dtype))
+        if "struct_type" not in vars(self) or name not in self.struct_type.methods:
             raise AttributeError(f"this struct has no member '{name}'")
-        return cell if isinstance(cell, Struct) else wrapped(cell, as_element_type(cell.dtype))
+        return MethodType(self.struct_type.methods[name], self)
 
     def __setattr__(self, name: str, value: Any) -> None:
         store(self.cells[name], value)
@@ -224,9 +254,22 @@ class Struct:
         return repr({name: self[name] for name in self.cells})
 
 
-def struct_of(cells: dict[str, Any]) -> Struct:
+def type_of(value: Any) -> Any:
+    """Of a number, a matrix, a list or a struct."""
+    if isinstance(value, Struct):
+        return value.struct_type
+    entries = np.asarray(plain(value))
+    number = getattr(value, "dt", None) or as_element_type(float if entries.dtype.kind == "f" else int)
+    return (
+        number
+        if entries.ndim == 0
+        else MatrixType(len(entries), entries.shape[1] if entries.ndim == 2 else None, number)
+    )
+
+
+def struct_of(struct_type: StructType, cells: dict[str, Any]) -> Struct:
     struct = object.__new__(Struct)
-    vars(struct)["cells"] = cells
+    vars(struct).update(struct_type=struct_type, cells=cells)
     return struct
 
 
@@ -243,7 +286,16 @@ class StructType:
 
     def __init__(self, **members: Any) -> None:
         self.members = {name: as_element_type(each) for name, each in members.items()}
-        self.text = f"record({', '.join([f'{name}={each.text}' for name, each in self.members.items()])})"
+        self.methods: dict[str, Any] = {}
+        self.class_name = ""  # of a dataclass that has methods
+
+    def spelled(self, word: str, members: dict[str, str]) -> str:
+        parts = [f'"{self.class_name}"'] if self.class_name else []
+        return f"{word}({', '.join([*parts, *[f'{name}={each}' for name, each in members.items()]])})"
+
+    @property
+    def text(self) -> str:
+        return self.spelled("record", {name: each.text for name, each in self.members.items()})
 
     def __call__(self, *values: Any, **named: Any) -> Struct:
         cells = {
@@ -252,4 +304,4 @@ class StructType:
         }
         for name, value in (*zip(cells, values, strict=False), *named.items()):
             store(cells[name], value)
-        return struct_of(cells)
+        return struct_of(self, cells)

@@ -58,17 +58,17 @@ def check(declarations: str, *options: str) -> list[str]:
 def target_options() -> list[str]:
     """For the kind of device that PYXC_DEVICE names, or else for CUDA where there is a GPU to run it."""
     kind = os.environ.get("PYXC_DEVICE", "").partition(":")[0]
-    handles = sys.modules.get("_pyxc_numba_1.device_handles")
-    if not kind and handles and shutil.which(ENVIRONMENT.get("CUDACXX") or "nvcc") and handles.device_count("cuda"):
+    native = sys.modules.get("_pyxc_numba_1.device_native")
+    if not kind and native and shutil.which(ENVIRONMENT.get("CUDACXX") or "nvcc") and native.device_count("cuda"):
         kind = "cuda"
     return ["--target", kind] if kind in ("cuda", "opencl", "emulator") else []
 
 
-def build_and_load(code: str, declarations: str) -> ModuleType:
+def build_and_load(code: str, declarations: str, options: list[str] | None = None) -> ModuleType:
     """Each call loads a new copy, which freezes the globals anew."""
     source = write_module(code, declarations)
     with tempfile.TemporaryDirectory(dir=source.parent) as folder:
-        done = run_pyxc("build", source, "-q", "-o", folder, *target_options())
+        done = run_pyxc("build", source, "-q", "-o", folder, *(target_options() if options is None else options))
         if done.returncode != 0:
             raise BuildError(done.stderr.strip())
         spec = importlib.util.spec_from_file_location(source.stem, next(Path(folder).glob("*.so")))

@@ -14,6 +14,7 @@ from .reach import NoSourceError
 from .sources import Source, find_source, names_used
 
 LONGEST_SEQUENCE = 1000
+CLASS = re.compile(r'\brecord(?:_field)?\("([^"]*)"')
 PLACE = re.compile(r'taichi\("([^":]*):([^"@]*)@(\d+)"')
 
 
@@ -95,12 +96,22 @@ class Survey:
         if isinstance(value, np.ndarray):
             return f"instance(shape={self.type_of(value.shape)})"
         if isinstance(value, self.passing.StructField):
-            members = [f"{name}={self.type_of(each, within)}" for name, each in value.field_dict.items()]
-            return unusable if any("unusable(" in each for each in members) else f"record_field({', '.join(members)})"
+            members = {name: self.type_of(each, within) for name, each in value.field_dict.items()}
+            text = str(value.struct_type.spelled("record_field", members))
+            return unusable if "unusable(" in text else text
         is_object = hasattr(value, "__dict__") and not inspect.isroutine(value)
         return (
             self.instance_type(value, within) if is_object and not isinstance(value, self.passing.Field) else unusable
         )
+
+    def add_methods(self, line: str) -> bool:
+        """Those that are mentioned, of each dataclass in the line, count as globals. Gives whether any is new."""
+        count = len(self.globals)
+        for owner in CLASS.findall(line):
+            for name, method in self.passing.CLASSES[owner].methods.items():
+                if name in self.attributes:
+                    self.globals[f"<{owner}>.{name}"] = method
+        return len(self.globals) != count
 
     def call_line(self, kernel: Any, templates: list[Any], types: list[Any]) -> str:
         """Each function that is found may mention more globals and attributes, and those may be more functions."""
@@ -109,8 +120,9 @@ class Survey:
             callee = self.function_type(kernel, {**kernel.closure(), **self.globals}, (id(kernel),))
             rows = zip(kernel.annotations, templates, types, strict=True)
             parameters = [self.type_of(template) if hint is None else text for hint, template, text in rows]
-            if len(self.seen) == count:
-                return f"also call {callee}({', '.join(parameters)})"
+            line = f"also call {callee}({', '.join(parameters)})"
+            if not self.add_methods(line) and len(self.seen) == count:
+                return line
 
     def lasting(self, line: str) -> str:
         """Without what an edit, or running the module under another name, would make wrong."""
@@ -130,7 +142,9 @@ def compile_call(kernel: Any, templates: list[Any], types: list[Any]) -> tuple[A
         try:
             line = survey.call_line(kernel, templates, types)
             places = [f"source {name} {str(source.path)!r}\n" for name, source in survey.sources.items()]
-            table = build_and_load("", f"{''.join(places)}{line}\n").__pyxc_kernels__
+            device = interface("taichi_types").SETTINGS.device
+            options = ["--target", device.kind] if device else []
+            table = build_and_load("", f"{''.join(places)}{line}\n", options).__pyxc_kernels__
         except (NoSourceError, BuildError) as error:
             return None, str(error)
     for _, _, message, _ in table[0][3]:

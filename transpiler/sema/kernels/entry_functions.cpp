@@ -5,6 +5,7 @@
 #include "sema/kernels/containers.h"
 #include "sema/kernels/grids.h"
 #include "sema/kernels/outer_loops.h"
+#include "sema/kernels/taichi/hooks.h"
 #include "sema/kernels/values.h"
 #include "sema/resolver.h"
 #include "syntax/parser.h"
@@ -80,15 +81,17 @@ types::Signature call_entry_signature(Context& cx) {
 CompiledEntry compile_call_entry(Context& cx, const EntryRequest& request) {
   if (structure_of(cx, request.kernel)->settings.on_grid) return compile_grid_entry(cx, request);
   const bool is_stencil = structure_of(cx, request.kernel, "stencil") != nullptr;
-  const Instance& instance = is_stencil
-                                 ? stencil_instance(cx, request)
-                                 : instantiate(cx, request.kernel, request.parameters, request.result, request.loc);
+  const TypeRef callee = taichi::with_call_state(cx, request.kernel);
+  const Instance& instance = is_stencil ? stencil_instance(cx, request)
+                                        : instantiate(cx, callee, request.parameters, request.result, request.loc);
   const Source& source = *structure_of(cx, instance.callee)->source;
   const Loc loc = source.loc;
   const bool offloads = structure_of(cx, instance.callee)->settings.offloads;
   const auto run = [&](const Exprs& parameters) {
     if (offloads) emit_offload_mark(cx, instance, instance.callee, loc);
-    Expr* kernel = stable(cx, unbox(cx, parameters[0], request.kernel));
+    Expr* kernel = nullptr;
+    as_kernel(cx, {.offloads = taichi::is_function(cx, callee)},
+              [&] { kernel = stable(cx, unbox(cx, parameters[0], callee)); });
     Exprs arguments;
     if (is_stencil) arguments.push_back(std::exchange(kernel, static_value(cx, instance.callee, loc)));
     bool needs_gil = instance.uses_objects;

@@ -5,6 +5,7 @@
 
 #include "sema/kernels/entry_functions.h"
 #include "sema/kernels/loop_accesses.h"
+#include "sema/kernels/taichi/hooks.h"
 #include "sema/parallel_plan.h"
 #include "syntax/unparse.h"
 #include "types/offload.h"
@@ -207,7 +208,9 @@ void emit_offload_mark(Context& cx, const Instance& instance, TypeRef kernel, Lo
   function->function = instance.function;
   const TypeRef mark = cx.types.function({.result = cx.types.void_, .variadic = true, .nogil = true});
   const Types first = kernel == instance.callee ? structure_of(cx, kernel)->members : Types{kernel};
-  const auto captured = std::ranges::count_if(first, [&](TypeRef each) { return !is_static(cx, each); });
+  // What a kernel captures is the host's, but for Taichi's fields.
+  const auto captured = std::ranges::count_if(
+      first, [&](TypeRef each) { return !is_static(cx, each) && !taichi::is_function(cx, kernel); });
   emit_evaluate(
       cx, raw_call(cx, symbol(cx, mark, types::kOffloadMark, loc), {function, int_value(cx, captured, loc)}, loc));
 }

@@ -58,6 +58,10 @@ Expr* as_type(Context& cx, Expr* value, TypeRef type) {
   if (value->type->unqualified == type) return value;
   const Structure* wanted = structure_of(cx, type);
   if (wanted == nullptr) return stable(cx, convert(cx, value, type));
+  if (wanted->family == "half") {
+    Expr* bits = call_library(cx, "taichi.encode_half", {{as_type(cx, value, cx.types.float_)}, {}, value->loc});
+    return call_library(cx, "taichi.decode_half", {{bits}, {}, value->loc});
+  }
   const size_t count = wanted->members.size();
   if (wanted->family == "matrix") value = as_matrix(cx, value);
   const Structure* given = structure_of(cx, value->type);
@@ -68,7 +72,9 @@ Expr* as_type(Context& cx, Expr* value, TypeRef type) {
     reject(value->loc, fmt::format("cannot convert {} to {}", describe(cx, value->type), describe(cx, type)));
   Exprs members = fills ? Exprs(count, value) : members_of(cx, value);
   for (size_t index = 0; index < count; ++index) members[index] = as_type(cx, members[index], wanted->members[index]);
-  return structure_value(cx, *wanted, std::move(members), value->loc);
+  Structure whole = *wanted;
+  whole.members = types_of(members);  // in which no number is a half
+  return structure_value(cx, std::move(whole), std::move(members), value->loc);
 }
 
 TypeRef common_type(Context& cx, TypeRef a, TypeRef b) {

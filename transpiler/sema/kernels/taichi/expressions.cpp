@@ -40,6 +40,8 @@ Place locate_name(Context& cx, Frame& frame, const std::string& name, Loc loc) {
     const auto found = each->pinned.find(name);
     if (found == each->pinned.end()) continue;
     if (found->second.variable != nullptr) return {.variable = found->second.variable};
+    if (const Structure* reference = structure_of(cx, found->second.type, "reference"))
+      return kernel_state(cx).references.at(static_cast<size_t>(reference->integer));
     return {.value = usable(cx, found->second.known, name, loc)};
   }
   const KernelState& kernel = kernel_state(cx);
@@ -58,13 +60,32 @@ Expr* attribute_value(Context& cx, Expr* owner, const std::string& name, Loc loc
   return structure_value(cx, {.family = "bound"}, {member_of(cx, value, 0), owner}, loc);
 }
 
-Expr* evaluate_atomic(Context& cx, Frame& frame, std::string name, const syntax::Call& source, Loc loc) {
+Expr* evaluate_atomic(Context& cx, Frame& frame, std::string name, const syntax::Call& source, bool is_unused,
+                      Loc loc) {
   if (source.arguments.size() != 2) reject(loc, fmt::format("ti.atomic_{} takes two arguments", name));
   if (name == "and" || name == "or") name += '_';
   const Place place = locate(cx, frame, *source.arguments[0]);
-  // Its result shows the order of the turns, which a reduction would hide.
-  if (place.variable != nullptr && kernel_state(cx).loop != nullptr) kernel_state(cx).loop->read.insert(place.variable);
-  return update_place(cx, place, name, evaluate(cx, frame, *source.arguments[1]), loc);
+  return update_place(cx, place, name, evaluate(cx, frame, *source.arguments[1]), is_unused, loc);
+}
+
+// The methods of a dataclass are globals of the kernel, each as "<Class>.name".
+Expr* method_of_record(Context& cx, Expr* owner, const std::string& name, Loc loc) {
+  const Structure* record = structure_of(cx, owner->type, "record");
+  const auto& globals = kernel_state(cx).globals;
+  const auto found = record != nullptr ? globals.find(fmt::format("<{}>.{}", record->text, name)) : globals.end();
+  return found == globals.end() ? nullptr : structure_value(cx, {.family = "bound"}, {found->second, owner}, loc);
+}
+
+// For a method, this adds where its receiver is.
+Expr* evaluate_callee(Context& cx, Frame& frame, const syntax::Expr& source, std::vector<Place>& places) {
+  const auto* attribute = source.as<syntax::Attribute>();
+  if (attribute == nullptr || frame.is_library) return evaluate(cx, frame, source);
+  const Place place = locate(cx, frame, *attribute->value);
+  Expr* owner = read_place(cx, place, source.loc);
+  Expr* method = method_of_record(cx, owner, attribute->attribute.text, source.loc);
+  Expr* callee = method != nullptr ? method : attribute_value(cx, owner, attribute->attribute.text, source.loc);
+  if (structure_of(cx, callee->type, "bound") != nullptr) places.push_back(method != nullptr ? place : Place{});
+  return callee;
 }
 
 // A function of Taichi's that pyxc lacks must not be called on Python objects.
@@ -79,25 +100,36 @@ Expr* call_named(Context& cx, Expr* callee, const std::string& name, const Call&
   return is_wide || name.starts_with("taichi.") ? result : narrowed(cx, result);
 }
 
-Expr* evaluate_application(Context& cx, Frame& frame, const syntax::Call& source, Loc loc) {
+Expr* evaluate_application(Context& cx, Frame& frame, const syntax::Expr& expr, Loc loc) {
   constexpr std::string_view kAtomic = "taichi.atomic_";
-  Expr* callee = evaluate(cx, frame, *source.function);
+  const auto& source = expr.get<syntax::Call>();
+  const bool is_unused = kernel_state(cx).discarded == &expr;
+  std::vector<Place> places;
+  Expr* callee = evaluate_callee(cx, frame, *source.function, places);
   const Structure* known = structure_of(cx, callee->type);
   const std::string family = family_of(cx, callee->type);
   if (family == "name" && known->text.starts_with(kAtomic))
-    return evaluate_atomic(cx, frame, known->text.substr(kAtomic.size()), source, loc);
+    return evaluate_atomic(cx, frame, known->text.substr(kAtomic.size()), source, is_unused, loc);
   // `ti.f64(0.1)` keeps all its digits.
   if (family == "dtype" && source.arguments.size() == 1 && source.arguments[0]->is<syntax::FloatLiteral>()) {
     const double number = source.arguments[0]->get<syntax::FloatLiteral>().value;
     return as_type(cx, real(cx, cx.types.double_, number, loc), known->argument);
   }
-  Call call{evaluate_all(cx, frame, source.arguments), {}, loc};
+  const bool is_inlined = family == "bound" || is_function(cx, callee->type);
+  const auto is_spread = [](const syntax::Expr* each) { return each->is<syntax::Starred>(); };
+  Call call{.loc = loc};
+  if (is_inlined && std::ranges::none_of(source.arguments, is_spread)) {
+    if (family == "bound" && places.empty()) places.emplace_back();
+    for (const syntax::Expr* each : source.arguments)
+      call.arguments.push_back(read_place(cx, places.emplace_back(locate(cx, frame, *each)), each->loc));
+  } else {
+    call.arguments = evaluate_all(cx, frame, source.arguments);
+  }
   for (const syntax::Keyword& keyword : source.keywords) {
     if (keyword.name.empty()) reject_unsupported(loc, "a kernel cannot pass '**' arguments");
     call.keywords.emplace_back(keyword.name.text, evaluate(cx, frame, *keyword.value));
   }
-  if (family == "bound" || is_function(cx, callee->type))
-    return call_inlined(cx, frame, callee, call, source.arguments);
+  if (is_inlined) return call_inlined(cx, frame, callee, call, std::move(places));
   if (family == "dtype" || family == "type") return construct_value(cx, known->argument, call);
   return family == "name" ? call_named(cx, callee, known->text, call) : call_value(cx, callee, call);
 }
@@ -249,7 +281,7 @@ Expr* evaluate_specially(Context& cx, Frame& frame, const syntax::Expr& expr) {
       Expr* whole = value_of(expr.get<syntax::Subscript>().value);
       return part_of(cx, whole, value_of(expr.get<syntax::Subscript>().index), loc);
     }
-    case syntax::ExprKind::Call: return evaluate_application(cx, frame, expr.get<syntax::Call>(), loc);
+    case syntax::ExprKind::Call: return evaluate_application(cx, frame, expr, loc);
     case syntax::ExprKind::BinOp: {
       const auto& operation = expr.get<syntax::BinOp>();
       Expr* left = value_of(operation.left);

@@ -4,6 +4,7 @@
 
 #include "sema/kernels/arrays.h"
 #include "sema/kernels/taichi/dialect.h"
+#include "sema/view_operation.h"
 
 namespace pyxc::sema::kernels::taichi {
 namespace {
@@ -15,9 +16,28 @@ struct Cells {
 
   Expr* assemble(Context& cx, Exprs numbers, Loc loc) const {
     const Structure* matrix = matrix_of(cx, type);
-    return matrix == nullptr ? numbers[0] : structure_value(cx, *matrix, std::move(numbers), loc);
+    return matrix == nullptr ? numbers[0]
+                             : matrix_value(cx, std::move(numbers), static_cast<size_t>(matrix->integer), loc);
+  }
+  // As a number is read from its cell, or stored there.
+  Expr* recoded(Context& cx, const char* function, Expr* number, Loc loc) const {
+    return number_within(cx, type) == half_type(cx) ? call_library(cx, function, {{number}, {}, loc}) : number;
   }
 };
+
+// In the form that the loop passes can prove needless, or take out of a loop.
+Expr* checked_position(Context& cx, Expr* index, Expr* extent, size_t axis, Loc loc) {
+  static const checked::ViewOperation kIndex{.kind = checked::ViewOperation::Kind::Index};
+  Expr* position = make(cx, ExprKind::View, cx.types.ssize, loc, {view_operand(cx, index), view_operand(cx, extent)});
+  position->view = &kIndex;
+  position->integer = static_cast<int64_t>(axis);
+  return stable(cx, cast(cx, position, cx.types.long_));
+}
+
+// The first field of numbers or matrices within it.
+Expr* first_leaf(Context& cx, Expr* field) {
+  return structure_of(cx, field->type, "field") != nullptr ? field : first_leaf(cx, member_of(cx, field, 0));
+}
 
 Cells cells_of(Context& cx, const Place& place, Loc loc) {
   const TypeRef element = structure_of(cx, place.field->type)->argument;
@@ -33,9 +53,11 @@ Cells cells_of(Context& cx, const Place& place, Loc loc) {
   const Exprs extents = field_extents(cx, place.field);
   Expr* first = int_value(cx, 0, loc);
   for (size_t axis = 0; axis < extents.size(); ++axis) {
-    check_index(cx, place.indices[axis], extents[axis], "field", loc);
+    Expr* index = place.indices[axis];
+    if (structure_of(cx, place.field->type)->integer != 0)
+      index = operate(cx, "sub", index, member_of(cx, place.field, 1 + extents.size() + axis), loc);
     if (axis != 0) first = operate(cx, "mul", first, extents[axis], loc);
-    first = operate(cx, "add", first, as_type(cx, place.indices[axis], cx.types.long_), loc);
+    first = operate(cx, "add", first, checked_position(cx, index, extents[axis], axis, loc), loc);
   }
   first = operate(cx, "mul", first, int_value(cx, width, loc), loc);
   Expr* data = member_of(cx, place.field, 0);
@@ -86,18 +108,6 @@ Expr* as_operand(Context& cx, const std::string& name, const Expr* old, Expr* op
   return atomic_primitives().contains(name) ? as_type(cx, operand, old->type) : operand;
 }
 
-// The primitive with which `place` must be updated; null if no other turn can update it at the same time.
-const char* atomic_form(Context& cx, const Place& place, const std::string& name) {
-  SharedUses* loop = kernel_state(cx).loop;
-  if (loop == nullptr || !loop->is_parallel || !atomic_primitives().contains(name)) return nullptr;
-  const bool is_own = std::ranges::equal(loop->indices, place.indices, are_same_value);
-  (is_own ? loop->updated_in_place : loop->updated_elsewhere).insert(place.field->type);
-  if (is_own && (loop->trusts_indices || !loop->updated_elsewhere.contains(place.field->type))) return nullptr;
-  if (number_within(cx, structure_of(cx, place.field->type)->argument)->bits >= 32) return atomic_primitives().at(name);
-  loop->is_parallel = false;
-  return nullptr;
-}
-
 }  // namespace
 
 bool is_field(Context& cx, TypeRef type) {
@@ -106,8 +116,22 @@ bool is_field(Context& cx, TypeRef type) {
 }
 
 Exprs field_extents(Context& cx, Expr* field) {
+  field = first_leaf(cx, field);
   const Exprs members = members_of(cx, field);
-  return is_array(members[0]->type) ? Exprs(members.begin() + 1, members.end()) : field_extents(cx, members[0]);
+  const auto rank = (std::ssize(members) - 1) / (1 + structure_of(cx, field->type)->integer);
+  return {members.begin() + 1, members.begin() + 1 + rank};
+}
+
+Exprs field_bounds(Context& cx, Expr* field) {
+  field = first_leaf(cx, field);
+  const Exprs extents = field_extents(cx, field);
+  const bool has_offsets = structure_of(cx, field->type)->integer != 0;
+  Exprs bounds;
+  for (size_t axis = 0; axis < extents.size(); ++axis) {
+    Expr* start = has_offsets ? member_of(cx, field, 1 + extents.size() + axis) : small_integer(cx, 0, field->loc);
+    bounds.insert(bounds.end(), {start, operate(cx, "add", start, extents[axis], field->loc)});
+  }
+  return bounds;
 }
 
 Place element_at(Context& cx, Expr* field, Expr* key, Loc loc) {
@@ -124,7 +148,7 @@ Place element_at(Context& cx, Expr* field, Expr* key, Loc loc) {
 Expr* read_place(Context& cx, const Place& given, Loc loc) {
   if (given.value != nullptr) return given.value;
   if (given.variable != nullptr) {
-    if (SharedUses* loop = kernel_state(cx).loop) loop->read.insert(given.variable);
+    note_use(cx, given, false);
     return read_variable(cx, given, loc);
   }
   const Place place = innermost(cx, given, loc);
@@ -132,17 +156,19 @@ Expr* read_place(Context& cx, const Place& given, Loc loc) {
   if (const Structure* record = structure_of(cx, place.field->type, "record_field")) {
     for (Expr* each : members_of(cx, place.field))
       values.push_back(read_place(cx, {.field = each, .indices = place.indices}, loc));
-    return structure_value(cx, {.family = "record", .names = record->names}, std::move(values), loc);
+    return structure_value(cx, {.family = "record", .names = record->names, .text = record->text}, std::move(values),
+                           loc);
   }
+  note_use(cx, place, false);
   const Cells cells = cells_of(cx, place, loc);
-  for (Expr* each : cells.elements) values.push_back(stable(cx, each));
+  for (Expr* each : cells.elements) values.push_back(cells.recoded(cx, "taichi.decode_half", stable(cx, each), loc));
   return cells.assemble(cx, std::move(values), loc);
 }
 
 void write_place(Context& cx, const Place& given, Expr* value, Loc loc) {
   if (given.value != nullptr) reject(loc, "this is neither a variable nor an element of a field, so it cannot change");
   if (given.variable != nullptr) {
-    if (SharedUses* loop = kernel_state(cx).loop) loop->assigned.insert(given.variable);
+    note_use(cx, given, true);
     return write_variable(cx, given, value, loc);
   }
   const Place place = innermost(cx, given, loc);
@@ -153,26 +179,27 @@ void write_place(Context& cx, const Place& given, Expr* value, Loc loc) {
     }
     return;
   }
+  note_use(cx, place, true);
   const Cells cells = cells_of(cx, place, loc);
-  const Exprs numbers = flattened(cx, as_type(cx, value, cells.type));
-  for (size_t index = 0; index < numbers.size(); ++index) emit_assign(cx, cells.elements[index], numbers[index]);
+  const bool is_half = number_within(cx, cells.type) == half_type(cx);
+  const Exprs numbers =
+      flattened(cx, as_type(cx, value, is_half ? with_number(cx, cells.type, cx.types.float_) : cells.type));
+  for (size_t index = 0; index < numbers.size(); ++index)
+    emit_assign(cx, cells.elements[index], cells.recoded(cx, "taichi.encode_half", numbers[index], loc));
 }
 
-Expr* update_place(Context& cx, const Place& given, const std::string& name, Expr* operand, Loc loc) {
-  if (given.variable != nullptr) {
-    if (SharedUses* loop = kernel_state(cx).loop) loop->updated[given.variable].insert(name);
-    Expr* old = read_variable(cx, given, loc);
-    write_variable(cx, given, operate(cx, name, old, as_operand(cx, name, old, operand), loc), loc);
-    return old;
-  }
+Expr* update_place(Context& cx, const Place& given, const std::string& name, Expr* operand, bool is_unused, Loc loc) {
   const Place place = given.field != nullptr ? innermost(cx, given, loc) : given;
   const bool has_cells = place.field != nullptr && structure_of(cx, place.field->type, "field") != nullptr;
-  const char* atomic = has_cells ? atomic_form(cx, place, name) : nullptr;
-  if (atomic == nullptr) {
+  const bool has_atomic_form = atomic_primitives().contains(name) && (has_cells || place.variable != nullptr);
+  if (has_atomic_form && is_unused && add_to_total(cx, place, name, operand, loc)) return none_value(cx, loc);
+  if (!has_atomic_form || !has_cells || !may_collide(cx, place)) {
     Expr* old = read_place(cx, place, loc);
     write_place(cx, place, operate(cx, name, old, as_operand(cx, name, old, operand), loc), loc);
     return old;
   }
+  note_use(cx, place, true);
+  const char* atomic = atomic_primitives().at(name);
   const Cells cells = cells_of(cx, place, loc);
   Exprs numbers = flattened(cx, as_type(cx, operand, cells.type));
   for (size_t index = 0; index < numbers.size(); ++index) {
@@ -181,6 +208,11 @@ Expr* update_place(Context& cx, const Place& given, const std::string& name, Exp
     numbers[index] = stable(cx, call_runtime(cx, atomic, {arguments, {}, loc}));
   }
   return cells.assemble(cx, std::move(numbers), loc);
+}
+
+Expr* address_in_field(Context& cx, const Place& place, Loc loc) {
+  Expr* first = cells_of(cx, {.field = first_leaf(cx, place.field), .indices = place.indices}, loc).elements[0];
+  return stable(cx, cast(cx, address_of(cx, first, loc), cx.types.ulong));
 }
 
 }  // namespace pyxc::sema::kernels::taichi

@@ -30,7 +30,7 @@ bool is_by_reference(const syntax::Expr* annotation) {
 
 void bind_parameter(Context& cx, Frame& frame, const syntax::Parameter& parameter, Expr* value) {
   const std::string& name = parameter.name.text;
-  if (frame.pinned.contains(name)) return;  // to the caller's variable
+  if (frame.pinned.contains(name)) return;  // as a reference
   value = as_annotated(cx, frame, value, parameter.annotation);
   // An index that stays in sight may spare an atomic update.
   const bool is_fixed = value->type->is_real() && !frame.facts->assigned.contains(name);
@@ -57,6 +57,10 @@ Expr* as_annotated(Context& cx, Frame& frame, Expr* value, const syntax::Expr* a
   return is_type ? as_type(cx, value, named->argument) : value;
 }
 
+Expr* call_state(Context& cx, CallState part) {
+  return member_of(cx, kernel_state(cx).globals.at(kCallState), static_cast<size_t>(part));
+}
+
 void run_definition(Context& cx, Frame& frame, Expr* function, const Exprs& arguments) {
   const Source& source = *frame.source;
   const bool is_kernel = &source == structure_of(cx, current_instance(cx)->callee)->source;
@@ -71,19 +75,22 @@ void run_definition(Context& cx, Frame& frame, Expr* function, const Exprs& argu
       frame.pinned[names[index]] = {.type = value->type, .known = value};
     }
   }
-  for (size_t index = 0; index < arguments.size(); ++index) {
-    const syntax::Parameter& parameter = (*source.parameters)[index];
-    Expr* given =
-        arguments[index] != nullptr ? received(arguments[index]) : evaluate(cx, frame, *parameter.default_value);
-    bind_parameter(cx, frame, parameter, given);
-  }
-  run_block(cx, frame, *source.body);
+  const auto run = [&] {
+    for (size_t index = 0; index < arguments.size(); ++index) {
+      const syntax::Parameter& parameter = (*source.parameters)[index];
+      Expr* given =
+          arguments[index] != nullptr ? received(arguments[index]) : evaluate(cx, frame, *parameter.default_value);
+      bind_parameter(cx, frame, parameter, given);
+    }
+    run_block(cx, frame, *source.body);
+  };
+  const Evaluation seed = [&] { return call_state(cx, CallState::Seed); };
+  is_kernel ? with_random_state(cx, source.loc, seed, run) : run();
   if (frame.state.is_reachable)
     jump_to(cx, frame, frame.returns, StmtKind::Break, source.loc, none_value(cx, source.loc));
 }
 
-Expr* call_inlined(Context& cx, Frame& caller, Expr* function, Call call, const syntax::Exprs& sources) {
-  const bool is_spread = call.arguments.size() != sources.size();
+Expr* call_inlined(Context& cx, Frame& caller, Expr* function, Call call, std::vector<Place> places) {
   const size_t first = structure_of(cx, function->type, "bound") != nullptr ? 1 : 0;
   if (first == 1) {
     call.arguments.insert(call.arguments.begin(), member_of(cx, function, 1));
@@ -94,11 +101,14 @@ Expr* call_inlined(Context& cx, Frame& caller, Expr* function, Call call, const 
   const std::optional<Exprs> values = bind_arguments(cx, source, call, problem);
   if (!values) reject(call.loc, fmt::format("{}() {}", source.qualified_name, problem));
   Frame callee = frame_for(cx, source, caller.settings, call.loc);
-  for (size_t index = first; !is_spread && index < std::min(call.arguments.size(), values->size()); ++index) {
+  for (size_t index = 0; index < std::min(places.size(), values->size()); ++index) {
     const syntax::Parameter& parameter = (*source.parameters)[index];
-    if (!is_by_reference(parameter.annotation) || !sources[index - first]->is<syntax::Name>()) continue;
-    if (Variable* held = locate(cx, caller, *sources[index - first]).variable)
-      callee.pinned[parameter.name.text] = {.type = held->type, .variable = held};
+    const bool can_change = places[index].variable != nullptr || places[index].field != nullptr;
+    if (!can_change || (index >= first && !is_by_reference(parameter.annotation))) continue;
+    std::vector<Place>& references = kernel_state(cx).references;
+    const TypeRef type = structure_type(cx, {.family = "reference", .integer = std::ssize(references)});
+    callee.pinned[parameter.name.text] = {.type = type};
+    references.push_back(std::move(places[index]));
   }
   try {
     return inline_call(cx, std::move(callee), function, *values);

@@ -11,6 +11,8 @@ TypeRef read_spelling(Context& cx, const std::string& word, const StaticCall& ca
 std::string spelling(Context& cx, TypeRef type);
 Expr* from_python(Context& cx, Expr* object, TypeRef type);
 bool is_function(Context& cx, TypeRef type);
+// With one more member, for what Python tells each call of a kernel. Any other type is given back.
+TypeRef with_call_state(Context& cx, TypeRef kernel);
 // With each constant integer that it captures or has as an attribute a run-time value, if that is at least `least`.
 TypeRef generalised(Context& cx, TypeRef type, int64_t least);
 

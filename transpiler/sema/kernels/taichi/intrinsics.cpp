@@ -36,9 +36,9 @@ Expr* make_index_space(Context& cx, const Call& call) {
 
 Expr* make_grouped(Context& cx, const Call& call) {
   Expr* space = call.arguments[0];
-  if (is_field(cx, space->type)) space = make_index_space(cx, {field_extents(cx, space), {}, call.loc});
-  if (structure_of(cx, space->type, "index_space") == nullptr) return nullptr;
-  return structure_value(cx, {.family = "index_space", .integer = 1}, members_of(cx, space), call.loc);
+  if (!is_field(cx, space->type) && structure_of(cx, space->type, "index_space") == nullptr) return nullptr;
+  return structure_value(cx, {.family = "index_space", .integer = 1},
+                         is_field(cx, space->type) ? field_bounds(cx, space) : members_of(cx, space), call.loc);
 }
 
 Expr* configure_loop(Context& cx, const Call& call) {
@@ -63,7 +63,8 @@ Expr* construct_record(Context& cx, const Structure& record, const Call& call) {
   }
   for (size_t index = 0; index < members.size(); ++index)
     members[index] = as_type(cx, members[index], record.members[index]);
-  return structure_value(cx, record, std::move(members), call.loc);
+  return structure_value(cx, {.family = "record", .names = record.names, .text = record.text}, std::move(members),
+                         call.loc);
 }
 
 // The type of a value, of the elements of a field, or that a type stands for.
@@ -89,6 +90,8 @@ void add_shape_attributes(Intrinsics& intrinsics) {
       return type_value(cx, number_within(cx, element_type(cx, call.arguments[0])), call.loc);
     });
   }
+  for (const char* name : {"field.snode", "record_field.snode"})
+    intrinsics.attributes.emplace(name, [](Context&, const Call& call) { return call.arguments[0]; });
   for (const char* name : {"field.shape", "record_field.shape"}) {
     intrinsics.attributes.emplace(name, [](Context& cx, const Call& call) {
       return tuple_value(cx, field_extents(cx, call.arguments[0]), call.loc);
@@ -97,6 +100,9 @@ void add_shape_attributes(Intrinsics& intrinsics) {
 }
 
 void add_type_names(Intrinsics& intrinsics) {
+  for (const char* name : {"taichi.f16", "taichi.float16"})
+    intrinsics.attributes.emplace(
+        name, [](Context& cx, const Call& call) { return type_value(cx, half_type(cx), call.loc); });
   for (const std::string kind : {"int", "uint", "float"}) {
     for (int bits = kind == "float" ? 32 : 8; bits <= 64; bits *= 2) {
       const std::string name = kind + std::to_string(bits);
@@ -123,7 +129,7 @@ Expr* construct_value(Context& cx, TypeRef type, const Call& call) {
   if (entries.size() != matrix->members.size())
     reject(call.loc, fmt::format("{} cannot be made of {} numbers", describe(cx, type), entries.size()));
   for (Expr*& each : entries) each = as_type(cx, each, matrix->members[0]);
-  return structure_value(cx, *matrix, std::move(entries), call.loc);
+  return matrix_value(cx, std::move(entries), static_cast<size_t>(matrix->integer), call.loc);
 }
 
 void add_intrinsics(Intrinsics& intrinsics) {
@@ -145,9 +151,14 @@ void add_intrinsics(Intrinsics& intrinsics) {
       return call_value(cx, call.arguments[0], {entries, {}, call.loc});
     });
   });
-  add("intrinsics.storage", 1, [](Context& cx, const Call& call) { return member_of(cx, call.arguments[0], 0); });
-  add("intrinsics.as_element", 2, [](Context& cx, const Call& call) {
-    return as_type(cx, call.arguments[1], element_type(cx, call.arguments[0]));
+  add("intrinsics.fill_field", 2, [](Context& cx, const Call& call) {
+    fill_field(cx, call.arguments[0], call.arguments[1], call.loc);
+    return none_value(cx, call.loc);
+  });
+  add("intrinsics.random_word", 0, [](Context& cx, const Call& call) { return random_word(cx, call.loc); });
+  add("taichi.get_addr", 2, [](Context& cx, const Call& call) -> Expr* {
+    if (!is_field(cx, call.arguments[0]->type)) return nullptr;
+    return address_in_field(cx, element_at(cx, call.arguments[0], call.arguments[1], call.loc), call.loc);
   });
   add("intrinsics.combine", 3, [](Context& cx, const Call& call) {
     return operate(cx, *text_of(cx, call.arguments[0]), call.arguments[1], call.arguments[2], call.loc);
@@ -155,7 +166,8 @@ void add_intrinsics(Intrinsics& intrinsics) {
   add("intrinsics.matrix_type", 3, [](Context& cx, const Call& call) {
     const TypeRef number = named_type(cx, call.arguments[0]);
     const size_t rows = constant_count(call.arguments[1], call.loc);
-    if (number == nullptr || !number->is_real() || rows == 0) reject(call.loc, "a matrix needs a number type and rows");
+    if (number == nullptr || (!number->is_real() && number != half_type(cx)) || rows == 0)
+      reject(call.loc, "a matrix needs a number type and rows");
     return type_value(cx, matrix_type(cx, number, rows, constant_count(call.arguments[2], call.loc)), call.loc);
   });
   add_shape_attributes(intrinsics);

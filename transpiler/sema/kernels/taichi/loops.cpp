@@ -1,6 +1,5 @@
 // The loops of Taichi's kernels. Threads share each outermost one, unless that could change more than its rounding.
 #include <algorithm>
-#include <memory>
 #include <utility>
 
 #include "sema/kernels/taichi/dialect.h"
@@ -17,7 +16,7 @@ IndexSpace index_space(Context& cx, Expr* iterable, Loc loc) {
   const std::string family = family_of(cx, iterable->type);
   if (family == "range") return {{counted_range(cx, iterable, loc)}};
   if (is_field(cx, iterable->type)) {
-    iterable = call_library(cx, "taichi.ndrange", {field_extents(cx, iterable), {}, loc});
+    iterable = structure_value(cx, {.family = "index_space"}, field_bounds(cx, iterable), loc);
   } else if (family != "index_space") {
     reject(loc, fmt::format("cannot loop over {}", describe(cx, iterable->type)));
   }
@@ -36,27 +35,20 @@ void run_turn(Context& cx, Frame& frame, Exit& after, bool is_dynamic, Loc loc, 
   });
 }
 
-void run_body(Context& cx, Frame& frame, const syntax::For& loop, Exit& after, Expr* item, bool is_dynamic) {
-  run_turn(cx, frame, after, is_dynamic, loop.loc, [&] {
-    bind_constant(cx, frame, *loop.target, item);
-    run_block(cx, frame, loop.body);
-  });
-}
+using Turn = std::function<void(Expr* item)>;
 
 // One Range for each axis, which `break` leaves together.
-Stmt* loop_nest(Context& cx, Frame& frame, const syntax::For& loop, const IndexSpace& space, Exit& after,
-                SharedUses* uses) {
+Stmt* loop_nest(Context& cx, Frame& frame, const IndexSpace& space, Loc loc,
+                const std::function<void(const Exprs& counters)>& fill) {
   Exprs counters;
   for (const RangeOperands& axis : space.axes)
-    counters.push_back(temporary(cx, axis.start->type, cx.next_number++, loop.loc));
-  if (uses != nullptr) uses->indices = counters;
-  Body body =
-      collect(cx, [&] { run_body(cx, frame, loop, after, loop_item(cx, counters, space.is_grouped, loop.loc), true); });
+    counters.push_back(temporary(cx, axis.start->type, cx.next_number++, loc));
+  Body body = collect(cx, [&] { fill(counters); });
   frame.state.is_reachable = true;
   for (size_t axis = counters.size(); axis-- > 0;) {
     const RangeOperands& range = space.axes[axis];
     body = collect(cx, [&] {
-      Stmt* counted = emit(cx, StmtKind::Range, loop.loc);
+      Stmt* counted = emit(cx, StmtKind::Range, loc);
       counted->number = counters[axis]->number;
       counted->flag = range.may_wrap;
       counted->operands = {range.start, range.count, range.step};
@@ -66,47 +58,104 @@ Stmt* loop_nest(Context& cx, Frame& frame, const syntax::For& loop, const IndexS
   return body[0];
 }
 
-// Shares the loop if each variable from outside it is only read, or is a number that is only summed.
-void share_if_safe(Context& cx, const SharedUses& uses, Stmt& loop) {
-  State head;
-  Reductions reductions;
-  bool is_safe = std::ranges::all_of(uses.assigned, [&](const Variable* each) { return uses.own.contains(each); });
-  for (const auto& [held, operators] : uses.updated) {
-    if (uses.own.contains(held)) continue;
-    const bool is_sum = std::ranges::all_of(operators, [](const auto& each) { return each == "add" || each == "sub"; });
-    is_safe = is_safe && is_sum && held->type->is_numeric() && !held->type->is(Kind::Bool) && !uses.read.contains(held);
-    head.names[held->cname] = {.type = held->type, .variable = held};
-    reductions[held->cname] = types::Binary::Add;
-  }
-  if (is_safe) return share_loop(cx, head, reductions, loop);
-  if (machine(cx).remarked.insert(loop.loc).second) {
-    cx.remarks.push_back(
-        {Remark::Kind::Missed, loop.loc, "parallel", "runs on one thread: it changes a variable from outside it"});
-  }
+void as_inner_loop(Context& cx, const std::function<void()>& fill) {
+  SharedUses* shared = kernel_state(cx).loop;
+  if (shared == nullptr) return fill();
+  shared->has_uneven_turns = true;
+  ++shared->inner_depth;
+  fill();
+  --shared->inner_depth;
 }
 
-void run_outermost(Context& cx, Frame& frame, const syntax::For& loop, const IndexSpace& space, Exit& after) {
-  const size_t returns = frame.returns.edges.size();
-  const auto resolve = [&](SharedUses& uses) {
-    after.edges.clear();
-    frame.returns.edges.resize(returns);
-    const std::shared_ptr<void> restore(nullptr, [&cx, depth = cx.state->parallel_depth](void*) {
-      cx.state->parallel_depth = depth;
-      kernel_state(cx).loop = nullptr;
-    });
-    cx.state->parallel_depth += 2;
-    kernel_state(cx).loop = &uses;
-    return loop_nest(cx, frame, loop, space, after, &uses);
-  };
-  SharedUses uses;
-  Stmt* nest = resolve(uses);
-  // Two fields of one type may be one field.
-  if (std::ranges::any_of(uses.updated_in_place, [&](TypeRef each) { return uses.updated_elsewhere.contains(each); })) {
-    uses = {.trusts_indices = false, .updated_elsewhere = uses.updated_elsewhere};
-    nest = resolve(uses);
+// A loop that threads may share. It is resolved again for each thing that is found to be not so.
+class OutermostLoop {
+ public:
+  OutermostLoop(Context& cx, Frame& frame, const IndexSpace& space, Exit& after, const Turn& turn, Loc loc)
+      : cx_(cx), frame_(frame), space_(space), after_(after), turn_(turn), loc_(loc) {}
+
+  void run() {
+    SharedUses uses;
+    Stmt* nest = try_sharing(uses);
+    // Two fields of one type may be one field.
+    const bool trusts_indices = std::ranges::none_of(
+        uses.updated_in_place, [&](TypeRef each) { return uses.updated_elsewhere.contains(each); });
+    if (uses.obstacle.empty() && (!trusts_indices || !uses.without_totals.empty())) {
+      uses = {.trusts_indices = trusts_indices,
+              .updated_elsewhere = uses.updated_elsewhere,
+              .without_totals = uses.without_totals};
+      nest = try_sharing(uses);
+    }
+    if (!uses.obstacle.empty()) nest = resolve(nullptr);
+    if (key_ != nullptr) emit_assign(cx_, variable(cx_, key_, loc_), random_word(cx_, loc_));
+    if (uses.obstacle.empty()) return emit_shared(cx_, uses, *nest, space_.axes.size());
+    cx_.body->push_back(nest);
+    if (machine(cx_).remarked.insert(loc_).second)
+      cx_.remarks.push_back({Remark::Kind::Missed, loc_, "parallel", "runs on one thread: " + uses.obstacle});
   }
-  cx.body->push_back(nest);
-  if (uses.is_parallel && after.edges.empty() && frame.returns.edges.size() == returns) share_if_safe(cx, uses, *nest);
+
+ private:
+  // A turn's random numbers follow from its indices, so they are the same on any device and any number of threads.
+  Expr* first_random_state(const Exprs& counters) {
+    key_ = hidden_local(cx_, cx_.types.ulong, "random_key", loc_);
+    Expr* state = stable(cx_, variable(cx_, key_, loc_));
+    for (Expr* each : counters)
+      state = scrambled(cx_, operate(cx_, "add", state, as_type(cx_, each, cx_.types.ulong), loc_), loc_);
+    return state;
+  }
+
+  Stmt* resolve(SharedUses* uses) {
+    key_ = nullptr;
+    return loop_nest(cx_, frame_, space_, loc_, [&](const Exprs& counters) {
+      if (uses != nullptr) uses->indices = counters;
+      with_random_state(
+          cx_, loc_, [&] { return first_random_state(counters); },
+          [&] { turn_(loop_item(cx_, counters, space_.is_grouped, loc_)); });
+    });
+  }
+
+  // Whatever needs Python, as `print` does, is an error here. Any true error arises again in the serial loop.
+  Stmt* try_sharing(SharedUses& uses) {
+    const Enter enter(cx_);
+    const KernelState kernel = kernel_state(cx_);
+    const Frame before = frame_;
+    Stmt* nest = nullptr;
+    cx_.has_gil = false;
+    cx_.state->parallel_depth += 2;
+    kernel_state(cx_).loop = &uses;
+    FunctionState* function = cx_.state;
+    try {
+      nest = resolve(&uses);
+    } catch (const TypingError&) {
+      uses.obstacle = "it uses Python";
+    }
+    if (!after_.edges.empty() || frame_.returns.edges.size() != before.returns.edges.size())
+      uses.obstacle = "'break' or 'return' may end it early";
+    function->parallel_depth -= 2;
+    kernel_state(cx_) = kernel;
+    after_.edges.clear();
+    frame_ = before;
+    return nest;
+  }
+
+  Context& cx_;
+  Frame& frame_;
+  const IndexSpace& space_;
+  Exit& after_;
+  const Turn& turn_;
+  Loc loc_;
+  Variable* key_ = nullptr;  // null unless the turns draw random numbers
+};
+
+void run_over(Context& cx, Frame& frame, const IndexSpace& space, Exit& after, const Turn& turn, Loc loc) {
+  KernelState& kernel = kernel_state(cx);
+  const bool is_outermost = kernel.depth == 0 && !std::exchange(kernel.serialises_next_loop, false);
+  if (space.axes.empty()) return turn(tuple_value(cx, {}, loc));
+  if (is_outermost) return OutermostLoop(cx, frame, space, after, turn, loc).run();
+  as_inner_loop(cx, [&] {
+    Stmt* nest = loop_nest(cx, frame, space, loc,
+                           [&](const Exprs& counters) { turn(loop_item(cx, counters, space.is_grouped, loc)); });
+    cx.body->push_back(nest);
+  });
 }
 
 }  // namespace
@@ -127,35 +176,37 @@ Expr* loop_item(Context& cx, const Exprs& indices, bool is_grouped, Loc loc) {
 void run_for(Context& cx, Frame& frame, const syntax::For& loop) {
   if (!loop.orelse.empty()) reject(loop.loc, "a loop of a Taichi kernel cannot have 'else'");
   Expr* iterable = evaluate(cx, frame, *loop.iterable);
-  if (structure_of(cx, iterable->type, "tuple") != nullptr) {
-    return with_exit(cx, frame, nullptr, loop.loc, [&](Exit& after) {
-      for (Expr* item : members_of(cx, iterable)) {
-        if (frame.state.is_reachable) run_body(cx, frame, loop, after, item, false);
-      }
-    });
-  }
-  KernelState& kernel = kernel_state(cx);
-  const bool is_shared = kernel.depth == 0 && !std::exchange(kernel.serialises_next_loop, false) && !cx.has_gil;
-  const IndexSpace space = index_space(cx, iterable, loop.loc);
+  const bool is_unrolled = structure_of(cx, iterable->type, "tuple") != nullptr;
   with_exit(cx, frame, nullptr, loop.loc, [&](Exit& after) {
-    if (space.axes.empty()) return run_body(cx, frame, loop, after, tuple_value(cx, {}, loop.loc), true);
-    if (is_shared) return run_outermost(cx, frame, loop, space, after);
-    Stmt* nest = loop_nest(cx, frame, loop, space, after, nullptr);
-    cx.body->push_back(nest);
+    const Turn turn = [&](Expr* item) {
+      run_turn(cx, frame, after, !is_unrolled, loop.loc, [&] {
+        bind_constant(cx, frame, *loop.target, item);
+        run_block(cx, frame, loop.body);
+      });
+    };
+    if (!is_unrolled) return run_over(cx, frame, index_space(cx, iterable, loop.loc), after, turn, loop.loc);
+    for (Expr* item : members_of(cx, iterable)) {
+      if (frame.state.is_reachable) turn(item);
+    }
   });
+}
+
+void fill_field(Context& cx, Expr* field, Expr* value, Loc loc) {
+  Exit unused;
+  const Turn turn = [&](Expr* item) { write_place(cx, {.field = field, .indices = flattened(cx, item)}, value, loc); };
+  run_over(cx, top_frame(cx), index_space(cx, field, loc), unused, turn, loc);
 }
 
 void run_while(Context& cx, Frame& frame, const syntax::While& loop) {
   if (!loop.orelse.empty()) reject(loop.loc, "a loop of a Taichi kernel cannot have 'else'");
   with_exit(cx, frame, nullptr, loop.loc, [&](Exit& after) {
-    Body body = collect(cx, [&] {
-      run_turn(cx, frame, after, true, loop.loc, [&] {
-        branch(
-            cx, frame, condition_of(cx, frame, *loop.test), nullptr, [] {},
-            [&] { jump_to(cx, frame, after, StmtKind::Break, loop.loc); });
-        run_block(cx, frame, loop.body);
-      });
-    });
+    const auto turn = [&] {
+      branch(
+          cx, frame, condition_of(cx, frame, *loop.test), nullptr, [] {},
+          [&] { jump_to(cx, frame, after, StmtKind::Break, loop.loc); });
+      run_block(cx, frame, loop.body);
+    };
+    Body body = collect(cx, [&] { as_inner_loop(cx, [&] { run_turn(cx, frame, after, true, loop.loc, turn); }); });
     Stmt* repeated = emit(cx, StmtKind::Loop, loop.loc);
     repeated->number = cx.next_number++;
     repeated->body = std::move(body);

@@ -70,12 +70,26 @@ void run_return(Context& cx, Frame& frame, const syntax::Expr* source, Loc loc) 
   jump_to(cx, frame, frame.returns, StmtKind::Break, loc, leaves_kernel ? as_tuples(cx, value) : value);
 }
 
+// As in Taichi, only after `ti.init(debug=True)`. A device can give no message but a constant one.
+void run_assertion(Context& cx, Frame& frame, const syntax::Assert& assertion, Loc loc) {
+  const auto* message = assertion.message != nullptr ? assertion.message->as<syntax::StringLiteral>() : nullptr;
+  const auto check = [&] {
+    emit_if(cx, operate_on_one(cx, "not", condition_of(cx, frame, *assertion.test), loc), [&] {
+      emit_raise(cx, "AssertionError", message != nullptr ? message->text : "an assertion is false", loc);
+    });
+  };
+  emit_if(cx, call_state(cx, CallState::IsDebugging), [&] { in_scope(cx, frame, true, check); });
+}
+
 void run_statement(Context& cx, Frame& frame, const syntax::Stmt& stmt) {
   const Loc loc = stmt.loc;
   switch (stmt.kind) {
-    case syntax::StmtKind::Assert:  // as in Taichi, outside its debug mode
+    case syntax::StmtKind::Assert: return run_assertion(cx, frame, stmt.get<syntax::Assert>(), loc);
     case syntax::StmtKind::Pass: return;
-    case syntax::StmtKind::ExprStmt: evaluate(cx, frame, *stmt.get<syntax::ExprStmt>().value); return;
+    case syntax::StmtKind::ExprStmt:
+      kernel_state(cx).discarded = stmt.get<syntax::ExprStmt>().value;
+      evaluate(cx, frame, *stmt.get<syntax::ExprStmt>().value);
+      return;
     case syntax::StmtKind::Assign: return run_assignment(cx, frame, stmt.get<syntax::Assign>());
     case syntax::StmtKind::AnnAssign: {
       const auto& assignment = stmt.get<syntax::AnnAssign>();
@@ -85,7 +99,7 @@ void run_statement(Context& cx, Frame& frame, const syntax::Stmt& stmt) {
     case syntax::StmtKind::AugAssign: {
       const auto& update = stmt.get<syntax::AugAssign>();
       const Place place = locate(cx, frame, *update.target);
-      update_place(cx, place, operator_name(update.op), evaluate(cx, frame, *update.value), loc);
+      update_place(cx, place, operator_name(update.op), evaluate(cx, frame, *update.value), true, loc);
       return;
     }
     case syntax::StmtKind::If: return run_if(cx, frame, stmt.get<syntax::If>(), 0);

@@ -27,7 +27,7 @@ TypeRef read_function(Context& cx, const StaticCall& call, const std::string& ho
                      .text = "taichi",
                      .integer = count_argument(cx, call, 2, "bits") == 64 ? 64 : 32,
                      .source = &find_user_function(cx, *identity, home, call.loc).source,
-                     .settings = {.fastmath = true, .parallel = true, .checks_division = false}};
+                     .settings = {.fastmath = true, .parallel = true, .checks_division = false, .offloads = true}};
   if (const TypeRef given = call.argument(1, "captured")) {
     const Structure* captured = structure_of(cx, given, "mapping");
     if (captured == nullptr) return nullptr;
@@ -41,6 +41,8 @@ TypeRef read_function(Context& cx, const StaticCall& call, const std::string& ho
 
 TypeRef read_named_members(Context& cx, const std::string& family, const StaticCall& call) {
   Structure whole{.family = family, .names = call.keyword_order};
+  if (const std::string* owner = call.arguments.empty() ? nullptr : text_of_constant(cx, call.arguments[0]))
+    whole.text = *owner;
   for (const std::string& name : whole.names) {
     const TypeRef member = whole.members.emplace_back(denoted_type(cx, call.keywords.at(name)));
     if (member == nullptr || (family == "record_field" && !is_field(cx, member))) return nullptr;
@@ -48,12 +50,14 @@ TypeRef read_named_members(Context& cx, const std::string& family, const StaticC
   return family != "instance" && whole.names.empty() ? nullptr : structure_type(cx, std::move(whole));
 }
 
-TypeRef read_field(Context& cx, TypeRef element, int64_t rank) {
-  const TypeRef number = number_within(cx, element);
+TypeRef read_field(Context& cx, TypeRef element, int64_t rank, bool has_offsets) {
+  const TypeRef held = number_within(cx, element);
+  const TypeRef number = held == half_type(cx) ? integer_type(cx, 16, false) : held;
   if (!number->is_real() || rank < 0 || rank > kMostFieldAxes) return nullptr;
-  Types members(static_cast<size_t>(rank) + 1, cx.types.int_);
+  Types members(static_cast<size_t>(has_offsets ? 2 * rank : rank) + 1, cx.types.int_);
   members[0] = array_type(cx, number, 1, Layout::C);
-  return structure_type(cx, {.family = "field", .members = members, .argument = element});
+  return structure_type(cx,
+                        {.family = "field", .members = members, .integer = has_offsets ? 1 : 0, .argument = element});
 }
 
 }  // namespace
@@ -62,13 +66,15 @@ TypeRef read_spelling(Context& cx, const std::string& word, const StaticCall& ca
   if (word == "taichi") return read_function(cx, call, home);
   if (has_named_members(word)) return read_named_members(cx, word, call);
   if (call.arguments.empty()) return nullptr;
+  if (word == "floating") return count_argument(cx, call, 0, "bits") == 16 ? half_type(cx) : nullptr;
   if (const std::string* text = text_of_constant(cx, call.arguments[0]))
     return word == "unusable" ? family_value(cx, word, *text) : nullptr;
   const TypeRef first = denoted_type(cx, call.arguments[0]);
   if (first == nullptr) return nullptr;
   if (word == "unbound" && is_function(cx, first)) return structure_type(cx, {.family = word, .members = {first}});
-  if (word == "field") return read_field(cx, first, count_argument(cx, call, 1, "rank"));
-  if (word != "matrix" || !first->is_real()) return nullptr;
+  if (word == "field")
+    return read_field(cx, first, count_argument(cx, call, 1, "rank"), count_argument(cx, call, 2, "offset") == 1);
+  if (word != "matrix" || (!first->is_real() && first != half_type(cx))) return nullptr;
   const int64_t rows = count_argument(cx, call, 1, "rows");
   const int64_t columns = count_argument(cx, call, 2, "columns");
   if (rows < 1 || columns < 0 || rows > kMostEntries / std::max<int64_t>(columns, 1)) return nullptr;
@@ -80,14 +86,18 @@ std::string spelling(Context& cx, TypeRef type) {
   const std::string& family = known.family;
   const auto first = [&] { return type_text(cx, known.members[0]); };
   if (family == "matrix") return fmt::format("matrix({}, {}, {})", first(), rows_of(known), known.integer);
-  if (family == "field") return fmt::format("field({}, {})", type_text(cx, known.argument), known.members.size() - 1);
+  if (family == "field") {
+    return fmt::format("field({}, {}{})", type_text(cx, known.argument),
+                       (std::ssize(known.members) - 1) / (1 + known.integer), known.integer != 0 ? ", offset=1" : "");
+  }
+  if (family == "half") return "floating(16)";
   if (family == "unbound") return fmt::format("unbound({})", first());
   if (family == "unusable") return fmt::format("unusable(\"{}\")", known.text);
   if (!has_named_members(family) && !is_function(cx, type)) return {};
-  std::string members;
+  std::string members = family != "function" && !known.text.empty() ? '"' + known.text + '"' : "";
   for (size_t index = 0; index < known.names.size(); ++index) {
     const std::string key = family == "function" ? '"' + known.names[index] + "\": " : known.names[index] + "=";
-    members += (index == 0 ? "" : ", ") + key + type_text(cx, known.members[index]);
+    members += (members.empty() ? "" : ", ") + key + type_text(cx, known.members[index]);
   }
   if (family != "function") return fmt::format("{}({})", family, members);
   return fmt::format("taichi(\"{}\", {{{}}}, {})", user_function(cx, known.source)->identity(), members, known.integer);
@@ -112,6 +122,15 @@ Expr* from_python(Context& cx, Expr* object, TypeRef type) {
 bool is_function(Context& cx, TypeRef type) {
   const Structure* function = structure_of(cx, type, "function");
   return function != nullptr && function->text == "taichi";
+}
+
+TypeRef with_call_state(Context& cx, TypeRef kernel) {
+  if (!is_function(cx, kernel)) return kernel;
+  Structure function = *structure_of(cx, kernel);
+  function.names.emplace_back(kCallState);
+  function.members.push_back(
+      tuple_type(cx, {cx.types.ulong, cx.types.bool8, array_type(cx, cx.types.int_, 1, Layout::C)}));
+  return structure_type(cx, std::move(function));
 }
 
 TypeRef generalised(Context& cx, TypeRef type, int64_t least) {
