@@ -2,7 +2,7 @@
 #include "pyxc/builtins.h"
 
 #include "lookups.h"
-#include "operands.h"
+#include "number_operations.h"
 #include "pyxc/conversions.h"
 #include "pyxc/module.h"
 #include "pyxc/number_boxes.h"
@@ -175,9 +175,8 @@ PyObject* pyxc_sum_finish(PyObject* total, double error) {
   return PyFloat_FromDouble(PyFloat_AS_DOUBLE(total) + error);
 }
 
-// From Python 3.12 on, `sum` adds floats with Neumaier's compensation, and from 3.14 on the ints among them too.
 PyObject* pyxc_sum_add(PyObject* total, PyObject* item, double* error) {
-  if (PY_VERSION_HEX < 0x030C0000 || !PyFloat_CheckExact(total)) return pyxc_object_add(total, item);
+  if (!SUM_COMPENSATES || !PyFloat_CheckExact(total)) return pyxc_object_add(total, item);
   operand term = object_operand(item);
   if (term.kind == OPERAND_OTHER) {
     PyObject* corrected = pyxc_sum_finish(total, *error);
@@ -185,13 +184,7 @@ PyObject* pyxc_sum_add(PyObject* total, PyObject* item, double* error) {
     if (corrected) Py_SETREF(corrected, PyNumber_Add(corrected, item));
     return corrected;
   }
-  double before = PyFloat_AS_DOUBLE(total);
-  double value = as_double(term);
-  double after = before + value;
-  if (term.kind == OPERAND_REAL || PY_VERSION_HEX >= 0x030E0000) {
-    *error += fabs(before) >= fabs(value) ? (before - after) + value : (value - after) + before;
-  }
-  return pyxc_box_real(after);
+  return pyxc_box_real(add_compensated(PyFloat_AS_DOUBLE(total), term, error));
 }
 
 PyObject* pyxc_dict_next_key(PyObject* source, Py_ssize_t length, Py_ssize_t* position, Py_ssize_t* remaining,

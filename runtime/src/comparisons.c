@@ -1,24 +1,8 @@
 // Comparisons and truth of Python objects.
 #include <string.h>
 
-#include "operands.h"
+#include "number_operations.h"
 #include "pyxc/operators.h"
-
-enum { UNDECIDED = -1 };
-
-#define COMPARE(code, left, right)       \
-  ((code) == Py_EQ   ? (left) == (right) \
-   : (code) == Py_NE ? (left) != (right) \
-   : (code) == Py_LT ? (left) < (right)  \
-   : (code) == Py_LE ? (left) <= (right) \
-   : (code) == Py_GT ? (left) > (right)  \
-                     : (left) >= (right))
-
-PYXC_INLINE int compare_numbers(int code, operand left, operand right) {
-  if (left.kind == OPERAND_INTEGER && right.kind == OPERAND_INTEGER) return COMPARE(code, left.integer, right.integer);
-  if (fits_double(left) && fits_double(right)) return COMPARE(code, as_double(left), as_double(right));
-  return UNDECIDED;
-}
 
 PYXC_INLINE int strings_equal(PyObject* left, PyObject* right) {
   if (left == right) return 1;

@@ -4,6 +4,7 @@
 #include "lookups.h"
 #include "pyxc/arguments.h"
 #include "pyxc/internals.h"
+#include "pyxc/tagged.h"
 #include "pyxc/module.h"
 
 // This one needs Python.h before it.
@@ -32,7 +33,7 @@ static void discard_frame(pyxc_generator* generator) {
   generator->resume_point = PYXC_GENERATOR_FINISHED;
   PyObject** fields = pyxc_generator_frame(generator);
   Py_CLEAR(generator->delegate);
-  for (int index = 0; index < generator->spec->object_count; ++index) Py_XDECREF(fields[index]);
+  for (int index = 0; index < generator->spec->object_count; ++index) pyxc_tagged_release(fields[index]);
   if (generator->spec->destroy) generator->spec->destroy(fields);
 }
 
@@ -310,7 +311,9 @@ static int generator_traverse(PyObject* self, visitproc visit, void* arg) {
   Py_VISIT((PyObject*)generator->handled[0]);
   if (generator->resume_point == PYXC_GENERATOR_FINISHED || generator->running) return 0;
   PyObject** fields = pyxc_generator_frame(generator);
-  for (int index = 0; index < generator->spec->object_count; ++index) Py_VISIT(fields[index]);
+  for (int index = 0; index < generator->spec->object_count; ++index) {
+    if (!pyxc_is_immediate(fields[index])) Py_VISIT(fields[index]);
+  }
   return 0;
 }
 

@@ -3,7 +3,7 @@
 
 #include "pyxc/internals.h"
 
-enum { RING_SIZE = 16, SMALLEST_SHARED_INT = -5 };
+enum { RING_SIZE = 16 };
 
 typedef struct {
   unsigned int next;
@@ -33,10 +33,10 @@ PYXC_INLINE PyObject* free_box(box_ring* ring, PyObject* (*make_blank)(void)) {
 }
 
 PyObject* pyxc_box_integer(long long value) {
-  static PyObject* shared[PYXC_LARGEST_SHARED_INT - SMALLEST_SHARED_INT + 1];
+  static PyObject* shared[PYXC_LARGEST_SHARED_INT - PYXC_SMALLEST_SHARED_INT + 1];
   static box_ring ring;
-  if (value >= SMALLEST_SHARED_INT && value <= PYXC_LARGEST_SHARED_INT) {
-    PyObject** known = &shared[value - SMALLEST_SHARED_INT];
+  if (value >= PYXC_SMALLEST_SHARED_INT && value <= PYXC_LARGEST_SHARED_INT) {
+    PyObject** known = &shared[value - PYXC_SMALLEST_SHARED_INT];
     // CPython never frees these, so the table need not own them.
     return PYXC_LIKELY(*known) ? Py_NewRef(*known) : (*known = PyLong_FromLongLong(value));
   }

@@ -1,11 +1,8 @@
 // Binary operators of Python objects. Whatever would overflow or raise is left to CPython's own slots.
 #include "pyxc/operators.h"
 
-#include "operands.h"
+#include "number_operations.h"
 #include "pyxc/number_boxes.h"
-
-#define NAME_OPERATION(name, api) OPERATION_##name,
-typedef enum { PYXC_REAL_OPERATORS(NAME_OPERATION) PYXC_INTEGER_OPERATORS(NAME_OPERATION) } operation;
 
 PyObject* (*pyxc_operator_hook)(binaryfunc apply, PyObject* left, PyObject* right);
 
@@ -13,55 +10,6 @@ PyObject* pyxc_plain_power(PyObject* left, PyObject* right) { return PyNumber_Po
 
 PyObject* pyxc_plain_inplace_power(PyObject* left, PyObject* right) {
   return PyNumber_InPlacePower(left, right, Py_None);
-}
-
-// Floor division by a positive divisor. A 64-bit division is several times slower than a shift or a 32-bit one.
-PYXC_INLINE long long floor_quotient(long long dividend, long long divisor) {
-  if ((divisor & (divisor - 1)) == 0) return dividend >> __builtin_ctzll((unsigned long long)divisor);
-  if ((unsigned long long)(dividend | divisor) >> 32 == 0) return (uint32_t)dividend / (uint32_t)divisor;
-  return dividend / divisor - (dividend % divisor < 0);
-}
-
-PYXC_INLINE int apply_to_integers(operation kind, long long left, long long right, long long* result) {
-  switch (kind) {
-    case OPERATION_add: return !__builtin_add_overflow(left, right, result);
-    case OPERATION_subtract: return !__builtin_sub_overflow(left, right, result);
-    case OPERATION_multiply: return !__builtin_mul_overflow(left, right, result);
-    case OPERATION_floor_divide:
-      if (right <= 0) return 0;
-      *result = floor_quotient(left, right);
-      return 1;
-    case OPERATION_remainder:
-      if (right <= 0) return 0;
-      *result = (long long)((unsigned long long)left -
-                            (unsigned long long)floor_quotient(left, right) * (unsigned long long)right);
-      return 1;
-    case OPERATION_shift_left:
-      if (right < 0 || right > 62) return 0;
-      *result = (long long)((unsigned long long)left << right);
-      return *result >> right == left;
-    case OPERATION_shift_right:
-      if (right < 0) return 0;
-      *result = left >> (right < 63 ? right : 63);
-      return 1;
-    case OPERATION_bit_and: *result = left & right; return 1;
-    case OPERATION_bit_or: *result = left | right; return 1;
-    case OPERATION_bit_xor: *result = left ^ right; return 1;
-    default: return 0;
-  }
-}
-
-PYXC_INLINE int apply_to_reals(operation kind, operand left, operand right, double* result) {
-  switch (kind) {
-    case OPERATION_add: *result = as_double(left) + as_double(right); return 1;
-    case OPERATION_subtract: *result = as_double(left) - as_double(right); return 1;
-    case OPERATION_multiply: *result = as_double(left) * as_double(right); return 1;
-    case OPERATION_divide:
-      if (!fits_double(left) || !fits_double(right) || as_double(right) == 0) return 0;
-      *result = as_double(left) / as_double(right);
-      return 1;
-    default: return 0;
-  }
 }
 
 // Returns 0 where the general path has to decide.

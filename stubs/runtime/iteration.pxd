@@ -14,6 +14,12 @@ cdef extern from *:
     @nullable
     object loop_next "pyxc_loop_next"(object source, Py_ssize_t* position)
 
+    # `counters` is an array of three; see pyxc/ranges.h.
+    object range_source "pyxc_range_source"(object start, object stop, object step, long* counters)
+
+    @nullable
+    object range_next "pyxc_range_next"(object source, long* counters)
+
     # `items` is an array of `PyObject*`. Take each of them with `unpacked_item`, once.
     @status
     int unpack "pyxc_unpack"(object iterable, PyObject** items, int count) except -1

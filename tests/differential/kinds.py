@@ -6,7 +6,8 @@ import importlib
 # The class of each, and its share of a run in hundredths. Those on arrays take longer to build.
 KINDS = {
     "flow": ("flow.Flow", 15),
-    "numbers": ("numbers.Numbers", 22),
+    "numbers": ("numbers.Numbers", 19),
+    "identities": ("identities.Identities", 3),
     "numbers-pyx": ("numbers.NumbersInPyx", 6),
     "sequences": ("sequences.Sequences", 15),
     "objects": ("objects.Objects", 12),

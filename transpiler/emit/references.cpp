@@ -4,12 +4,14 @@
 #include <fmt/core.h>
 
 #include "ir/handles.h"
+#include "types/tagged.h"
 
 namespace pyxc::emit {
 namespace {
 
 std::string retain_function(const ir::Instruction& instruction, types::TypeRef type, bool may_be_null) {
   if (ir::has_owner(type)) return "pyxc_view_retain";
+  if (types::is_tagged(type)) return "pyxc_tagged_retain";
   if ((instruction.flags & ir::kWithoutGil) != 0) return "pyxc_retain_nogil";
   return may_be_null ? "Py_XINCREF" : "Py_INCREF";
 }
@@ -32,6 +34,7 @@ std::string counting_text(CountingFunction function, const ir::Instruction& inst
 }  // namespace
 
 std::string release_function(const ir::Instruction& instruction, types::TypeRef type, bool may_be_null) {
+  if (types::is_tagged(type)) return "pyxc_tagged_release";
   const std::string name = ir::has_owner(type) ? "pyxc_view_release" : "pyxc_release";
   if ((instruction.flags & ir::kWithoutGil) != 0) return name + "_nogil";
   if (ir::has_owner(type) || (instruction.flags & ir::kFrequent) == 0) return name;

@@ -7,6 +7,7 @@
 
 #include "ir/builder.h"
 #include "ir/walk.h"
+#include "types/tagged.h"
 
 namespace pyxc::passes {
 namespace {
@@ -21,7 +22,8 @@ ir::SlotId released_local(const ir::Function& function, const ir::Instruction& i
     return ir::kNone;
   const ir::SlotId slot = instruction.place->slot;
   const bool is_parameter = std::count(function.parameters.begin(), function.parameters.end(), slot) != 0;
-  return instruction.place->type()->is_object() && !is_parameter ? slot : ir::kNone;
+  const types::TypeRef type = instruction.place->type();
+  return type->is_object() && !types::is_tagged(type) && !is_parameter ? slot : ir::kNone;
 }
 
 std::string field_name(const ir::Slot& slot, ir::SlotId id) {

@@ -21,6 +21,7 @@
 #include "passes/remove_dead_values.h"
 #include "passes/remove_unused.h"
 #include "passes/tune_loops.h"
+#include "passes/unbox_numbers.h"
 
 namespace pyxc::passes {
 
@@ -56,6 +57,7 @@ void run_pipeline(ir::Module& module, const Options& options, Remarks& remarks, 
   if (diagnostics.has_errors()) return;
   on_module("outline_parallel", [&] { outline_parallel(module, remarks); });
   if (!options.debug) on_module("tune_loops", [&] { tune_loops(module, options.cpu == Cpu::Portable, remarks); });
+  if (!options.debug) on_module("unbox_numbers", [&] { unbox_numbers(module, remarks); });
   // A function whose indices have all been proved may no longer fail.
   on_module("drop_error_checks", [&] { drop_error_checks(module); });
   on_functions("remove_dead_values", remove_dead_values);

@@ -18,6 +18,10 @@ Expr* as_weak(Context& cx, Expr* value);
 // The same for an integer from 0 to 2 to the power `bits`.
 Expr* as_weak_count(Context& cx, Expr* value, int bits);
 
+// ---- builtin_loops.cpp
+// A loop over `range(*bounds)`, where some bound is an object. It counts in C unless one turns out to be huge.
+void emit_object_range(Context& cx, const Exprs& bounds, Loc loc, const ItemBody& body);
+
 // ---- builtin_numbers.cpp
 // `abs`, `min`, `max`, `divmod`, `int` and `float`; null if the arguments leave it to the overloads.
 Expr* apply_number_builtin(Context& cx, const std::string& name, const Exprs& arguments, Loc loc);

@@ -342,6 +342,18 @@ bool emit_zip(Context& cx, const syntax::Exprs& targets, const syntax::Call& cal
 
 }  // namespace
 
+void emit_object_range(Context& cx, const Exprs& bounds, Loc loc, const ItemBody& body) {
+  constexpr int kCounters = 3;
+  Expr* counters = variable(cx, hidden_local(cx, cx.types.array(cx.types.long_, kCounters), "range", loc), loc);
+  Expr* start = bounds.size() > 1 ? bounds[0] : integer_literal(cx, 0, loc);
+  Expr* step = bounds.size() > 2 ? bounds[2] : integer_literal(cx, 1, loc);
+  Expr* source =
+      once(cx, primitive(cx, "range_source", {start, bounds[bounds.size() > 1 ? 1 : 0], step, counters}, loc));
+  emit_endless_loop(cx, loc, [&](uint32_t label) {
+    body(next_or_leave(cx, primitive(cx, "range_next", {source, counters}, loc), label), label);
+  });
+}
+
 bool emit_unpacking_for(Context& cx, const syntax::Expr& target, const syntax::Expr& iterable, const LoopBody& body) {
   const syntax::Exprs* targets = plain_elements(target);
   if (targets == nullptr) return false;

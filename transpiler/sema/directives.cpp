@@ -60,6 +60,7 @@ constexpr DirectiveRow kDirectives[] = {
     {"np_pythran", "False"},
     {"old_style_globals", "False"},
     {"optimize.inline_defnode_calls", "True"},
+    {"optimize.unbox_numbers", "True"},
     {"optimize.unpack_method_calls", "True"},
     {"optimize.unpack_method_calls_in_pyinit", "False"},
     {"optimize.use_switch", "True"},

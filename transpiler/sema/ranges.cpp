@@ -1,6 +1,7 @@
 // `range` loops over C integers. The trip count is exact, whatever the signs and however near a type's limit.
 #include <algorithm>
 
+#include "sema/builtin_forms.h"
 #include "sema/kernels/kernels.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
@@ -150,6 +151,8 @@ bool emit_range_items(Context& cx, const syntax::Call& call, TypeRef item_type, 
   });
   if (is_c || (item_type != nullptr && item_type->is_integral())) {
     emit_range(cx, range_operands(cx, arguments, item_type, call.loc), call.loc, body);
+  } else if (cx.directives.on("optimize.unbox_numbers") && !any_error(arguments) && cx.has_gil) {
+    emit_object_range(cx, arguments, call.loc, body);
   } else {
     emit_object_items(cx, call_object(cx, type_object(cx, cx.types.builtin("range"), call.loc), arguments, call.loc),
                       false, body);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "types/tagged.h"
+
 namespace pyxc::types {
 namespace {
 
@@ -155,6 +157,7 @@ void Context::add_builtins() {
   object = instance({.name = "object", .module = "builtins", .type_object = "&PyBaseObject_Type"});
   object->cls->layout = opaque("PyObject");
   builtins_["object"] = object;
+  builtins_[kTaggedName] = instance({.name = kTaggedName});
   const auto add_class = [this](const BuiltinRow& row, const Class* base) {
     builtins_[row.name] = instance({.form = Class::Form::Builtin,
                                     .name = row.name,

@@ -14,6 +14,13 @@ PYXC_BEGIN_C
   X(remainder, Remainder) X(shift_left, Lshift) X(shift_right, Rshift) X(bit_and, And) X(bit_or, Or) X(bit_xor, Xor)
 #define PYXC_COMPARISONS(X) \
   X(equal, Py_EQ) X(not_equal, Py_NE) X(less, Py_LT) X(less_equal, Py_LE) X(greater, Py_GT) X(greater_equal, Py_GE)
+#define PYXC_COMPARE(code, left, right)  \
+  ((code) == Py_EQ   ? (left) == (right) \
+   : (code) == Py_NE ? (left) != (right) \
+   : (code) == Py_LT ? (left) < (right)  \
+   : (code) == Py_LE ? (left) <= (right) \
+   : (code) == Py_GT ? (left) > (right)  \
+                     : (left) >= (right))
 
 #define PYXC_DECLARE_INTEGER_OPERATOR(name, api)                                    \
   PYXC_API PyObject* pyxc_object_##name(PyObject* left, PyObject* right);           \

@@ -29,7 +29,8 @@ PYXC_INLINE int pyxc_read_short_int(PyObject* integer, long long* value) {
   return 1;
 }
 
-// CPython keeps one object for each int from -5 to this, and its own code relies on that.
+// CPython keeps one object for each int between these, and its own code relies on that.
+#define PYXC_SMALLEST_SHARED_INT (-5)
 #define PYXC_LARGEST_SHARED_INT (PY_VERSION_HEX >= 0x030F0000 ? 1024 : 256)
 #define PYXC_LARGEST_SHORT_INT ((1LL << 2 * PyLong_SHIFT) - 1)
 
@@ -46,6 +47,22 @@ PYXC_INLINE void pyxc_overwrite_short_int(PyObject* integer, long long value) {
 #endif
   digits[0] = (digit)(magnitude & PyLong_MASK);
   digits[1] = (digit)(magnitude >> PyLong_SHIFT);
+}
+
+// Gives a new value to an int that has no other owner, if both have one digit. `value` is not shared.
+PYXC_INLINE int pyxc_overwrite_digit(PyObject* integer, long long value) {
+  unsigned long long magnitude = (unsigned long long)(value < 0 ? -value : value);
+  if (magnitude >> PyLong_SHIFT) return 0;
+#if PY_VERSION_HEX >= 0x030C0000
+  if (((PyLongObject*)integer)->long_value.lv_tag >> _PyLong_NON_SIZE_BITS != 1) return 0;
+  ((PyLongObject*)integer)->long_value.lv_tag = 1 << _PyLong_NON_SIZE_BITS | (value < 0 ? 2 : 0);
+  ((PyLongObject*)integer)->long_value.ob_digit[0] = (digit)magnitude;
+#else
+  if (Py_SIZE(integer) != 1 && Py_SIZE(integer) != -1) return 0;
+  Py_SET_SIZE(integer, value < 0 ? -1 : 1);
+  ((PyLongObject*)integer)->ob_digit[0] = (digit)magnitude;
+#endif
+  return 1;
 }
 
 // The attributes of an instance of a Python class, while it keeps them in an array and not in a dict; else NULL.

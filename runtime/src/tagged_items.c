@@ -1,0 +1,87 @@
+// Items of containers, under tagged keys and as tagged values.
+#include "pyxc/items.h"
+#include "tagged_operands.h"
+
+// The position that an int names in a sequence of this length, or -1.
+PYXC_INLINE Py_ssize_t find_position(PyObject* key, Py_ssize_t length) {
+  long long index;
+  if (!read_tagged_int(key, &index)) return -1;
+  if (index < 0) index += length;
+  return (size_t)index < (size_t)length ? index : -1;
+}
+
+PYXC_INLINE PyObject* give_item(PyObject* item, int mode) {
+  PyObject* immediate = mode & PYXC_UNBOXES ? find_immediate(item) : NULL;
+  return immediate ? immediate : Py_NewRef(item);
+}
+
+static PYXC_NOINLINE PyObject* get_other_item(PyObject* container, PyObject* key, int mode) {
+  Py_ssize_t position;
+  PyObject* item;
+  if (is_plain_str(container) && (position = find_position(key, PyUnicode_GET_LENGTH(container))) >= 0) {
+    item = PyUnicode_FromOrdinal((int)PyUnicode_READ_CHAR(container, position));
+  } else if ((PyBytes_CheckExact(container) || PyByteArray_CheckExact(container)) &&
+             (position = find_position(key, Py_SIZE(container))) >= 0) {
+    const char* bytes = PyBytes_CheckExact(container) ? PyBytes_AS_STRING(container) : PyByteArray_AS_STRING(container);
+    const unsigned char byte = (unsigned char)bytes[position];
+    item = mode & PYXC_UNBOXES ? PYXC_TAGGED(byte) : pyxc_box_integer(byte);
+  } else {
+    item = box_operand(&key, &mode, PYXC_OWNS_SECOND) ? pyxc_object_get_item(container, key) : NULL;
+    if (mode & PYXC_UNBOXES) item = pyxc_tagged_unbox(item);
+  }
+  release_operands(container, key, mode);
+  return item;
+}
+
+PyObject* pyxc_tagged_get_item(PyObject* container, PyObject* key, int mode) {
+  if (!PyList_CheckExact(container) && !PyTuple_CheckExact(container)) return get_other_item(container, key, mode);
+  const Py_ssize_t position = find_position(key, Py_SIZE(container));
+  if (position < 0) return get_other_item(container, key, mode);
+  PyObject* item = give_item(PySequence_Fast_ITEMS(container)[position], mode);
+  release_operands(container, key, mode);
+  return item;
+}
+
+// Where only its container refers to the number being replaced, nothing can tell that the new one has the same box.
+PYXC_INLINE int overwrite_number(PyObject* box, PyObject* immediate) {
+  if (!box || Py_REFCNT(box) != 1) return 0;
+  if (pyxc_is_immediate_int(immediate)) {
+    const long long integer = pyxc_immediate_int(immediate);
+    const int is_shared = integer >= PYXC_SMALLEST_SHARED_INT && integer <= PYXC_LARGEST_SHARED_INT;
+    return !is_shared && PyLong_CheckExact(box) && pyxc_overwrite_digit(box, integer);
+  }
+  if (!PyFloat_CheckExact(box)) return 0;
+  ((PyFloatObject*)box)->ob_fval = pyxc_immediate_real(immediate);
+  return 1;
+}
+
+static PYXC_NOINLINE int set_other_item(PyObject* container, PyObject* key, PyObject* value, int mode) {
+  Py_ssize_t position;
+  int status = -1;
+  if (PyByteArray_CheckExact(container) && pyxc_is_immediate_int(value) && (size_t)pyxc_immediate_int(value) <= 255 &&
+      (position = find_position(key, Py_SIZE(container))) >= 0) {
+    PyByteArray_AS_STRING(container)[position] = (char)pyxc_immediate_int(value);
+    status = 0;
+  } else if (box_operand(&key, &mode, PYXC_OWNS_SECOND) && box_operand(&value, &mode, PYXC_OWNS_THIRD)) {
+    status = pyxc_object_set_item(container, key, value);
+  }
+  release_if(mode & PYXC_OWNS_THIRD, value);
+  release_operands(container, key, mode);
+  return status;
+}
+
+int pyxc_tagged_set_item(PyObject* container, PyObject* key, PyObject* value, int mode) {
+  const Py_ssize_t position = PyList_CheckExact(container) ? find_position(key, Py_SIZE(container)) : -1;
+  if (position < 0) return set_other_item(container, key, value, mode);
+  PyObject* previous = PyList_GET_ITEM(container, position);
+  if (!pyxc_is_immediate(value) || !overwrite_number(previous, value)) {
+    // Making a box runs no Python code, so the list is still as it was.
+    value = pyxc_is_immediate(value) ? pyxc_tagged_box(value) : mode & PYXC_OWNS_THIRD ? value : Py_NewRef(value);
+    if (value) {
+      PyList_SET_ITEM(container, position, value);
+      Py_XDECREF(previous);
+    }
+  }
+  release_operands(container, key, mode);
+  return value ? 0 : -1;
+}
