@@ -1,36 +1,27 @@
 // Calls of objects and methods through the vectorcall protocol, and calls with `*` and `**` arguments.
 #include "pyxc/calls.h"
 
+#include "invocation.h"
 #include "lookups.h"
 #include "pyxc/internals.h"
 
-PYXC_INLINE PyObject* invoke(PyObject* callable, PyObject* keywords, PyObject** items, Py_ssize_t count) {
-  const size_t positional = (size_t)(keywords ? count - PyTuple_GET_SIZE(keywords) : count);
-  const PyTypeObject* type = Py_TYPE(callable);
-  vectorcallfunc entry = NULL;
-  if (type->tp_flags & Py_TPFLAGS_HAVE_VECTORCALL) {
-    entry = *(vectorcallfunc*)((char*)callable + type->tp_vectorcall_offset);
-  }
-  return (entry ? entry : PyObject_Vectorcall)(callable, items, positional | PY_VECTORCALL_ARGUMENTS_OFFSET, keywords);
-}
-
 PyObject* pyxc_call(PyObject* callable, PyObject* keywords, PyObject** items, Py_ssize_t count) {
-  return invoke(callable, keywords, items, count);
+  return pyxc_invoke(callable, keywords, items, count);
 }
 
 PyObject* pyxc_call0(PyObject* callable) {
   PyObject* items[] = {NULL};
-  return invoke(callable, NULL, items + 1, 0);
+  return pyxc_invoke(callable, NULL, items + 1, 0);
 }
 
 PyObject* pyxc_call1(PyObject* callable, PyObject* first) {
   PyObject* items[] = {NULL, first};
-  return invoke(callable, NULL, items + 1, 1);
+  return pyxc_invoke(callable, NULL, items + 1, 1);
 }
 
 PyObject* pyxc_call2(PyObject* callable, PyObject* first, PyObject* second) {
   PyObject* items[] = {NULL, first, second};
-  return invoke(callable, NULL, items + 1, 2);
+  return pyxc_invoke(callable, NULL, items + 1, 2);
 }
 
 PyObject* pyxc_method_find(PyObject* self, PyObject* name, int* needs_self) {
@@ -40,14 +31,14 @@ PyObject* pyxc_method_find(PyObject* self, PyObject* name, int* needs_self) {
 }
 
 PyObject* pyxc_method_call(PyObject* method, int needs_self, PyObject* keywords, PyObject** items, Py_ssize_t count) {
-  return invoke(method, keywords, items + !needs_self, count - !needs_self);
+  return pyxc_invoke(method, keywords, items + !needs_self, count - !needs_self);
 }
 
 PYXC_INLINE PyObject* invoke_method(PyObject* name, PyObject* keywords, PyObject** items, Py_ssize_t count) {
   PyObject* method = NULL;
   const int skipped = !pyxc_unbound_method(items[0], name, &method);
   if (!method) return NULL;
-  PyObject* result = invoke(method, keywords, items + skipped, count - skipped);
+  PyObject* result = pyxc_invoke(method, keywords, items + skipped, count - skipped);
   Py_DECREF(method);
   return result;
 }

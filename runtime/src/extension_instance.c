@@ -1,6 +1,8 @@
 // The life of an extension type's instances: allocation, `__cinit__` and `__init__`, the collector's visits, and
 // freeing. Each function does the work of the type and of its parents in this module, then turns to the root's slot.
 #include "extension_private.h"
+#include "function_private.h"
+#include "pyxc/internals.h"
 
 #define FIELD(object, offset) PYXC_AT(PyObject*, object, offset)
 
@@ -32,10 +34,14 @@ PYXC_NOINLINE static PyObject* add_dict(pyxc_type* type, PyObject* self) {
 
 // Gives `self`, or NULL after releasing it.
 PYXC_INLINE PyObject* initialise_fields(pyxc_type* type, PyObject* self) {
-  for (const unsigned int* offset = type->objects; *offset; ++offset) FIELD(self, *offset) = Py_NewRef(Py_None);
+  const unsigned int* offset = type->objects;
+  for (; *offset; ++offset) FIELD(self, *offset) = Py_None;
+  pyxc_add_none_references(offset - type->objects);
   if (type->vtable_offset) PYXC_AT(void*, self, type->vtable_offset) = type->spec->vtable;
   return PYXC_UNLIKELY(type->dict_offset) ? add_dict(type, self) : self;
 }
+
+static pyxc_collector_links* young_generation;
 
 // An instance of exactly this type, whose root is `object`.
 PYXC_NOINLINE static PyObject* allocate(pyxc_type* type) {
@@ -44,13 +50,13 @@ PYXC_NOINLINE static PyObject* allocate(pyxc_type* type) {
   if (self) {
     type->free_list = (PyObject*)Py_TYPE(self);
     ++type->free_room;
-    PyObject_Init(self, exact);
+    pyxc_revive(self, exact);
   } else {
     self = PyType_IS_GC(exact) ? PyObject_GC_New(PyObject, exact) : PyObject_New(PyObject, exact);
     if (!self) return NULL;
   }
-  memset(self + 1, 0, (size_t)exact->tp_basicsize - sizeof *self);
-  if (PyType_IS_GC(exact)) PyObject_GC_Track(self);
+  pyxc_zero_fields(self + 1, (size_t)exact->tp_basicsize - sizeof *self);
+  if (PyType_IS_GC(exact)) pyxc_track(self, &young_generation);
   return initialise_fields(type, self);
 }
 
@@ -257,8 +263,13 @@ PYXC_NOINLINE static void release_postponed(void) {
 
 // With `leaves_none` the fields stay valid, for a `__dealloc__` that is still to run.
 static inline void release_fields(PyObject* self, const unsigned int* offset, int leaves_none) {
+  Py_ssize_t none_count = 0;
   for (; *offset; ++offset) {
     PyObject* value = FIELD(self, *offset);
+    if (value == Py_None) {
+      none_count += !leaves_none;
+      continue;
+    }
     if (PYXC_UNLIKELY(!value)) continue;
     if (leaves_none) FIELD(self, *offset) = Py_NewRef(Py_None);
     if (Py_REFCNT(value) != 1) {
@@ -272,10 +283,11 @@ static inline void release_fields(PyObject* self, const unsigned int* offset, in
       --release_depth;
     }
   }
+  if (none_count) pyxc_add_none_references(-none_count);
 }
 
 PYXC_INLINE void free_memory(pyxc_type* type, PyObject* self) {
-  if (PYXC_UNLIKELY(type->free_room) && Py_IS_TYPE(self, pyxc_type_object(type)) && !Py_TYPE(self)->tp_finalize) {
+  if (type->free_room && Py_IS_TYPE(self, pyxc_type_object(type)) && !Py_TYPE(self)->tp_finalize) {
     Py_SET_TYPE(self, (PyTypeObject*)type->free_list);
     type->free_list = self;
     --type->free_room;
@@ -332,7 +344,7 @@ void pyxc_instance_dealloc(void* storage, PyObject* self) {
     (PyType_IS_GC(type->root) ? dealloc_container : dealloc_with_cleanup)(type, self);
     return;
   }
-  if (PyType_IS_GC(pyxc_type_object(type))) PyObject_GC_UnTrack(self);
+  if (PyType_IS_GC(pyxc_type_object(type))) pyxc_untrack(self);
   release_fields(self, type->objects, 0);
   free_memory(type, self);
 }

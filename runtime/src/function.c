@@ -4,7 +4,7 @@
 #include "function_private.h"
 
 // The types are filled in at first use, which takes less room in a module than initialisers with relocations.
-static PyTypeObject function_type;
+PyTypeObject pyxc_function_type;
 static PyTypeObject unbound_function_type;
 
 #define FIELD(function, offset) (*(PyObject**)((char*)(function) + (offset)))
@@ -241,9 +241,9 @@ PYXC_COLD static int prepare_type(PyTypeObject* type) {
 #if PY_VERSION_HEX >= 0x030E0000
   accessors[ATTRIBUTE_COUNT] = (PyGetSetDef){"__annotate__", get_annotate, set_annotate, NULL, NULL};
 #endif
-  pyxc_type_start(
-      type, "pyxc.function", sizeof(pyxc_function),
-      Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_HAVE_VECTORCALL | (type == &function_type ? Py_TPFLAGS_METHOD_DESCRIPTOR : 0));
+  pyxc_type_start(type, "pyxc.function", sizeof(pyxc_function),
+                  Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_HAVE_VECTORCALL |
+                      (type == &pyxc_function_type ? Py_TPFLAGS_METHOD_DESCRIPTOR : 0));
   type->tp_dealloc = function_dealloc;
   type->tp_traverse = function_traverse;
   type->tp_clear = function_clear;
@@ -263,7 +263,7 @@ static PyObject* unless_none(PyObject* value) { return value && value != Py_None
 PyObject* pyxc_function_new(const void* descriptor, PyObject* names, PyObject* globals, PyObject* defaults,
                             PyObject* keyword_defaults, PyObject* annotations, PyObject* closure) {
   const pyxc_function_spec* spec = descriptor;
-  PyTypeObject* type = spec->flags & PYXC_FUNCTION_NO_BINDING ? &unbound_function_type : &function_type;
+  PyTypeObject* type = spec->flags & PYXC_FUNCTION_NO_BINDING ? &unbound_function_type : &pyxc_function_type;
   if (!pyxc_type_is_ready(type) && prepare_type(type) < 0) return NULL;
   pyxc_function* function = PyObject_GC_New(pyxc_function, type);
   if (!function) return NULL;

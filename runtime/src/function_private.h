@@ -15,6 +15,20 @@ PYXC_INLINE void pyxc_type_start(PyTypeObject* type, const char* name, size_t si
 
 PYXC_INLINE int pyxc_type_is_ready(PyTypeObject* type) { return PYXC_LIKELY(type->tp_flags & Py_TPFLAGS_READY); }
 
+// memset for the few words of an object, whose size is a multiple of a pointer's. The library's wide stores would hold
+// up the loads that follow.
+PYXC_INLINE void pyxc_zero_fields(void* start, size_t size) {
+  enum { LARGEST_BY_WORDS = 256 };
+  if (PYXC_UNLIKELY(size > LARGEST_BY_WORDS || size % sizeof(void*) != 0)) {
+    memset(start, 0, size);
+    return;
+  }
+  for (char *next = start, *end = next + size; next != end; next += sizeof(void*)) {
+    memset(next, 0, sizeof(void*));
+    __asm__("" : "+r"(next));  // or the loop would become that call again
+  }
+}
+
 // Keeps `value` alive as long as the function.
 PYXC_API int pyxc_function_keep_default(pyxc_function* function, PyObject* value);
 

@@ -4,8 +4,8 @@
 #include "lookups.h"
 #include "pyxc/arguments.h"
 #include "pyxc/internals.h"
-#include "pyxc/tagged.h"
 #include "pyxc/module.h"
+#include "pyxc/tagged.h"
 
 // This one needs Python.h before it.
 #include <frameobject.h>
@@ -76,31 +76,58 @@ PYXC_COLD static void chain_to_handled(pyxc_generator* generator) {
   Py_DecRef(exception);
 }
 
+void pyxc_generator_will_handle(PyObject* self) {
+  pyxc_generator* generator = (pyxc_generator*)self;
+  if (!generator->handles) pyxc_handled_stack_push(PyThreadState_Get(), generator->handled);
+  generator->handles = 1;
+}
+
+// PyIter_Send, without its call for generators and plain iterators.
+PYXC_INLINE PySendResult send_to(PyObject* delegate, PyObject* value, PyObject** result) {
+  const PyTypeObject* type = Py_TYPE(delegate);
+  if (type->tp_as_async && type->tp_as_async->am_send) return type->tp_as_async->am_send(delegate, value, result);
+  if (value != Py_None || (type != &PyListIter_Type && type != &PyTupleIter_Type && type != &PyRangeIter_Type)) {
+    return PyIter_Send(delegate, value, result);
+  }
+  if ((*result = type->tp_iternext(delegate))) return PYGEN_NEXT;
+  if (PyErr_Occurred()) return PYGEN_ERROR;
+  *result = Py_NewRef(Py_None);
+  return PYGEN_RETURN;
+}
+
+// The delegate has ended, with `sent` or an exception. Resumes the body, and then each delegate that it starts.
+PYXC_NOINLINE static PyObject* resume_after_delegate(pyxc_generator* generator, PyObject* sent) {
+  do {
+    Py_CLEAR(generator->delegate);
+    PyObject* produced = generator->spec->resume((PyObject*)generator, sent);
+    Py_XDECREF(sent);
+    if (!generator->delegate || !produced) return produced;
+    Py_DECREF(produced);
+  } while (send_to(generator->delegate, Py_None, &sent) != PYGEN_NEXT);
+  return sent;
+}
+
+PYXC_INLINE PyObject* advance(pyxc_generator* generator, PyObject* value) {
+  PyObject* produced;
+  if (!generator->delegate) {
+    produced = generator->spec->resume((PyObject*)generator, value);
+    if (PYXC_LIKELY(!generator->delegate) || !produced) return produced;
+    Py_DECREF(produced);
+    value = Py_None;
+  }
+  if (send_to(generator->delegate, value, &produced) == PYGEN_NEXT) return produced;
+  return resume_after_delegate(generator, produced);
+}
+
 // Runs the body, and the delegates that it starts, until one yields or the body ends. `value` is NULL to throw.
 PYXC_INLINE PySendResult run(pyxc_generator* generator, PyObject* value, PyObject** result) {
-  PyThreadState* thread = PyThreadState_Get();
-  PyObject* produced;
   generator->running = 1;
-  pyxc_handled_stack_push(thread, generator->handled);
-  if (PYXC_UNLIKELY(!value)) chain_to_handled(generator);
-  for (;; value = Py_None) {
-    if (!generator->delegate) {
-      produced = generator->spec->resume((PyObject*)generator, value);
-    } else {
-      PyObject* sent;
-      if (PyIter_Send(generator->delegate, value, &sent) == PYGEN_NEXT) {
-        produced = sent;
-        break;
-      }
-      Py_CLEAR(generator->delegate);
-
-      produced = generator->spec->resume((PyObject*)generator, sent);
-      Py_XDECREF(sent);
-    }
-    if (!generator->delegate || !produced) break;
-    Py_DECREF(produced);
+  if (PYXC_UNLIKELY(generator->handles)) {
+    pyxc_handled_stack_push(PyThreadState_Get(), generator->handled);
+    if (!value) chain_to_handled(generator);
   }
-  pyxc_handled_stack_pop(thread, generator->handled);
+  PyObject* produced = advance(generator, value);
+  if (PYXC_UNLIKELY(generator->handles)) pyxc_handled_stack_pop(PyThreadState_Get(), generator->handled);
   generator->running = 0;
   *result = produced;
   if (PYXC_LIKELY(produced && generator->resume_point != PYXC_GENERATOR_FINISHED)) return PYGEN_NEXT;
@@ -136,9 +163,11 @@ PYXC_NOINLINE static PySendResult resume(pyxc_generator* generator, PyObject* va
 }
 
 PySendResult pyxc_generator_send(PyObject* self, PyObject* value, PyObject** result) {
-  if (pyxc_stack_check() == 0) return resume((pyxc_generator*)self, value, result);
   *result = NULL;
-  return PYGEN_ERROR;
+  if (pyxc_stack_check() < 0) return PYGEN_ERROR;
+  pyxc_generator* generator = (pyxc_generator*)self;
+  const int waits = value && !generator->running && generator->resume_point > 0;
+  return PYXC_LIKELY(waits) ? run(generator, value, result) : resume(generator, value, result);
 }
 
 PyObject* pyxc_generator_outcome(PySendResult status, PyObject* result) {

@@ -6,28 +6,15 @@
 #include "pyxc/internals.h"
 #include "pyxc/module.h"
 
-// An entry needs a code object that starts at its line. Making one costs more than the rest of a raise.
+// An entry needs a frame, whose code object starts at its line. Making them costs more than the rest of a raise, so
+// the code is kept, and so is the frame, for when no traceback refers to it any more.
 typedef struct {
   const char* function;
   int position;
-  PyCodeObject* code;
-} cached_code;
+  PyFrameObject* frame;
+} cached_frame;
 
-enum { CACHED_CODES = 128 };
-
-// Borrowed.
-static PyCodeObject* code_at(const char* function, const char* const* paths, int position) {
-  static cached_code cache[CACHED_CODES];
-  cached_code* entry = &cache[(unsigned)position % CACHED_CODES];
-  if (entry->function == function && entry->position == position) return entry->code;
-  PyCodeObject* code =
-      PyCode_NewEmpty(paths[position >> PYXC_LINE_BITS], function, position & ((1 << PYXC_LINE_BITS) - 1));
-  if (!code) return NULL;
-  PyCodeObject* evicted = entry->code;
-  *entry = (cached_code){function, position, code};
-  Py_XDECREF(evicted);
-  return code;
-}
+enum { CACHED_FRAMES = 128 };
 
 // Borrowed. Given the module's own globals, `linecache` would ask its loader for the source, and on being told that
 // there is none would not search `sys.path` for it.
@@ -40,22 +27,34 @@ static PyObject* frame_globals(void) {
   return globals;
 }
 
-static PyFrameObject* frame_at(const char* function, const char* const* paths, int position) {
-  PyCodeObject* code = (PyCodeObject*)Py_XNewRef(code_at(function, paths, position));
+static PyFrameObject* renew_frame(cached_frame* entry, const char* function, const char* const* paths, int position) {
+  PyObject *type, *value, *traceback;
+  PyErr_Fetch(&type, &value, &traceback);
+  PyCodeObject* code =
+      entry->function == function && entry->position == position
+          ? PyFrame_GetCode(entry->frame)
+          : PyCode_NewEmpty(paths[position >> PYXC_LINE_BITS], function, position & ((1 << PYXC_LINE_BITS) - 1));
   PyObject* globals = code ? frame_globals() : NULL;
   PyFrameObject* frame = globals ? PyFrame_New(PyThreadState_Get(), code, globals, NULL) : NULL;
-  Py_XDECREF(code);
+  Py_DecRef((PyObject*)code);
+  if (frame) {
+    PyFrameObject* evicted = entry->frame;
+    *entry = (cached_frame){function, position, (PyFrameObject*)Py_NewRef(frame)};
+    Py_DecRef((PyObject*)evicted);
+  }
+  PyErr_Restore(type, value, traceback);
   return frame;
 }
 
 void pyxc_traceback(const char* function, const char* const* paths, int position) {
+  static cached_frame cache[CACHED_FRAMES];
   if (position == 0) return;
   // A C function may return its error value and set nothing.
   if (!PyErr_Occurred()) PyErr_SetString(PyExc_SystemError, "error return without exception set");
-  PyObject *type, *value, *traceback;
-  PyErr_Fetch(&type, &value, &traceback);
-  PyFrameObject* frame = frame_at(function, paths, position);
-  PyErr_Restore(type, value, traceback);
+  cached_frame* entry = &cache[(unsigned)position % CACHED_FRAMES];
+  const int is_free = entry->function == function && entry->position == position && Py_REFCNT(entry->frame) == 1;
+  PyFrameObject* frame =
+      is_free ? (PyFrameObject*)Py_NewRef(entry->frame) : renew_frame(entry, function, paths, position);
   if (!frame) return;
   PyTraceBack_Here(frame);
   Py_DECREF(frame);

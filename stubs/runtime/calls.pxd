@@ -20,6 +20,13 @@ cdef extern from *:
     @packed
     object method_call "pyxc_method_call"(object method, int needs_self, object keywords, ...)
 
+    # `entry` is that of a compiled function whose parameters are the arguments, in their order.
+    @packed
+    object call_expected "pyxc_call_expected"(void* entry, object callable, object keywords, ...)
+
+    @packed
+    object method_call_expected "pyxc_method_call_expected"(void* entry, object method, int needs_self, object keywords, ...)
+
     object method_bind "PyObject_GetAttr"(object self, object name)
 
     @status

@@ -15,3 +15,5 @@ cdef extern from *:
 
     # Await the result with origin 3. StopAsyncIteration, from either step, ends the loop.
     object async_next "pyxc_async_next"(object iterator)
+
+    void generator_will_handle "pyxc_generator_will_handle"(object generator) noexcept

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "lower/context.h"
+#include "lower/lookups.h"
 #include "lower/survey.h"
 
 namespace pyxc::lower {
@@ -42,7 +43,7 @@ std::vector<Operand> vector_arguments(FunctionContext& cx, std::vector<Operand> 
 }
 
 // The runtime has a function for each small number of positional arguments, which then travel in registers.
-Operand call_with_few(FunctionContext& cx, const char* family, std::vector<Operand> leading,
+Operand call_with_few(FunctionContext& cx, const std::string& family, std::vector<Operand> leading,
                       const CallArguments& arguments) {
   for (const CallArgument& argument : arguments.positional) leading.push_back(lower_expression(cx, *argument.value));
   return cx.primitive(family + std::to_string(arguments.positional.size()), std::move(leading));
@@ -92,25 +93,75 @@ Operand call_object(FunctionContext& cx, const Operand& callable, const CallArgu
   return cx.primitive("call_vector", vector_arguments(cx, {callable}, nullptr, arguments));
 }
 
+// Whether the arguments, after `skipped` others, are the function's parameters in their order.
+bool are_in_order(const checked::Function& function, size_t skipped, const CallArguments& arguments) {
+  using Kind = checked::PythonParameter::Kind;
+  const std::vector<checked::PythonParameter>& parameters = function.python_parameters;
+  const size_t positional = skipped + arguments.positional.size();
+  if (arguments.is_unpacked || parameters.size() != positional + arguments.keywords.size()) return false;
+  for (size_t index = 0; index < parameters.size(); ++index) {
+    const checked::PythonParameter& parameter = parameters[index];
+    if (parameter.kind > Kind::Positional) return false;
+    if (index < positional) continue;
+    if (parameter.kind != Kind::Positional || parameter.name != arguments.keywords[index - positional].name)
+      return false;
+  }
+  return true;
+}
+
+// The entry of the `def` that the call probably reaches, if that would find its arguments as they are.
+std::optional<Operand> expected_entry(FunctionContext& cx, const checked::Expr& call, const CallArguments& arguments) {
+  if (cx.source == nullptr || !cx.source->directives.on("optimize.direct_calls") || !cx.may_run_often()) return {};
+  const bool is_method = call.kind == checked::ExprKind::MethodCall;
+  const checked::Expr& callee = *call.operands[0];
+  const bool is_variable = !is_method && callee.kind == checked::ExprKind::Variable;
+  if (!is_method && !is_variable && callee.kind != checked::ExprKind::Global) return {};
+  const auto& index = is_method ? cx.module.likely_methods : cx.module.likely_functions;
+  const auto found = index.find(is_method ? call.text : is_variable ? callee.variable->name : callee.text);
+  if (found == index.end() || found->second == nullptr || !are_in_order(*found->second, is_method ? 1 : 0, arguments)) {
+    return {};
+  }
+  return cx.cast(cx.types.void_pointer, entry_function(cx.module, *found->second));
+}
+
+Operand call_method_of(FunctionContext& cx, const checked::Expr& expr, const Operand& self,
+                       const CallArguments& arguments) {
+  const Operand name = cx.module.string(expr.text);
+  const std::optional<Operand> site = attribute_site(cx, *expr.operands[0], expr.text);
+  const std::string prefix = site ? "cached_" : "";
+  const auto after_site = [&](std::vector<Operand> operands) {
+    if (site) operands.insert(operands.begin(), *site);
+    return operands;
+  };
+  if (arguments.is_unpacked) {
+    return call_object(cx, cx.primitive(site ? "attribute_get" : "method_bind", after_site({self, name})), arguments);
+  }
+  // Nothing can tell if such arguments are evaluated before the method is looked up.
+  if (std::all_of(expr.operands.begin() + 1, expr.operands.end(), is_inert)) {
+    if (arguments.keywords.empty() && arguments.positional.size() <= 1) {
+      return call_with_few(cx, prefix + "call_method", after_site({self, name}), arguments);
+    }
+    return cx.primitive(prefix + "call_method", vector_arguments(cx, after_site({name}), &self, arguments));
+  }
+  const ir::SlotId needs_self = cx.new_slot(cx.types.int_, "needs_self");
+  const Operand method =
+      cx.primitive(prefix + "method_find", after_site({self, name, cx.address(cx.slot(needs_self))}));
+  std::vector<Operand> leading{method, cx.load(needs_self)};
+  const std::optional<Operand> entry = expected_entry(cx, expr, arguments);
+  if (entry) leading.insert(leading.begin(), *entry);
+  return cx.primitive(entry ? "method_call_expected" : "method_call", vector_arguments(cx, leading, &self, arguments));
+}
+
 }  // namespace
 
 Operand lower_object_call(FunctionContext& cx, const checked::Expr& expr) {
   const CallArguments arguments = sort_arguments(expr);
   const Operand first = lower_expression(cx, *expr.operands[0]);
-  if (expr.kind == checked::ExprKind::ObjectCall) return call_object(cx, first, arguments);
-
-  const Operand name = cx.module.string(expr.text);
-  if (arguments.is_unpacked) return call_object(cx, cx.primitive("method_bind", {first, name}), arguments);
-  // Nothing can tell if such arguments are evaluated before the method is looked up.
-  if (std::all_of(expr.operands.begin() + 1, expr.operands.end(), is_inert)) {
-    if (arguments.keywords.empty() && arguments.positional.size() <= 1) {
-      return call_with_few(cx, "call_method", {first, name}, arguments);
-    }
-    return cx.primitive("call_method", vector_arguments(cx, {name}, &first, arguments));
+  if (expr.kind == checked::ExprKind::MethodCall) return call_method_of(cx, expr, first, arguments);
+  if (const std::optional<Operand> entry = expected_entry(cx, expr, arguments)) {
+    return cx.primitive("call_expected", vector_arguments(cx, {*entry, first}, nullptr, arguments));
   }
-  const ir::SlotId needs_self = cx.new_slot(cx.types.int_, "needs_self");
-  const Operand method = cx.primitive("method_find", {first, name, cx.address(cx.slot(needs_self))});
-  return cx.primitive("method_call", vector_arguments(cx, {method, cx.load(needs_self)}, &first, arguments));
+  return call_object(cx, first, arguments);
 }
 
 }  // namespace pyxc::lower

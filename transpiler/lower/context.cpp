@@ -58,6 +58,10 @@ FunctionContext::FunctionContext(ModuleContext& module, ir::Function& target, co
       source(source),
       has_gil(!target.signature->nogil || target.signature->with_gil) {}
 
+bool FunctionContext::may_run_often() const {
+  return loop_depth > 0 || (!function.runs_once && !module.outermost.contains(source));
+}
+
 Operand FunctionContext::primitive(std::string_view name, std::vector<Operand> arguments, TypeRef result) {
   const checked::Primitive& callee = module.primitive(name);
   return call(ir::symbol(callee.type, callee.cname), std::move(arguments), 0, result);

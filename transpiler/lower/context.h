@@ -23,8 +23,12 @@ struct ModuleContext {
   ir::Module ir;
   ConstantTable constants;
   std::map<std::string, size_t> global_caches;  // for each Python global that is read, the index of its cache
+  size_t attribute_sites = 0;
   std::set<std::string> box_destructors;
   std::set<const checked::Function*> recursive;  // the C functions that may call themselves
+  std::set<const checked::Function*> outermost;  // the `def`s that only other modules call
+  // By name, the `def` that a call of a variable, or of a method, probably reaches. Null where there are several.
+  std::map<std::string, const checked::Function*> likely_functions, likely_methods;
 
   // Adds an empty function, with a slot for each parameter. Give it a body through a FunctionContext.
   ir::Function& add_function(std::string cname, TypeRef type, Loc loc);
@@ -41,6 +45,7 @@ struct ModuleContext {
 
 inline constexpr const char* kConstantTable = "pyxc_constants";
 inline constexpr const char* kGlobalCaches = "pyxc_global_caches";
+inline constexpr const char* kAttributeSites = "pyxc_attribute_sites";
 
 // Where a captured variable lives in the function being built.
 struct Capture {
@@ -64,7 +69,10 @@ struct FunctionContext : ir::Builder {
   std::set<ir::ValueId> lent;                        // objects that the caller keeps alive
   std::set<const checked::Variable*> assigned_once;  // parameters, which can borrow such an object
   std::vector<ir::SlotId> kept;                      // they hold objects that must outlive the statement being lowered
+  std::map<std::pair<const checked::Variable*, std::string>, size_t> sites;  // for each attribute of a variable
 
+  // Whether the code being built is in a loop, or in a function that the module may call from one.
+  bool may_run_often() const;
   // Calls a function of stubs/. `result` overrides the declared type. A void call gives an operand of type void.
   Operand primitive(std::string_view name, std::vector<Operand> arguments, TypeRef result = nullptr);
   Operand number(int64_t value) const { return ir::integer(types.int_, value); }

@@ -20,6 +20,7 @@ void always_after(FunctionContext& cx, const Action& body, const Action& cleanup
 
 // In an `on_error` region: runs `body` with the exception caught, and `sys.exc_info()` showing it.
 void while_handling(FunctionContext& cx, const Action& body) {
+  if (cx.function.resumable != ir::Resumable::No) cx.primitive("generator_will_handle", {cx.current_generator()});
   const Operand outer = cx.primitive("handler_enter", {});
   always_after(cx, body, [&] { cx.primitive("handler_leave", {outer}); });
 }

@@ -5,6 +5,7 @@
 #include "base/diagnostics.h"
 #include "lower/context.h"
 #include "lower/hooks.h"
+#include "lower/lookups.h"
 
 namespace pyxc::lower {
 namespace {
@@ -135,6 +136,7 @@ Operand lower_is_null(FunctionContext& cx, const Expr& tested) {
 }
 
 Operand lower_c_call(FunctionContext& cx, const Expr& expr) {
+  if (std::optional<Operand> cached = lower_cached_attribute(cx, expr)) return *std::move(cached);
   const Operand callee = lower_expression(cx, *expr.operands[0]);
   const bool gives_pointer = expr.type->is(types::Kind::Pointer);
   std::vector<Operand> arguments;

@@ -54,7 +54,7 @@ class TypeTables {
         special_offset("__dict__"),
         special_offset("__weakref__"),
         expression(flags()),
-        expression(std::to_string(type_.freelist_size)),
+        expression(free_list_size()),
         expression(std::to_string(fixed_specials)),
         expression(std::to_string(special_count)),
     };
@@ -68,6 +68,13 @@ class TypeTables {
   Initialiser address(const std::string& cname) const { return scalar_item(untyped_address(module_, cname)); }
   Initialiser text(const std::optional<std::string>& value) const {
     return value ? scalar_item(ir::string(types_.c_string, *value)) : null();
+  }
+
+  std::string free_list_size() const {
+    if (type_.freelist_size != 0 || !module_.checked.directives.on("optimize.free_lists")) {
+      return std::to_string(type_.freelist_size);
+    }
+    return fmt::format("PYXC_FREE_LIST_BYTES / sizeof({})", layout_->cname);
   }
 
   // Adds a constant array that ends with `last`, and gives its name.

@@ -213,6 +213,10 @@ void lower_c_function(ModuleContext& module, const Function& function) {
   cx.function.is_inline = function.is_inline;
   cx.function.is_exported = function.is_exported;
   name_parameters(cx, 0);
+  for (const checked::Variable* variable : find_lent_optionals(function)) {
+    const ir::SlotId slot = slot_of(cx, *variable);
+    cx.function.slots[slot].borrowed = true;
+  }
   if (module.recursive.contains(&function) && function.type->signature->failure != types::Failure::Never) {
     cx.primitive("stack_check", {});
   }

@@ -62,6 +62,9 @@ void declare_tables(ModuleContext& module) {
   if (!module.global_caches.empty()) {
     declare(kGlobalCaches, module.types.opaque("pyxc_global_cache"), module.global_caches.size());
   }
+  if (module.attribute_sites != 0) {
+    declare(kAttributeSites, module.types.opaque("pyxc_attribute_site"), module.attribute_sites);
+  }
 }
 
 void define_module(ModuleContext& module, const Operand& body, const std::string& version) {
@@ -96,6 +99,9 @@ ir::Module lower_module(checked::Module& module, const SourceManager& sources, c
     context.ir.includes.push_back({include.header, include.verbatim, include.loc});
   }
   context.recursive = find_recursive_functions(module);
+  context.outermost = find_outermost_functions(module);
+  context.likely_functions = index_by_name(module, false);
+  context.likely_methods = index_by_name(module, true);
 
   declare_variables(context);
   for (const checked::Function* function : module.functions) declare_function(context, *function);

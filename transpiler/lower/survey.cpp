@@ -51,6 +51,36 @@ std::set<const checked::Function*> find_recursive_functions(const checked::Modul
   return recursive;
 }
 
+std::set<const checked::Function*> find_outermost_functions(const checked::Module& module) {
+  std::set<std::string> read;
+  const checked::Walker walker{.on_expr = [&](const checked::Expr& expr) {
+    if (expr.kind == ExprKind::Global) read.insert(expr.text);
+  }};
+  for (const checked::Function* function : module.functions) {
+    if (function != module.body) walker.walk(function->body);
+  }
+  std::set<const checked::Function*> outermost;
+  for (const checked::Function* function : module.functions) {
+    if (function->role == checked::Function::Role::Python && function->qualified_name == function->name &&
+        function->name != "<lambda>" && !read.contains(function->name)) {
+      outermost.insert(function);
+    }
+  }
+  return outermost;
+}
+
+std::map<std::string, const checked::Function*> index_by_name(const checked::Module& module, bool are_methods) {
+  std::map<std::string, const checked::Function*> index;
+  for (const checked::Function* function : module.functions) {
+    const std::string& path = function->qualified_name;
+    const bool is_method = path != function->name && !path.ends_with("<locals>." + function->name);
+    if (function->role != checked::Function::Role::Python || is_method != are_methods) continue;
+    const auto [entry, is_new] = index.try_emplace(function->name, function);
+    if (!is_new) entry->second = nullptr;
+  }
+  return index;
+}
+
 std::set<const checked::Variable*> find_changed_variables(const checked::Function& function) {
   std::set<const checked::Variable*> changed;
   const auto note = [&](const checked::Expr* place) {
@@ -67,6 +97,34 @@ std::set<const checked::Variable*> find_changed_variables(const checked::Functio
     if (local->is_captured) changed.insert(local);
   }
   return changed;
+}
+
+std::vector<const checked::Variable*> find_lent_optionals(const checked::Function& function) {
+  if (function.type->signature->optional_pointer == nullptr) return {};
+  std::set<const checked::Variable*> lent, changed;
+  const auto on_stmt = [&](const checked::Stmt& stmt) {
+    if (stmt.target == nullptr || stmt.target->kind != ExprKind::Variable) return;
+    const checked::Expr* value = stmt.kind == checked::StmtKind::Assign ? stmt.value : nullptr;
+    while (value != nullptr && value->kind == ExprKind::Cast && value->type->is_object()) value = value->operands[0];
+    const bool is_field =
+        value != nullptr && value->kind == ExprKind::Field && value->operands[0]->kind == ExprKind::Deref;
+    if (is_field && value->operands[0]->operands[0]->variable == function.parameters.back()) {
+      lent.insert(stmt.target->variable);
+    } else if (value == nullptr || value->kind != ExprKind::Constant) {
+      changed.insert(stmt.target->variable);
+    }
+  };
+  const auto on_expr = [&](const checked::Expr& expr) {
+    if (expr.kind == ExprKind::Address) changed.insert(expr.operands[0]->variable);
+  };
+  checked::Walker{.on_stmt = on_stmt, .on_expr = on_expr}.walk(function.body);
+  std::vector<const checked::Variable*> found;
+  for (const checked::Variable* local : function.locals) {
+    if (lent.contains(local) && !changed.contains(local) && local->type->is_object() && !local->is_captured) {
+      found.push_back(local);
+    }
+  }
+  return found;
 }
 
 bool is_inert(const checked::Expr* expr) {

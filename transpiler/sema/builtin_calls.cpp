@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/builtin_forms.h"
+#include "sema/builtin_sorting.h"
 #include "sema/builtins.h"
 #include "sema/numbers.h"
 #include "sema/views.h"
@@ -239,6 +240,7 @@ Expr* call_builtin(Context& cx, const std::string& name, const syntax::Call& cal
   if (name == "dict" && !call.keywords.empty()) {
     if (Expr* result = expand_keyword_dict(cx, call)) return result;
   }
+  if (Expr* result = name == "sorted" ? expand_sorted(cx, call) : nullptr) return result;
   if (!is_plain(call)) return general_call(cx, resolve_object(cx, *call.function), call);
   if (Expr* result = expand_builtin(cx, name, call)) return result;
 
@@ -259,6 +261,7 @@ Expr* call_special_method(Context& cx, Expr* object, const std::string& name, co
   if (name == "decode" && object->type->is_c_string() && !decode_arguments(call).empty()) {
     return decode_chars(cx, object, nullptr, call);
   }
+  if (Expr* result = name == "sort" ? expand_sort_method(cx, object, call) : nullptr) return result;
   if (!is_plain(call)) return nullptr;
   if (name == "conjugate" && object->type->is(Kind::Complex) && call.arguments.empty()) {
     return unary(cx, types::Unary::Conjugate, object->type->unqualified, object, call.loc);

@@ -87,7 +87,8 @@ Callable* declare_in_c(Context& cx, ExtensionClass& cls, const syntax::FunctionD
   copy->form = syntax::FunctionDef::Form::Cdef;
   copy->returns = nullptr;
   if (!result.empty()) {
-    const syntax::Signature& model = model_function(cx, result + " f() except? -1", source.loc).signature;
+    const syntax::Signature& model =
+        model_function(cx, result + (result == "void" ? " f() except *" : " f() except? -1"), source.loc).signature;
     copy->signature.result = model.result;
     copy->signature.exception = model.exception;
   }

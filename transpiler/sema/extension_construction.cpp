@@ -4,12 +4,25 @@
 
 #include "sema/definitions.h"
 #include "sema/extension_class.h"
+#include "syntax/walk.h"
 
 namespace pyxc::sema {
 namespace {
 
 bool is_positional(const syntax::Parameter& parameter) {
   return parameter.kind == syntax::Parameter::Kind::Normal || parameter.kind == syntax::Parameter::Kind::PositionalOnly;
+}
+
+// Then it need not count references to None, which before Python 3.12 every construction would wait for.
+bool returns_no_value(const syntax::Block& body) {
+  bool none = true;
+  const syntax::StmtVisitor on_stmt = [&](const syntax::Stmt& stmt) {
+    none = none && !(stmt.is<syntax::Return>() && stmt.get<syntax::Return>().value != nullptr);
+    syntax::for_each_child(
+        stmt, [](const syntax::Expr&) {}, on_stmt);
+  };
+  for (const syntax::Stmt* stmt : body) on_stmt(*stmt);
+  return none;
 }
 
 // The `__init__` that a call of the type runs, if nothing else sees the arguments; otherwise null.
@@ -100,7 +113,8 @@ void plan_construction(Context& cx, ExtensionClass& cls, const syntax::Block& st
   }
   if (initialiser == nullptr) return;
   cls.defines_init = true;
-  if (fits_c_function(cx, *initialiser)) cls.initialiser = declare_in_c(cx, cls, *initialiser, {});
+  if (fits_c_function(cx, *initialiser))
+    cls.initialiser = declare_in_c(cx, cls, *initialiser, returns_no_value(initialiser->body) ? "void" : "");
 }
 
 Expr* construct_extension(Context& cx, TypeRef type, const syntax::Call& call, bool is_new) {

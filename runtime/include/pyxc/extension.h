@@ -32,6 +32,10 @@ enum {
   PYXC_SPECIAL_LIMIT = 96,
 };
 
+// How much a type keeps of its freed instances, unless the source gives a number of them. Those that are reused spare
+// the allocator, and do not count towards the next collection.
+enum { PYXC_FREE_LIST_BYTES = 1 << 19 };
+
 // A function to store at an offset in a type or a vtable. Lists of them end with a null function.
 typedef struct {
   size_t offset;

@@ -61,6 +61,13 @@ PYXC_API PyObject* pyxc_function_new(const void* spec, PyObject* names, PyObject
                                      PyObject* keyword_defaults, PyObject* annotations, PyObject* closure);
 PYXC_API int pyxc_function_check(PyObject* object);
 
+// Of the functions that bind as methods.
+extern PYXC_API PyTypeObject pyxc_function_type;
+
+PYXC_INLINE int pyxc_function_has_entry(PyObject* object, void* entry) {
+  return object->ob_type == &pyxc_function_type && ((pyxc_function*)object)->entry == (vectorcallfunc)entry;
+}
+
 #define pyxc_function_captured(function, index) PyTuple_GET_ITEM(((pyxc_function*)(function))->closure, index)
 #define pyxc_function_name(function) (((pyxc_function*)(function))->name)
 #define pyxc_function_qualified_name(function) (((pyxc_function*)(function))->qualified_name)

@@ -28,7 +28,8 @@ typedef struct __attribute__((aligned(16))) {
   int resume_point;
   unsigned char kind;
   unsigned char running;
-  unsigned char hooks_called;  // These three concern asynchronous generators.
+  unsigned char handles;           // It has entered a handler, so `handled` is on the thread's stack whenever it runs.
+  unsigned char hooks_called : 1;  // These three concern asynchronous generators.
   unsigned char closed : 1;
   unsigned char awaited : 1;
   PyObject* delegate;  // What `yield from` or `await` is running.
@@ -55,6 +56,9 @@ PYXC_INLINE int pyxc_generator_enter(PyObject* generator) {
   ((pyxc_generator*)generator)->resume_point = PYXC_GENERATOR_FINISHED;
   return point;
 }
+
+// The body calls this before it starts to handle an exception, during which it may be suspended.
+PYXC_API void pyxc_generator_will_handle(PyObject* generator);
 
 // At language level 2, StopIteration that leaves a generator's body ends it, and does not become RuntimeError.
 extern PYXC_API int pyxc_stop_iteration_ends_generator;

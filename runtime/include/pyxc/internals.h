@@ -7,6 +7,7 @@
 #include "pyxc/internals/builtins.h"
 #include "pyxc/internals/functions.h"
 #include "pyxc/internals/interpreter.h"
+#include "pyxc/internals/objects.h"
 #include "pyxc/internals/thread_state.h"
 #include "pyxc/internals/threads.h"
 

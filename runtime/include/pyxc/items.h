@@ -7,8 +7,8 @@
 
 PYXC_BEGIN_C
 
-// `name` is an interned constant of the module.
-PYXC_API PyObject* pyxc_object_get_attribute(PyObject* owner, PyObject* name);
+// Code that runs often uses pyxc/attributes.h instead of the first two.
+#define pyxc_object_get_attribute PyObject_GetAttr
 #define pyxc_object_set_attribute PyObject_SetAttr
 #define pyxc_object_delete_attribute(owner, name) PyObject_SetAttr(owner, name, NULL)
 

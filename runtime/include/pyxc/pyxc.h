@@ -6,6 +6,7 @@
 
 #include "pyxc/arguments.h"
 #include "pyxc/arithmetic.h"
+#include "pyxc/attributes.h"
 #include "pyxc/builtins.h"
 #include "pyxc/calls.h"
 #include "pyxc/classes.h"
@@ -38,6 +39,7 @@
 #include "pyxc/random.h"
 #include "pyxc/ranges.h"
 #include "pyxc/slots.h"
+#include "pyxc/sorting.h"
 #include "pyxc/statements.h"
 #include "pyxc/tagged_operations.h"
 #include "pyxc/text.h"

@@ -65,44 +65,6 @@ PYXC_INLINE int pyxc_overwrite_digit(PyObject* integer, long long value) {
   return 1;
 }
 
-// The attributes of an instance of a Python class, while it keeps them in an array and not in a dict; else NULL.
-// The layout is known up to Python 3.14.
-PYXC_INLINE PyObject** pyxc_attribute_values(PyObject* instance) {
-  unsigned long flags = Py_TYPE(instance)->tp_flags;
-#if PY_VERSION_HEX >= 0x030F0000
-  (void)flags;
-  return NULL;
-#elif PY_VERSION_HEX >= 0x030D0000
-  // Four counters of one byte stand before the values; the last says whether they are still in use.
-  unsigned char* header = (unsigned char*)instance + Py_TYPE(instance)->tp_basicsize;
-  return (flags & Py_TPFLAGS_INLINE_VALUES) && header[3] ? (PyObject**)(void*)header + 1 : NULL;
-#elif PY_VERSION_HEX >= 0x030C0000
-  uintptr_t tagged = flags & Py_TPFLAGS_MANAGED_DICT ? ((uintptr_t*)instance)[-3] : 0;
-  return tagged & 1 ? (PyObject**)(tagged + 1) : NULL;
-#else
-  return flags & Py_TPFLAGS_MANAGED_DICT ? ((PyObject***)instance)[-4] : NULL;
-#endif
-}
-
-// Where in that array the instances of `type` keep the interned `name`, or -1. A position never changes.
-PYXC_INLINE Py_ssize_t pyxc_attribute_position(PyTypeObject* type, PyObject* name) {
-  struct shared_keys {
-    Py_ssize_t references;
-    uint8_t log2_size, log2_index_bytes, kind;
-    uint32_t version;
-    Py_ssize_t usable, count;
-  };
-  const struct shared_keys* keys = (const struct shared_keys*)((PyHeapTypeObject*)type)->ht_cached_keys;
-  if (!keys) return -1;
-  // After the hash table come pairs of a key and an unused value.
-  PyObject* const* pairs =
-      (PyObject* const*)(const void*)((const char*)(keys + 1) + ((size_t)1 << keys->log2_index_bytes));
-  for (Py_ssize_t position = 0; position < keys->count; position++) {
-    if (pairs[2 * position] == name) return position;
-  }
-  return -1;
-}
-
 PYXC_INLINE Py_ssize_t pyxc_list_capacity(PyObject* list) { return ((PyListObject*)list)->allocated; }
 
 // Returns 1 with a new reference, 0 if there is no such attribute, or -1.
