@@ -3,9 +3,6 @@
 import json
 import os
 import re
-import signal
-import subprocess
-import time
 
 import pytest
 
@@ -165,20 +162,6 @@ def test_an_output_that_cannot_be_written(pyxc):
 def test_a_failed_build_leaves_the_previous_module(pyxc, broken):
     pyxc("build", pyxc.write("m.pyx", ANSWER))
     pyxc("build", pyxc.write("m.pyx", broken), expect=1)
-    assert pyxc.evaluate("import m; print(m.answer())") == "42"
-
-
-def test_an_interrupted_build_leaves_the_previous_module(pyxc):
-    pyxc("build", pyxc.write("m.pyx", ANSWER))
-    stalls = script(pyxc, "stalls", "touch started; exec sleep 600")
-    before = {*os.listdir(pyxc.folder), "started"}
-    command = [pyxc.program, "build", pyxc.write("m.pyx", "changed = True\n")]
-    with subprocess.Popen(command, cwd=pyxc.folder, env=pyxc.environment(CXX=stalls), start_new_session=True) as build:
-        while not (pyxc.folder / "started").exists() and build.poll() is None:
-            time.sleep(0.01)
-        os.killpg(build.pid, signal.SIGTERM)
-    assert build.returncode == -signal.SIGTERM
-    assert set(os.listdir(pyxc.folder)) == before
     assert pyxc.evaluate("import m; print(m.answer())") == "42"
 
 

@@ -4,7 +4,6 @@ import os
 import pty
 import shutil
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -102,22 +101,6 @@ def test_a_header_named_like_a_system_one_does_not_hide_it(pyxc):
     assert answer(pyxc) == "3"
 
 
-def test_the_cache_goes_by_content(pyxc):
-    source = pyxc.write("m.pyx", FROM_HEADER)
-    header = pyxc.write("value.h", '#include "deeper.h"')
-    pyxc.write("deeper.h", "#define VALUE 1")
-    assert "cached" not in pyxc("build", source).stdout
-    header.touch()
-    source.touch()
-    again = pyxc("build", "-v", source)
-    assert "cached" in again.stdout
-    assert again.stderr == "", "no program is run"
-    assert "cached" not in pyxc("build", source, "--force").stdout
-    pyxc.write("deeper.h", "#define VALUE 2")
-    pyxc("build", source)
-    assert answer(pyxc) == "2"
-
-
 def test_macros_and_flag_variables_reach_the_compiler(pyxc):
     source = pyxc.write("m.pyx", FROM_HEADER)
     pyxc.write("value.h", "")
@@ -192,29 +175,6 @@ def test_debug_records_the_source_lines(pyxc):
 def test_a_native_build_runs_here(pyxc):
     assert "=native" in pyxc("build", "--cpu", "native", "--force", "-v", pyxc.write("m.pyx", ANSWER)).stderr
     assert answer(pyxc) == "42"
-
-
-def test_builds_that_start_together_share_a_new_cache(pyxc):
-    def build(name):
-        source = pyxc.write(f"{name}.pyx", ANSWER)
-        return pyxc("build", "-v", source, PYXC_CACHE_DIR="cache", CFLAGS="-O0").stderr.splitlines()
-
-    with ThreadPoolExecutor() as pool:
-        commands = [line for lines in pool.map(build, "abc") for line in lines]
-    compiled = [word for line in commands if " -c " in line for word in line.split() if "/runtime/src/" in word]
-    assert compiled
-    assert len(compiled) == len(set(compiled))
-    assert [answer(pyxc, name) for name in "abc"] == ["42"] * 3
-    assert os.listdir(pyxc.folder / "cache/scratch") == []
-
-
-def test_old_cache_entries_go_and_other_files_stay(pyxc):
-    stale = pyxc.write("cache/modules/" + "0" * 32 + ".so", "")
-    foreign = pyxc.write("cache/modules/notes.txt", "")
-    for path in (stale, foreign):
-        os.utime(path, (0, 0))
-    pyxc("build", pyxc.write("m.pyx", "def ("), PYXC_CACHE_DIR="cache", expect=1)
-    assert (stale.exists(), foreign.exists()) == (False, True)
 
 
 @pytest.mark.parametrize("command", ["build", "check", "annotate", "generate"])

@@ -1,10 +1,9 @@
 #include "driver/cache.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include <ctime>
 
 #include "driver/digest.h"
 #include "driver/failure.h"
@@ -12,8 +11,6 @@
 
 namespace pyxc::driver {
 namespace {
-
-constexpr time_t kSecondsInDay = time_t{24} * 60 * 60;
 
 bool is_writable_folder(const Path& folder) {
   std::error_code ignored;
@@ -44,57 +41,57 @@ Path choose_cache_folder() {
   throw Failure(Diag::Output, "found no folder for the cache", cure);
 }
 
-bool is_older_than(const Path& path, time_t days) {
+Path seal_of(const Path& entry) { return entry.string() + ".seal"; }
+
+// Empty if it cannot be read. A precompiled header is too large to copy on each build.
+std::string digest_of_file(const Path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return {};
   struct stat status {};
-  return lstat(path.c_str(), &status) != 0 || status.st_mtime < time(nullptr) - days * kSecondsInDay;
+  const size_t size = fstat(descriptor, &status) == 0 ? static_cast<size_t>(status.st_size) : 0;
+  void* bytes = size == 0 ? nullptr : mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, descriptor, 0);
+  close(descriptor);
+  if (bytes == MAP_FAILED) return {};
+  std::string found = digest({static_cast<const char*>(bytes), size});
+  if (bytes != nullptr) munmap(bytes, size);
+  return found;
 }
 
-bool is_entry_name(const std::string& name) {
-  return name.find_first_not_of("0123456789abcdef") >= 32 && name.size() >= 32;
+bool matches_seal(const Path& entry, const std::string& found) {
+  const Path seal = seal_of(entry);
+  if (found.empty() || try_read_file(seal) != found) return false;
+  utimensat(AT_FDCWD, seal.c_str(), nullptr, 0);
+  return true;
 }
 
 }  // namespace
 
 Cache::Cache() : folder_(choose_cache_folder()) {}
 
-bool Cache::has(const Path& entry) {
-  if (!is_file(entry)) return false;
-  if (is_older_than(entry, 1)) utimensat(AT_FDCWD, entry.c_str(), nullptr, 0);
-  return true;
+bool Cache::has(const Path& entry) { return matches_seal(entry, digest_of_file(entry)); }
+
+std::optional<std::string> Cache::read(const Path& entry) {
+  std::optional<std::string> bytes = try_read_file(entry);
+  return bytes && matches_seal(entry, digest(*bytes)) ? std::move(bytes) : std::nullopt;
 }
 
+void Cache::write(const Path& entry, std::string_view bytes) {
+  write_file(seal_of(entry), digest(bytes));
+  write_file(entry, bytes);
+}
+
+ScratchFolder Cache::scratch() const { return ScratchFolder(folder_ / cache_kind::kScratch); }
+
 void Cache::keep(const Path& made, const Path& entry) {
-  make_folder(entry.parent_path());
+  write_file(seal_of(entry), digest_of_file(made));
   std::filesystem::rename(made, entry);
 }
 
 Path Cache::workspace(const std::string& key) const {
-  Path folder = entry("workspaces", digest(key));
+  Path folder = entry(cache_kind::kWorkspaces, digest(key));
   make_folder(folder);
   utimensat(AT_FDCWD, folder.c_str(), nullptr, 0);
   return folder;
-}
-
-void Cache::trim() const {
-  const Path stamp = folder_ / "trimmed-by-pyxc";
-  if (!is_older_than(stamp, 1)) return;
-  write_file(stamp, "");
-  std::error_code ignored;
-  for (const auto kind : {cache_kind::kPython, cache_kind::kRuntime, cache_kind::kModules, cache_kind::kRejected}) {
-    for (const auto& file : std::filesystem::directory_iterator(folder_ / kind, ignored)) {
-      // PYXC_CACHE_DIR may name a folder that holds other things too.
-      if (is_entry_name(file.path().filename().string()) && is_older_than(file, 30)) unlink(file.path().c_str());
-    }
-  }
-  for (const auto& used : std::filesystem::directory_iterator(folder_ / "workspaces", ignored)) {
-    if (is_entry_name(used.path().filename().string()) && is_older_than(used, 30))
-      std::filesystem::remove_all(used, ignored);
-  }
-  for (const auto& left : std::filesystem::directory_iterator(folder_ / "scratch", ignored)) {
-    if (left.path().filename().string().starts_with("pyxc-") && is_older_than(left, 1)) {
-      std::filesystem::remove_all(left, ignored);
-    }
-  }
 }
 
 }  // namespace pyxc::driver

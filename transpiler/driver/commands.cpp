@@ -4,6 +4,7 @@
 #include <atomic>
 #include <set>
 
+#include "driver/cache_trimming.h"
 #include "driver/device_images.h"
 #include "driver/failure.h"
 #include "driver/host_build.h"
@@ -201,7 +202,7 @@ Outcomes build(const Sources& sources, const Options& options, const Observer& o
     outcome.output = path;
     outcome.from_cache = module.from_cache;
   });
-  attempt({}, [&] { command.session().cache.trim(); });
+  command.step({}, [&] { trim_cache(command.session().cache); });
   return command.outcomes();
 }
 
@@ -286,7 +287,11 @@ Outcomes provide_runtime(const std::string& wanted, const Options& options, cons
 
 Outcomes prepare_stand_in(const Options& options, const Observer& observer, Variables& variables) {
   Command command({}, options, observer);
-  command.step({}, [&] { variables = stand_in_environment(Session(options, observer)); });
+  command.step({}, [&] {
+    const Session session(options, observer);
+    variables = stand_in_environment(session);
+    trim_cache(session.cache);
+  });
   return command.outcomes();
 }
 

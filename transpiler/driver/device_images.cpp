@@ -70,7 +70,7 @@ void compile_for_cuda(const Path& source, const Session& session) {
     throw Failure(Diag::Toolchain, "nvcc could not compile the module's kernels:\n" + compiled.output,
                   "check CUDAARCHS, and that nvcc supports this C++ compiler (NVCC_CCBIN chooses another)");
   }
-  write_file(listed, as_listed_bytes(read_file(image)));
+  Cache::write(listed, as_listed_bytes(read_file(image)));
 }
 
 }  // namespace
@@ -114,7 +114,7 @@ Words device_image_sources(const Translation& translation, const Session& sessio
   const DeviceFiles files =
       device_files(translation, session, session.cache.entry(cache_kind::kModules, digest_words(key)).string());
   for (const auto& [path, text] : files.texts) {
-    if (!Cache::has(path)) write_file(path, text);
+    if (!Cache::has(path)) Cache::write(path, text);
   }
   if (!files.for_nvcc.empty()) compile_for_cuda(files.for_nvcc, session);
   return files.for_host;

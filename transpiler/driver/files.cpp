@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <chrono>
 #include <cstdlib>
 
 #include "driver/failure.h"
@@ -98,14 +99,25 @@ void make_folder(const Path& folder) {
   if (error && !is_folder(folder)) throw write_failure(folder, error.message());
 }
 
+// Where the file system allows, the file has no name until it is whole, so that a kill leaves nothing behind.
 void write_file(const Path& path, std::string_view bytes, Permissions permissions) {
   make_folder(path.parent_path());
-  const Path partial = path.parent_path() / fmt::format(".pyxc-{}-{}", getpid(), gettid());
-  const int descriptor = open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW,
-                              permissions == Permissions::Executable ? 0777 : 0666);
-  if (descriptor < 0) throw write_failure(path, describe_errno(errno));
-  const bool written = write_all(descriptor, bytes);
-  if (close(descriptor) != 0 || !written || rename(partial.c_str(), path.c_str()) != 0) {
+  const Path folder = path.parent_path() / ".";
+  // Containers that share a folder may have the same process ids.
+  const Path partial =
+      folder / fmt::format(".pyxc-{}-{}", gettid(), std::chrono::system_clock::now().time_since_epoch().count());
+  const mode_t mode = permissions == Permissions::Executable ? 0777 : 0666;
+  int descriptor = is_folder("/proc/self/fd") ? open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode) : -1;
+  bool is_whole = descriptor >= 0 && write_all(descriptor, bytes) &&
+                  linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", descriptor).c_str(), AT_FDCWD, partial.c_str(),
+                         AT_SYMLINK_FOLLOW) == 0;
+  if (!is_whole) {
+    if (descriptor >= 0) close(descriptor);
+    descriptor = open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (descriptor < 0) throw write_failure(path, describe_errno(errno));
+    is_whole = write_all(descriptor, bytes);
+  }
+  if (close(descriptor) != 0 || !is_whole || rename(partial.c_str(), path.c_str()) != 0) {
     const int reason = errno;
     unlink(partial.c_str());
     throw write_failure(path, describe_errno(reason));

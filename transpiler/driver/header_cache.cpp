@@ -10,8 +10,6 @@
 namespace pyxc::driver {
 namespace {
 
-constexpr std::string_view kHeaderEntries = "headers";
-
 // Of the compiler's flags, those that change what a header says.
 Words preprocessor_flags(const Words& flags, bool is_cpp) {
   Words kept;
@@ -43,12 +41,6 @@ headers::Settings with_compiler_headers(headers::Settings settings) {
   return settings;
 }
 
-std::string digest_of_files(const Words& files) {
-  std::string contents;
-  for (const std::string& path : files) contents += digest(try_read_file(path).value_or("absent"));
-  return digest(contents);
-}
-
 // `source` holds the #include lines; `question` is all else that the result depends on.
 template <typename Result, typename Read>
 Result read_through_cache(const Session& session, const std::string& source, Words question,
@@ -56,31 +48,28 @@ Result read_through_cache(const Session& session, const std::string& source, Wor
   append(question, {source, version(), file_stamp("/proc/self/exe"), settings.is_cpp ? "c++" : "c"});
   append(question, settings.flags);
   append(question, toolchain_environment(settings.flags));
-  // A header that appears earlier on the path replaces one whose contents have not changed.
-  std::vector<Path> folders;
-  for (const std::string& flag : settings.flags) {
-    if (flag.starts_with("-I")) folders.emplace_back(flag.substr(2));
-  }
+  const std::vector<Path> folders = header_folders_of(settings.flags);
+  // One that was not found may be there now.
   for (const Path& found : IncludeGraph(folders).included_by(source, folders.front()))
     question.push_back(found.string());
-  const Path entry = session.cache.entry(kHeaderEntries, digest_words(question));
-  if (!session.options.force && Cache::has(entry)) {
-    const std::string bytes = try_read_file(entry).value_or("");
+  const Path entry = session.cache.entry(cache_kind::kHeaders, digest_words(question));
+  if (!session.options.force) {
+    const std::string bytes = Cache::read(entry).value_or("");
     const size_t end = std::min(bytes.find('\n'), bytes.size());
     Result cached;
     if (end < bytes.size() && decode(std::string_view(bytes).substr(end + 1), cached) &&
-        digest_of_files(cached.files) == bytes.substr(0, end))
+        digest_of_reads(cached.files, folders) == bytes.substr(0, end))
       return cached;
   }
   load_libclang(session.python);
   const auto started = std::filesystem::file_time_type::clock::now();
   Result result = read(with_compiler_headers(settings));
-  const std::string contents = digest_of_files(result.files);
+  const std::string contents = digest_of_reads(result.files, folders);
   const bool was_edited = std::any_of(result.files.begin(), result.files.end(), [&](const std::string& path) {
     std::error_code absent;
     return std::filesystem::last_write_time(path, absent) > started;
   });
-  if (!was_edited) write_file(entry, contents + "\n" + encode(result));
+  if (!was_edited) Cache::write(entry, contents + "\n" + encode(result));
   return result;
 }
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "driver/files.h"
+#include "driver/text.h"
 
 namespace pyxc::driver {
 
@@ -29,5 +30,9 @@ class IncludeGraph {
   std::vector<Path> folders_;
   std::map<std::string, Node> nodes_;
 };
+
+// Stands for the contents of the files that a compiler read, searching `folders`. It changes too if a header appears
+// that would now be found first.
+std::string digest_of_reads(const Words& files, const std::vector<Path>& folders);
 
 }  // namespace pyxc::driver

@@ -1,38 +1,33 @@
 #include "driver/module_cache.h"
 
 #include "driver/digest.h"
+#include "driver/includes.h"
 
 namespace pyxc::driver {
 namespace {
 
-// The record is one path a line; the module is named for the contents of them all.
-Path module_entry(const Cache& cache, const std::string& key, const Words& dependencies) {
-  std::string contents = key;
-  for (const std::string& path : dependencies) {
-    const std::optional<std::string> bytes = try_read_file(path);
-    contents += path + (bytes ? digest(*bytes) : "absent");
-  }
-  return cache.entry(cache_kind::kModules, digest(contents) + ".so");
+// The record is a list of paths; the module is named for the contents of them all.
+Path module_entry(const Cache& cache, const ModuleKey& key, const Words& dependencies) {
+  return cache.entry(cache_kind::kModules,
+                     digest(key.digest + digest_of_reads(dependencies, key.header_folders)) + ".so");
 }
 
 }  // namespace
 
-std::optional<std::string> find_cached_module(const Cache& cache, const std::string& key) {
-  const Path record = cache.entry(cache_kind::kModules, key + ".reads");
-  if (!Cache::has(record)) return std::nullopt;
-  const Path module = module_entry(cache, key, split(try_read_file(record).value_or(""), '\n'));
-  return Cache::has(module) ? try_read_file(module) : std::nullopt;
+std::optional<std::string> find_cached_module(const Cache& cache, const ModuleKey& key) {
+  const std::optional<std::string> record = Cache::read(cache.entry(cache_kind::kModules, key.digest + ".reads"));
+  return record ? Cache::read(module_entry(cache, key, split(*record, '\0'))) : std::nullopt;
 }
 
-void cache_module(const Cache& cache, const std::string& key, const Words& dependencies,
+void cache_module(const Cache& cache, const ModuleKey& key, const Words& dependencies,
                   std::filesystem::file_time_type started, const std::string& image) {
   const Path module = module_entry(cache, key, dependencies);
   for (const std::string& path : dependencies) {
     std::error_code absent;
     if (std::filesystem::last_write_time(path, absent) > started && !absent) return;
   }
-  write_file(module, image);
-  write_file(cache.entry(cache_kind::kModules, key + ".reads"), join(dependencies, "\n"));
+  Cache::write(module, image);
+  Cache::write(cache.entry(cache_kind::kModules, key.digest + ".reads"), join(dependencies, std::string(1, '\0')));
 }
 
 Words parse_dependency_rule(std::string_view rule) {

@@ -92,7 +92,7 @@ NativePlan plan_native(const Recipe& recipe, const Session& session) {
   return plan;
 }
 
-std::string module_key(const NativePlan& plan, const Recipe& recipe, const std::string& code, const Session& session) {
+ModuleKey module_key(const NativePlan& plan, const Recipe& recipe, const std::string& code, const Session& session) {
   Words parts{code, runtime_headers_key(session), full_path(".").string()};
   // The current folder matters only to flags that may hold relative paths.
   if (recipe.compile_arguments.empty() && recipe.link_arguments.empty()) parts.pop_back();
@@ -103,7 +103,9 @@ std::string module_key(const NativePlan& plan, const Recipe& recipe, const std::
     append(parts, {step.compiler.identity, digest_words(step.flags), digest_words(step.folder_flags),
                    digest_words(toolchain_environment(step.flags))});
   }
-  return digest_words(parts);
+  Words searching = plan.generated.folder_flags;
+  append(searching, plan.generated.flags);
+  return {digest_words(parts), header_folders_of(searching)};
 }
 
 // Each file that the link may have copied code from. One that is absent counts too, since it may appear.
@@ -240,7 +242,7 @@ NativeModule build_native(const Translation& translation, Recipe recipe, const S
   if (recipe.is_valid_as_both && !prefers_cpp()) recipe.language = Language::C;
   const std::string& code = translation.code;
   const NativePlan plan = plan_native(recipe, session);
-  const std::string key = module_key(plan, recipe, code, session);
+  const ModuleKey key = module_key(plan, recipe, code, session);
   if (!session.options.force) {
     if (std::optional<std::string> image = find_cached_module(session.cache, key)) return {std::move(*image), true};
   }

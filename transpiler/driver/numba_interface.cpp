@@ -68,7 +68,7 @@ std::vector<Path> numba_interface_sources(const Session& session, const Words& g
   const auto provide = [&](const std::string& name, const std::string& input, const auto& generate) {
     const Path& entry = made.emplace_back(
         session.cache.entry(cache_kind::kRuntime, fmt::format("{}.numba_{}.c", digest(setting + input), name)));
-    if (!Cache::has(entry)) write_file(entry, generate());
+    if (!Cache::has(entry)) Cache::write(entry, generate());
   };
   for (const std::string& group : groups) {
     const std::vector<Path> sources = files_of_group(session, group);

@@ -21,7 +21,7 @@ Words precompiled_header_flags(const Compiler& compiler, Language language, cons
   const FileLock lock(header.string() + ".lock");
   if (is_ready()) return use;
 
-  write_file(header, "#include \"pyxc/pyxc.h\"\n");
+  Cache::write(header, "#include \"pyxc/pyxc.h\"\n");
   const ScratchFolder scratch = session.cache.scratch();
   const Path made = scratch.path() / "header.gch";
   Words command = compiler.command;

@@ -70,8 +70,8 @@ Facts ask_python(const Path& program, const Cache& cache) {
   }
   if (!environment_variable("PYTHONPATH").empty()) key.push_back(full_path(".").string());
   const Path entry = cache.entry(cache_kind::kPython, digest_words(key));
-  if (Cache::has(entry)) {
-    Facts facts = parse_facts(read_file(entry));
+  if (const std::optional<std::string> answer = Cache::read(entry)) {
+    Facts facts = parse_facts(*answer);
     if (facts["stamp"] == Words{watched_stamp(facts["watch"])}) return facts;
   }
   const Finished probe = run_program({program.string(), "-c", kProbe});
@@ -80,7 +80,7 @@ Facts ask_python(const Path& program, const Cache& cache) {
     throw Failure(Diag::Toolchain, fmt::format("'{}' does not answer as a Python\n{}", program.string(), probe.output),
                   "name a working interpreter with --python");
   }
-  if (!is_script(program)) write_file(entry, probe.output + "\npyxc:stamp=" + watched_stamp(facts["watch"]) + "\n");
+  if (!is_script(program)) Cache::write(entry, probe.output + "\npyxc:stamp=" + watched_stamp(facts["watch"]) + "\n");
   return facts;
 }
 
@@ -108,7 +108,7 @@ std::optional<std::string> ask_unicode_database(const char* expression, const st
         "import os, unicodedata\ntext = bytes.fromhex('{}').decode()\nos.write(1, ({}).encode())", digits, expression);
     const Finished asked = run_program({python.executable.string(), "-I", "-S", "-c", script});
     if (!asked.succeeded) return std::nullopt;
-    write_file(entry, asked.output);
+    Cache::write(entry, asked.output);
   }
   std::string answer = read_file(entry);
   return answer.empty() ? std::nullopt : std::optional(std::move(answer));

@@ -1,6 +1,7 @@
 #include "driver/runtime_library.h"
 
 #include <atomic>
+#include <set>
 
 #include "driver/digest.h"
 #include "driver/failure.h"
@@ -102,14 +103,15 @@ Path runtime_library(const Session& session, const Words& groups, const std::vec
 
   // A build at -O0 is in a hurry: it takes whatever has been optimised already, and optimises nothing more.
   const std::string level = disables_optimisation(user_flags) ? "-O0" : "-O2";
-  const auto cached = [&](const std::string& name, const char* extension) {
-    const Path optimised = entry(name + "-O2" + extension);
-    return Cache::has(optimised) ? optimised : entry(name + level + extension);
+  const auto cached = [&](const std::string& name, const char* extension) -> std::optional<Path> {
+    for (const std::string& each : std::set<std::string, std::greater<>>{"-O2", level}) {
+      if (Cache::has(entry(name + each + extension))) return entry(name + each + extension);
+    }
+    return std::nullopt;
   };
-  if (Path archive = cached(key, ".a"); Cache::has(archive)) return archive;
+  if (const std::optional<Path> found = cached(key, ".a")) return *found;
   const FileLock lock(entry(key + level + ".lock"));
-  Path archive = cached(key, ".a");
-  if (Cache::has(archive)) return archive;
+  if (const std::optional<Path> found = cached(key, ".a")) return *found;
 
   const ScratchFolder scratch = cache.scratch();
   Words objects(build.sources.size());
@@ -117,8 +119,9 @@ Path runtime_library(const Session& session, const Words& groups, const std::vec
   for_each_index(objects.size(), session.options.jobs, [&](size_t index) {
     const Path& source = build.sources[index];
     const FileLock object_lock(entry(build.keys[index] + ".lock"));
-    objects[index] = cached(build.keys[index], ".o").string();
-    if (!Cache::has(objects[index])) {
+    const std::optional<Path> found = cached(build.keys[index], ".o");
+    objects[index] = found.value_or(entry(build.keys[index] + level + ".o")).string();
+    if (!found) {
       session.report_progress("compiling the runtime (only the first build does)", done, objects.size());
       const Path made = scratch.path() / (build.keys[index] + ".o");
       Words command = build.command;
@@ -143,6 +146,7 @@ Path runtime_library(const Session& session, const Words& groups, const std::vec
   if (const Finished archived = session.run(command); !archived.succeeded) {
     throw Failure(Diag::Toolchain, "cannot archive pyxc's runtime\n" + archived.output);
   }
+  Path archive = entry(key + level + ".a");
   Cache::keep(made, archive);
   return archive;
 }

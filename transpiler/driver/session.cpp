@@ -1,5 +1,7 @@
 #include "driver/session.h"
 
+#include "driver/failure.h"
+
 namespace pyxc::driver {
 
 Session::Session(const Options& options, const Observer& observer)
@@ -13,6 +15,11 @@ Finished Session::run(const Words& command) const {
   if (observer_.log) {
     const std::lock_guard lock(observing_);
     observer_.log(quote_command(command) + "\n" + finished.output);
+  }
+  for (const char* reason : {"No space left on device", "Disk quota exceeded"}) {
+    if (finished.succeeded || finished.output.find(reason) == std::string::npos) continue;
+    throw Failure(Diag::Output, fmt::format("'{}' cannot write its output: {}", command[0], reason),
+                  "make room, or move the cache with PYXC_CACHE_DIR and temporary files with TMPDIR");
   }
   return finished;
 }

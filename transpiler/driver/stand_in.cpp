@@ -97,7 +97,7 @@ Variables stand_in_environment(const Session& session) {
                                                       {"c++", compiler_script(Language::Cpp)},
                                                       {"bin/cython", command_script("Cython.Compiler.Main")},
                                                       {"bin/cythonize", command_script("Cython.Build.Cythonize")}};
-  const Path folder = session.cache.entry("stand-in", digest(scripts.at("cc") + scripts.at("c++") + python));
+  const Path folder = session.cache.entry(cache_kind::kStandIn, digest(scripts.at("cc") + scripts.at("c++") + python));
   for (const auto& [name, text] : scripts) write_file(folder / name, text, Permissions::Executable);
   Variables variables{{"CC", (folder / "cc").string()},
                       {"PYXC_PLAIN_CC", environment_variable("CC")},

@@ -89,12 +89,30 @@ Words toolchain_environment(const Words& flags) {
   for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_RUN_PATH"}) {
     facts.push_back(environment_variable(name));
   }
+  for (const std::string& flag : flags) {
+    if (flag.starts_with('@')) facts.push_back(try_read_file(flag.substr(1)).value_or(""));  // a file of more flags
+  }
   // Machines that share a home folder share the cache too.
   if (join(flags, " ").find("=native") != std::string::npos) {
     const std::string processors = try_read_file("/proc/cpuinfo").value_or("");
     facts.push_back(text_after(processors, "\nflags", "\n") + text_after(processors, "\nFeatures", "\n"));
   }
   return facts;
+}
+
+std::vector<Path> header_folders_of(const Words& flags) {
+  std::vector<Path> folders;
+  for (size_t index = 0; index < flags.size(); ++index) {
+    for (const std::string_view option : {"-I", "-isystem", "-iquote", "-idirafter"}) {
+      if (!flags[index].starts_with(option)) continue;
+      const bool is_separate = flags[index] == option && index + 1 < flags.size();
+      folders.emplace_back(is_separate ? flags[index + 1] : flags[index].substr(option.size()));
+    }
+  }
+  for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}) {
+    for (const std::string& folder : split(environment_variable(name), ':')) folders.emplace_back(folder);
+  }
+  return folders;
 }
 
 Words code_flags() {

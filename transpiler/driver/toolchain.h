@@ -29,6 +29,8 @@ Words environment_link_flags();
 bool disables_optimisation(const Words& flags);
 // What else in the environment changes a compiler's output, for a cache key.
 Words toolchain_environment(const Words& flags);
+// Where these flags and the environment make a compiler look for headers.
+std::vector<Path> header_folders_of(const Words& flags);
 
 // What all generated code and the runtime are compiled and linked with, here and in a generated project.
 Words code_flags();

@@ -17,7 +17,7 @@ def workspace(key: bytes) -> Path:
 
 def write_once(path: Path, content: bytes) -> Path:
     """For a path that stands for its content. No other process sees half of the file."""
-    if not path.exists():
+    if not path.exists() or path.read_bytes() != content:
         with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as partial:
             partial.write(content)
         os.replace(partial.name, path)
