@@ -122,6 +122,11 @@ void write_place(Context& cx, const Place& place, Expr* value, Loc loc);
 Expr* update_place(Context& cx, const Place& place, const std::string& name, Expr* operand, bool is_unused, Loc loc);
 Expr* address_in_field(Context& cx, const Place& place, Loc loc);  // a uint64
 
+// ---- variables.cpp
+Variable* new_variable(Context& cx, TypeRef type, const std::string& name, Loc loc);  // for these two to use
+Expr* read_variable(Context& cx, const Place& place, Loc loc);
+void write_variable(Context& cx, const Place& place, Expr* value, Loc loc);
+
 // ---- shared_uses.cpp. The first three do nothing unless threads share the code.
 void note_use(Context& cx, const Place& place, bool writes);
 // False if the update must be made at once. `name` is an operator that has an atomic form.

@@ -207,6 +207,14 @@ Expr* evaluate_unrolled(Context& cx, Frame& frame, const syntax::Comprehension& 
   return tuple_value(cx, items, loc);
 }
 
+// Whether it is `v.a[i]` or the like, of which only the part need be read.
+bool starts_at_variable(const Frame& frame, const syntax::Expr& expr) {
+  if (const auto* attribute = expr.as<syntax::Attribute>()) return starts_at_variable(frame, *attribute->value);
+  if (const auto* subscript = expr.as<syntax::Subscript>()) return starts_at_variable(frame, *subscript->value);
+  const auto found = expr.is<syntax::Name>() ? frame.pinned.find(expr.get<syntax::Name>().id) : frame.pinned.end();
+  return !frame.is_library && found != frame.pinned.end() && found->second.variable != nullptr;
+}
+
 Exprs constant_range(Context& cx, const Exprs& bounds, Loc loc) {
   if (!std::ranges::all_of(bounds, [](const Expr* each) { return each->kind == ExprKind::Integer; }))
     reject(loc, "the bounds of a loop that is unrolled must be constant");
@@ -274,10 +282,12 @@ Expr* evaluate_specially(Context& cx, Frame& frame, const syntax::Expr& expr) {
       if (expr.get<syntax::FloatLiteral>().imaginary) reject(loc, "Taichi has no complex numbers");
       return narrowed(cx, real(cx, cx.types.double_, expr.get<syntax::FloatLiteral>().value, loc));
     case syntax::ExprKind::Attribute: {
+      if (starts_at_variable(frame, expr)) return read_place(cx, locate(cx, frame, expr), loc);
       const auto& attribute = expr.get<syntax::Attribute>();
       return attribute_value(cx, value_of(attribute.value), attribute.attribute.text, loc);
     }
     case syntax::ExprKind::Subscript: {
+      if (starts_at_variable(frame, expr)) return read_place(cx, locate(cx, frame, expr), loc);
       Expr* whole = value_of(expr.get<syntax::Subscript>().value);
       return part_of(cx, whole, value_of(expr.get<syntax::Subscript>().index), loc);
     }

@@ -1,6 +1,5 @@
 // Reading, assigning and updating variables and the elements of fields.
 #include <algorithm>
-#include <span>
 
 #include "sema/kernels/arrays.h"
 #include "sema/kernels/taichi/dialect.h"
@@ -76,24 +75,6 @@ Place innermost(Context& cx, Place place, Loc loc) {
     place.keys.erase(place.keys.begin());
   }
   return place;
-}
-
-Expr* with_path(Context& cx, Expr* whole, std::span<Expr* const> keys, Expr* value, Loc loc) {
-  if (keys.empty()) return as_type(cx, value, whole->type);
-  if (keys.size() > 1) value = with_path(cx, part_of(cx, whole, keys[0], loc), keys.subspan(1), value, loc);
-  return with_part(cx, whole, keys[0], value, loc);
-}
-
-Expr* read_variable(Context& cx, const Place& place, Loc loc) {
-  Expr* value = stable(cx, variable(cx, place.variable, loc));
-  for (Expr* key : place.keys) value = part_of(cx, value, key, loc);
-  return value;
-}
-
-void write_variable(Context& cx, const Place& place, Expr* value, Loc loc) {
-  Expr* whole = variable(cx, place.variable, loc);
-  value = with_path(cx, place.keys.empty() ? whole : stable(cx, whole), place.keys, value, loc);
-  emit_assign(cx, variable(cx, place.variable, loc), value);
 }
 
 const std::map<std::string, const char*>& atomic_primitives() {

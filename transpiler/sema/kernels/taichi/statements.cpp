@@ -137,9 +137,9 @@ void declare_variable(Context& cx, Frame& frame, const std::string& name, Expr* 
     frame.pinned[name] = {.type = type, .known = value};
     return;
   }
-  Variable* held = hidden_local(cx, type, name, loc);
+  Variable* held = new_variable(cx, type, name, loc);
   if (SharedUses* loop = kernel_state(cx).loop) loop->own.insert(held);
-  emit_assign(cx, variable(cx, held, loc), value);
+  write_variable(cx, {.variable = held}, value, loc);
   frame.pinned[name] = {.type = type, .variable = held};
 }
 
