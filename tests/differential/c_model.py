@@ -200,6 +200,14 @@ class Translator:
             raise SyntaxError("a view is not rebound")
         return text, kind
 
+    def items(self, node, kind):
+        match node:
+            case ast.Call(func=ast.Name(id="range" | "prange"), args=bounds):
+                return f"counted({kind!r}, {', '.join(map(self.integer, bounds))})"
+            case ast.Call(func=ast.Name(id="reversed"), args=[inner]):
+                return f"reversed({self.items(inner, kind)})"
+        raise SyntaxError(f"the model lacks {ast.unparse(node)}")
+
     def statement(self, node):
         match node:
             case ast.AnnAssign(target=ast.Name(id=name), annotation=annotation, value=value):
@@ -222,9 +230,9 @@ class Translator:
                 if own in FLOATS and kind in INTEGERS:
                     raise SyntaxError("no such conversion")
                 return [*lines, f"{text} = convert({result}, {kind!r})"]
-            case ast.For(target=ast.Name() as counter, iter=ast.Call(func=ast.Name(id="range"), args=bounds)):
+            case ast.For(target=ast.Name() as counter):
                 name, kind = self.target(counter)
-                heading = f"for {name} in counted({kind!r}, {', '.join(map(self.integer, bounds))}):"
+                heading = f"for {name} in {self.items(node.iter, kind)}:"
                 return [heading, *self.block(node.body), "else:", *self.block(node.orelse)]
             case ast.If(test=test):
                 return [f"if {self.test(test)}:", *self.block(node.body), "else:", *self.block(node.orelse)]

@@ -45,7 +45,7 @@ SORTS = {
     ),
     "bounds": Sort("""
         4; $Int & 7; $Int; $Int, $Int; $Int, $Int; $Int, $Int, $Int; $Int % 9, -1, -1; $Int, $Int, -2; 1, $Int % 9, 3
-        p, p + 3; q - 2, q
+        p, p + 3; q - 2, q; p, p - 2, -1; cython.cast(cython.long, p) - 2, cython.cast(cython.long, p) + 1
     """),
     "directive": Sort("nonecheck; nonecheck; nonecheck; cdivision; overflowcheck"),
 }
@@ -60,6 +60,12 @@ COMPOUND = paragraphs("""
 
     for j in range($bounds):
         $body
+
+    for j in reversed(range($bounds)):
+        $body
+
+    for j in prange($bounds, nogil=True):
+        r += j
 
     for i in range($bounds):
         $body
@@ -100,7 +106,7 @@ EDGES = [
 
 class Declared(Kind):
     suffix = ".pyx"
-    prelude = "cimport cython\n"
+    prelude = "cimport cython\nfrom cython.parallel import prange\n"
     grammar = Grammar(SORTS, SIMPLE, COMPOUND)
     cpu_levels = ("baseline", "best")
     patience = 0.5

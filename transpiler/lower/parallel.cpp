@@ -24,6 +24,7 @@ void lower_parallel(FunctionContext& cx, const checked::Stmt& stmt) {
   if (info->is_loop) {
     const Operand item = cx.new_value(parallel.operands[0].type);
     parallel.result = item.value;
+    if (stmt.flag) parallel.flags |= ir::kWraps;
     parallel.label = cx.labels[stmt.number] = cx.new_label();
     cx.temporaries[stmt.number] = item;
   }

@@ -200,6 +200,12 @@ void pair_up(Context& cx, const syntax::Expr& target, const syntax::Expr& source
     Expr* value = resolve(cx, source, resolved.type);
     // A number converts at once, so that its C version is the one evaluated.
     if (resolved.type != nullptr && resolved.type->is_numeric()) value = coerce(cx, value, resolved.type);
+    if (resolved.type != nullptr && resolved.type->is(Kind::Array) && types::same(value->type, resolved.type)) {
+      // `once` would keep only its address, and an earlier store may overwrite it.
+      Expr* copy = variable(cx, hidden_local(cx, value->type->unqualified, "copy", source.loc), source.loc);
+      emit_assign(cx, copy, value);
+      value = copy;
+    }
     stores.emplace_back([store = std::move(resolved.store), value = once(cx, value)] { store(value); });
   }
 }

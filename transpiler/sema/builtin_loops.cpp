@@ -66,7 +66,11 @@ RangeOperands reversed_range(Context& cx, const RangeOperands& range, Loc loc) {
   Expr* back = step->kind == ExprKind::Integer && step->type->is_signed && magnitude_bits(step) < step->type->bits - 1
                    ? integer(cx, step->type, -step->integer, loc)
                    : once(cx, unary(cx, types::Unary::Negate, step->type, step, loc));
-  return {start, count, back};
+  // The loop now ends one step before the first value, which may be the type's limit.
+  const Expr* first = range.start->kind == ExprKind::Cast ? range.start->operands[0] : range.start;
+  const bool has_room_before = magnitude_bits(first) < start->type->bits - 1 ||
+                               (literal_value(step) == 1 && start->type->is_signed && non_negative(first));
+  return {start, count, back, range.may_wrap || !has_room_before};
 }
 
 void emit_positions(Context& cx, Exprs bounds, bool backwards, Loc loc, const ItemBody& body) {

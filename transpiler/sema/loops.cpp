@@ -1,6 +1,7 @@
 // `while`, `for` and `for ... from`.
 #include "sema/builtins.h"
 #include "sema/cpp.h"
+#include "sema/numbers.h"
 #include "sema/parallel.h"
 #include "sema/parts.h"
 #include "sema/views.h"
@@ -112,7 +113,8 @@ void resolve_while(Context& cx, const syntax::While& loop) {
   });
 }
 
-// As C's `for`: the body may change the target, and the target ends one step past the last value.
+// As C's `for`: the body may change the target, and the target ends one step past the last value. But a step past the
+// limit of its type ends the loop.
 void emit_for_from(Context& cx, const syntax::ForFrom& loop, const LoopBody& body) {
   const Loc loc = loop.loc;
   const bool ascends = loop.first_relation == Relation::Lt || loop.first_relation == Relation::LtE;
@@ -142,13 +144,27 @@ void emit_for_from(Context& cx, const syntax::ForFrom& loop, const LoopBody& bod
   if (loop.first_relation == Relation::Lt || loop.first_relation == Relation::Gt)
     emit_assign(cx, counter, advanced(integer_literal(cx, 1, loc)));
   emit_assign(cx, started, boolean(cx, false, loc));
+  const auto store_counter = [&] {
+    target.store(is_c ? explicit_cast(cx, counter, target.type, false, loc) : counter);
+  };
+  const bool stops_short = loop.last_relation == Relation::Lt || loop.last_relation == Relation::Gt;
+  const bool may_wrap = type->is(Kind::Integer) && limits[1]->type->is_integral() && limits[2]->type->is_integral() &&
+                        !(stops_short && literal_value(limits[2]) == 1 && always_fits(limits[1], type));
   emit_loop(cx, loc, [&](uint32_t label) {
     emit_if(cx, started, [&] {
-      emit_assign(cx, counter, explicit_cast(cx, target.load(), type, false, loc));
+      Expr* previous = once(cx, explicit_cast(cx, target.load(), type, false, loc));
+      emit_assign(cx, counter, previous);
       emit_assign(cx, counter, advanced(limits[2]));
+      if (!may_wrap) return;
+      Expr* is_forwards = apply_comparison(cx, Relation::Gt, limits[2], integer_literal(cx, 0, loc), loc, true);
+      Expr* went_back = apply_comparison(cx, ascends ? Relation::Lt : Relation::Gt, counter, previous, loc, true);
+      emit_if(cx, logical_and(cx, is_forwards, went_back), [&] {
+        store_counter();
+        emit_jump(cx, StmtKind::Break, label, loc);
+      });
     });
     emit_assign(cx, started, boolean(cx, true, loc));
-    target.store(is_c ? explicit_cast(cx, counter, target.type, false, loc) : counter);
+    store_counter();
     Expr* last = type->is_signed && type->is_integral() && limits[1]->type->is_integral()
                      ? cast(cx, limits[1], cx.types.long_)
                      : limits[1];

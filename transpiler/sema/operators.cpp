@@ -58,9 +58,10 @@ std::optional<Wide> fold_integers(Op op, Wide a, Wide b) {
   }
 }
 
-// A literal is an `int` to C, where it fits one.
+// A literal is an `int` to C, where its digits fit one.
 TypeRef arithmetic_type(Context& cx, const Expr* value) {
-  const bool is_small_literal = value->kind == ExprKind::Integer && value->exactness == Exactness::Weak;
+  const bool is_small_literal =
+      value->kind == ExprKind::Integer && value->exactness == Exactness::Weak && value->integer != INT32_MIN;
   return is_small_literal ? cx.types.int_ : value->type->unqualified;
 }
 

@@ -161,6 +161,7 @@ void emit_shared_loop(Context& cx, const RangeOperands& range, const ParallelOpt
   Stmt* loop = emit(cx, StmtKind::Parallel, loc);
   loop->operands = {range.start, range.count, range.step};
   loop->number = number;
+  loop->flag = range.may_wrap;
   loop->body = std::move(iteration);
   loop->parallel = cx.module.own(checked::ParallelPlan{.schedule = options.schedule, .chunk_size = options.chunk_size});
 }
@@ -213,7 +214,7 @@ RangeOperands prange_operands(Context& cx, const syntax::For& loop, const syntax
   }
   const RangeOperands range = range_operands(
       cx, arguments, declared != nullptr && declared->is_integral() ? declared : cx.types.ssize, call.loc);
-  return {once(cx, range.start), once(cx, range.count), once(cx, range.step)};
+  return {once(cx, range.start), once(cx, range.count), once(cx, range.step), range.may_wrap};
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "sema/kernels/array_expressions.h"
+#include "sema/numbers.h"
 #include "sema/view_calls.h"
 #include "sema/view_operation.h"
 
@@ -41,6 +42,10 @@ void add_range(Context& cx, const syntax::Slice& slice, ViewSelection& selection
     if (bound == nullptr || is_literal(bound, syntax::Constant::Value::None)) return false;
     Expr* value = view_index(cx, resolve(cx, *bound));
     if (is_step && value->kind == ExprKind::Integer && value->integer == 1) return false;
+    if (!is_error(value) && !value->type->is_signed && !always_fits(value, cx.types.ssize)) {
+      value = binary(cx, types::Binary::Minimum, cx.types.size, cast(cx, value, cx.types.size),
+                     integer(cx, cx.types.size, INT64_MAX, value->loc), value->loc);
+    }
     selection.operands.push_back(is_error(value) ? value : cast(cx, value, cx.types.ssize));
     return true;
   };

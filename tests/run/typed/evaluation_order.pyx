@@ -89,3 +89,15 @@ def swaps(int a, double b):
     a, b = <int>b, a
     c = d = 7
     return a, b, c, d
+
+
+def swapped_arrays():
+    """
+    >>> swapped_arrays()
+    ([3, 4], [1, 2], [[7, 8], [5, 6]])
+    """
+    cdef int[2] a = [1, 2], b = [3, 4]
+    cdef int[2][2] rows = [[5, 6], [7, 8]]
+    a, b = b, a
+    rows[0], rows[1] = rows[1], rows[0]
+    return a, b, rows
