@@ -90,3 +90,26 @@ def over_a_shape(rows, columns):
     for y, x in pndindex(out.shape):
         out[y, x] = 10 * y + x
     return out
+
+
+@njit("(i8,)", parallel=True)
+def changed_by_every_turn(n):
+    """
+    >>> changed_by_every_turn(100_000)
+    (100001, 1000, 100000, 100000.0, 100000.0)
+    """
+    items = [0]
+    for i in prange(n):
+        items.append(i)
+    table = {0: 0}
+    for i in prange(n):
+        table[i % 1000] = i
+    seen = {0}
+    for i in prange(n):
+        seen.add(i)
+    totals = np.zeros((2, 2))
+    for _ in prange(n):
+        totals[0, 1] += 1
+    for _ in prange(n):
+        totals[1, :] += 1
+    return len(items), len(table), len(seen), totals[0, 1], totals[1, 0]

@@ -97,6 +97,59 @@ bool leaves_loop(const syntax::Stmt& stmt, bool is_nested) {
   return leaves;
 }
 
+// Finds a variable from outside the loop that two turns are sure to change at once: a container that they resize, or
+// an array that they update at one place.
+struct SureRaceSearch {
+  Context& cx;
+  const Frame& frame;
+  const Names& assigned;
+  std::string found;
+
+  // Of the container that a name from outside the loop holds; "array" for an array.
+  std::string shared_family(const syntax::Expr& expr) const {
+    const auto* name = expr.as<syntax::Name>();
+    if (name == nullptr || assigned.contains(name->id) || !frame.state.names.contains(name->id)) return "";
+    const TypeRef type = frame.state.names.at(name->id).type;
+    return type == nullptr ? "" : is_array(type) ? "array" : family_of(cx, type);
+  }
+
+  bool is_container(const syntax::Expr& expr) const {
+    const std::string family = shared_family(expr);
+    return family == "list" || family == "set" || family == "dict";
+  }
+
+  bool varies(const syntax::Expr& expr) const {
+    bool any = expr.is<syntax::Call>() || (expr.is<syntax::Name>() && assigned.contains(expr.get<syntax::Name>().id));
+    syntax::for_each_child(expr, [&](const syntax::Expr& child) { any = any || varies(child); });
+    return any;
+  }
+
+  void visit(const syntax::Expr& expr) {
+    static const Names kChanging{"add",     "append", "clear",   "discard",    "extend", "insert", "pop",
+                                 "popitem", "remove", "reverse", "setdefault", "sort",   "update"};
+    const auto* method = expr.as<syntax::Attribute>();
+    if (method != nullptr && kChanging.contains(method->attribute.text) && is_container(*method->value))
+      found = method->value->get<syntax::Name>().id;
+    syntax::for_each_child(expr, [&](const syntax::Expr& child) { visit(child); });
+  }
+
+  void visit_target(const syntax::Expr& target, bool is_update) {
+    const auto* item = target.as<syntax::Subscript>();
+    const std::string family = item != nullptr ? shared_family(*item->value) : "";
+    if (family == "dict" || (is_update && (family == "array" || family == "list") && !varies(*item->index)))
+      found = item->value->get<syntax::Name>().id;
+  }
+
+  void visit(const syntax::Stmt& stmt) {
+    if (const auto* update = stmt.as<syntax::AugAssign>()) visit_target(*update->target, true);
+    if (const auto* assignment = stmt.as<syntax::Assign>()) {
+      for (const syntax::Expr* target : assignment->targets) visit_target(*target, false);
+    }
+    syntax::for_each_child(
+        stmt, [&](const syntax::Expr& child) { visit(child); }, [&](const syntax::Stmt& child) { visit(child); });
+  }
+};
+
 std::nullopt_t keep_serial(Context& cx, Loc loc, const std::string& reason) {
   if (machine(cx).remarked.insert(loc).second) {
     cx.remarks.push_back({Remark::Kind::Missed, loc, "parallel", "runs on one thread: " + reason});
@@ -115,6 +168,12 @@ std::optional<Reductions> plan_parallel(Context& cx, Frame& frame, const LoopPla
   }
   if (!frame.facts->nonlocal.empty() || !frame.facts->pinned.empty()) {
     return keep_serial(cx, plan.loc, "a handler or an inner function shares its variables");
+  }
+  // Where a kernel offloads, such updates are atomic.
+  if (!frame.settings.offloads) {
+    SureRaceSearch race{cx, frame, plan.facts->assigned};
+    for (const syntax::Stmt* stmt : body) race.visit(*stmt);
+    if (!race.found.empty()) return keep_serial(cx, plan.loc, fmt::format("its turns all change '{}'", race.found));
   }
   Reductions reductions;
   for (const std::string& name : plan.facts->assigned) {
