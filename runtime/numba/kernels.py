@@ -154,6 +154,10 @@ class Kernel:
         return f"{self._kind} {name if is_global else callee}({listed(parameters)})"
 
     def _advice(self, line: str) -> str:
+        if line.startswith("source "):
+            return (
+                f"it was compiled with kernels of '{line.partition(' ')[2]}', which has changed since. Build it again."
+            )
         namespace = self.py_func.__globals__
         stem = "__init__" if "__path__" in namespace else str(namespace.get("__name__")).rpartition(".")[2]
         return (

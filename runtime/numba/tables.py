@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 from .matching import NEVER, distance
@@ -10,6 +11,7 @@ from .types import Type, parse
 from .values import constant_type, find_module, frozen
 
 TABLE_VERSION = 1
+SOURCE_MARK = "__pyxc_source__"
 Snapshot = dict[tuple[str, str], Any]  # values of globals, by module and name
 
 
@@ -26,13 +28,21 @@ class Entry:
         self.globals_read = globals_read
 
     def freeze_globals(self, snapshot: Snapshot) -> str:
-        """Gives "" if the entry can now be used, and otherwise the declaration that it would have needed."""
+        """Gives "" if the entry can now be used, and otherwise the declaration that it would have needed.
+
+        If it holds the code of a module that has since changed, that is `source MODULE`.
+        """
         table = self.table
         values = {}
         for index in self.globals_read:
             if index in table.frozen:
                 continue
             module, name, text, _ = table.globals[index]
+            if name == SOURCE_MARK:
+                mark = source_mark(getattr(sys.modules.get(module), "__dict__", {}))
+                if mark is not None and text != f"literal({mark})":
+                    return f"source {module}"
+                continue
             try:
                 value = table.global_value(module, name, snapshot)
             except (ImportError, KeyError):
@@ -82,6 +92,29 @@ class Table:
         if source not in self.parsed:
             self.parsed[source] = [Entry(self, row) for row in self.rows.get(source, ())]
         return self.parsed[source]
+
+
+def source_mark(namespace: dict[str, Any]) -> int | None:
+    """As the compiler's function of this name, for the module with these globals. None if it has no source to read."""
+    if SOURCE_MARK not in namespace and str(namespace.get("__file__")).endswith(".py"):
+        import binascii
+        import tokenize
+
+        try:
+            with tokenize.open(namespace["__file__"]) as source:
+                lines = source.read().split("\n")
+        except (OSError, SyntaxError, ValueError):
+            return None
+        mark = 0
+        indents: list[int] = []
+        for line in lines:
+            code = line.strip(" \t\f")
+            if code and code[0] != "#":
+                indent = len(line[: line.index(code)].replace("\f", ""))
+                indents = [each for each in indents if each < indent] + [indent]
+                mark = binascii.crc32(f"{' ' * (len(indents) - 1)}{code}\n".encode(), mark)
+        return mark
+    return namespace.get(SOURCE_MARK)
 
 
 def table_in(namespace: dict[str, Any]) -> Table | None:

@@ -8,6 +8,7 @@
 //
 // A kind is "call", "elementwise" or "generalized". A source is "module:qualified name@first line". Types are text, as
 // in a declaration file. The dispatcher chooses an entry, checks and freezes its globals, and calls it.
+// Among those is `__pyxc_source__`, the checksum of each other module whose code the entry holds.
 #ifndef PYXC_KERNEL_ENTRIES_H
 #define PYXC_KERNEL_ENTRIES_H
 

@@ -127,7 +127,9 @@ class DeviceUFunc(UFunc):
                 raise TypeError(f"an output of {self.__name__} must be an array of {dtype}")
             if not isinstance(each, DeviceNDArray) and (each is not None or place < self.nin):
                 operands[place] = to_device(np.asarray(each, dtype), device=device)
-            elif place < self.nin and each is not None and each._is_read_only:  # the loop is compiled for writable arrays
+            elif (
+                place < self.nin and each is not None and each._is_read_only
+            ):  # the loop is compiled for writable arrays
                 operands[place] = to_device(each, device=each.device)
         shape, cores = self._shapes(operands)
         for place in range(self.nin, self.nargs):

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sema/kernels/entry_functions.h"
+#include "sema/kernels/source_marks.h"
 #include "sema/kernels/taichi/hooks.h"
 #include "sema/kernels/times.h"
 #include "sema/kernels/type_text.h"
@@ -119,6 +120,19 @@ class EntryTable {
     return number(global_indices_.at(key));
   }
 
+  // The mark of another module that has this function is checked as a constant global of that module.
+  std::optional<Item> mark_index(const Source* source) {
+    const UserFunction* function = user_function(cx_, source);
+    if (function == nullptr || source->module == cx_.module.name) return std::nullopt;
+    const std::string name(kSourceMarkName);
+    const auto [known, is_new] = global_indices_.try_emplace({source->module, name, nullptr}, std::ssize(globals_));
+    if (is_new) {
+      const std::string type = fmt::format("literal({})", source_mark(cx_.sources.file(source->loc.file).text));
+      globals_.push_back(tuple({text(source->module), text(name), text(type), number(-1)}));
+    }
+    return number(known->second);
+  }
+
   std::optional<TypingError> try_add(const EntryRequest& request) {
     const auto [known, is_new] = outcomes_.try_emplace({request.kernel, request.parameters});
     if (!is_new) return known->second;
@@ -140,11 +154,16 @@ class EntryTable {
         kind == EntryKind::Call ? compile_call_entry(cx_, request) : compile_ufunc_loop(cx_, request);
     std::vector<Item> globals;
     std::set<std::string> listed;
+    const auto list = [&](std::optional<Item> index) {
+      if (index && listed.insert(index->text).second) globals.push_back(std::move(*index));
+    };
     for (const Instance* each : instances_reached(*entry.instance)) {
       if (reached_.insert(each).second) instances_.push_back(each);
       tried_.insert(structure_of(cx_, each->callee)->source);
+      list(mark_index(structure_of(cx_, each->callee)->source));
       for (const GlobalUse& use : globals_read(cx_, *each)) {
-        if (Item index = global_index(use); listed.insert(index.text).second) globals.push_back(std::move(index));
+        list(global_index(use));
+        if (function_within(cx_, use.type) != nullptr) list(mark_index(source_within(use.type)));
       }
     }
     const std::string layout = kind == EntryKind::Generalized ? structure_of(cx_, request.kernel)->text : "";
@@ -237,12 +256,17 @@ void compile_entries(Context& cx, const syntax::Module& source) {
     warn_of_untyped(cx, table, kernels);
   }
   if (cx.options.strict) refuse_objects(cx);
-  if (table.is_empty()) return;
   const Loc loc{source.file, 1, 1};
   const Body store = collect(cx, [&] {
-    Expr* global = make(cx, ExprKind::Global, cx.types.object, loc);
-    global->text = "__pyxc_kernels__";
-    emit_assign(cx, global, table.value(loc));
+    const auto define = [&](std::string_view name, Expr* value) {
+      Expr* global = make(cx, ExprKind::Global, cx.types.object, loc);
+      global->text = name;
+      emit_assign(cx, global, value);
+    };
+    const std::string_view text = cx.sources.file(source.file).text;
+    if (!kernels.empty() || text.find("numba.extending") != std::string_view::npos)
+      define(kSourceMarkName, to_object(cx, integer_literal(cx, source_mark(text), loc)));
+    if (!table.is_empty()) define("__pyxc_kernels__", table.value(loc));
   });
   cx.body->insert(cx.body->begin(), store.begin(), store.end());
 }
