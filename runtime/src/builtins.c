@@ -4,6 +4,7 @@
 #include "lookups.h"
 #include "number_operations.h"
 #include "pyxc/conversions.h"
+#include "pyxc/displays.h"
 #include "pyxc/module.h"
 #include "pyxc/number_boxes.h"
 #include "pyxc/operators.h"
@@ -156,6 +157,10 @@ double pyxc_builtin_float(PyObject* value) {
   double result = PyFloat_AS_DOUBLE(number);
   Py_DECREF(number);
   return result;
+}
+
+PyObject* pyxc_builtin_str(PyObject* value) {
+  return PyLong_CheckExact(value) ? pyxc_format_object(value, 's', Py_None) : PyObject_Str(value);
 }
 
 PyObject* pyxc_builtin_frozenset(PyObject* iterable) {

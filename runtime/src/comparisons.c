@@ -1,18 +1,7 @@
 // Comparisons and truth of Python objects.
-#include <string.h>
-
 #include "number_operations.h"
 #include "pyxc/operators.h"
-
-PYXC_INLINE int strings_equal(PyObject* left, PyObject* right) {
-  if (left == right) return 1;
-  Py_ssize_t length = PyUnicode_GET_LENGTH(left);
-  size_t width = PyUnicode_KIND(left);
-  if (length != PyUnicode_GET_LENGTH(right) || width != PyUnicode_KIND(right)) return 0;
-  const char* left_data = PyUnicode_DATA(left);
-  const char* right_data = PyUnicode_DATA(right);
-  return left_data[0] == right_data[0] && memcmp(left_data, right_data, (size_t)length * width) == 0;
-}
+#include "short_strings.h"
 
 PYXC_INLINE int compare_objects(int code, PyObject* left, PyObject* right) {
   if ((code == Py_EQ || code == Py_NE) && is_plain_str(left) && is_plain_str(right)) {

@@ -8,10 +8,16 @@ static PYXC_COLD PyObject* release_items(PyObject** items, Py_ssize_t count) {
   return NULL;
 }
 
+// The collector would stop tracking a tuple that can be in no cycle, but only after it had visited it.
 PyObject* pyxc_build_tuple(PyObject** items, Py_ssize_t count) {
   PyObject* tuple = PyTuple_New(count);
   if (!tuple) return release_items(items, count);
-  for (Py_ssize_t index = 0; index < count; index++) PyTuple_SET_ITEM(tuple, index, items[index]);
+  unsigned long flags = 0;
+  for (Py_ssize_t index = 0; index < count; index++) {
+    PyTuple_SET_ITEM(tuple, index, items[index]);
+    flags |= Py_TYPE(items[index])->tp_flags;
+  }
+  if (count != 0 && !(flags & Py_TPFLAGS_HAVE_GC)) PyObject_GC_UnTrack(tuple);
   return tuple;
 }
 

@@ -3,6 +3,7 @@
 
 #include "operands.h"
 #include "pyxc/displays.h"
+#include "short_strings.h"
 
 // Takes over `value`, which may be NULL.
 static PyObject* format_temporary(PyObject* value, PyObject* specification) {
@@ -20,10 +21,7 @@ static PyObject* decimal_string(unsigned long long magnitude, int negative) {
     magnitude /= 10;
   } while (magnitude);
   if (negative) *--first = '-';
-  size_t length = (size_t)(buffer + sizeof buffer - first);
-  PyObject* result = PyUnicode_New((Py_ssize_t)length, 127);
-  if (result) memcpy(PyUnicode_DATA(result), first, length);
-  return result;
+  return pyxc_ascii_str((const Py_UCS1*)first, buffer + sizeof buffer - first);
 }
 
 PyObject* pyxc_format_signed(long long value, PyObject* specification) {
@@ -41,6 +39,7 @@ PyObject* pyxc_format_double(double value, PyObject* specification) {
 }
 
 PyObject* pyxc_format_object(PyObject* value, int conversion, PyObject* specification) {
+  if (specification == Py_None && conversion == 0 && PyUnicode_CheckExact(value)) return Py_NewRef(value);
   long long integer;
   if (specification == Py_None && PyLong_CheckExact(value) && pyxc_read_short_int(value, &integer)) {
     return pyxc_format_signed(integer, specification);
@@ -53,7 +52,7 @@ PyObject* pyxc_format_object(PyObject* value, int conversion, PyObject* specific
   }
 }
 
-PyObject* pyxc_join_strings(PyObject** parts, Py_ssize_t count) {
+static PYXC_NOINLINE PyObject* join_any_strings(PyObject** parts, Py_ssize_t count) {
   Py_ssize_t length = 0;
   Py_UCS4 widest = 127;
   for (Py_ssize_t index = 0; index < count; index++) {
@@ -78,6 +77,22 @@ PyObject* pyxc_join_strings(PyObject** parts, Py_ssize_t count) {
       return NULL;
     }
     position += part_length;
+  }
+  return result;
+}
+
+PyObject* pyxc_join_strings(PyObject** parts, Py_ssize_t count) {
+  Py_ssize_t length = 0;
+  for (Py_ssize_t index = 0; index < count; index++) {
+    if (!is_ascii_str(parts[index])) return join_any_strings(parts, count);
+    length += PyUnicode_GET_LENGTH(parts[index]);
+  }
+  PyObject* result = PyUnicode_New(length, 127);
+  if (!result) return NULL;
+  Py_UCS1* next = ascii_data(result);
+  for (Py_ssize_t index = 0; index < count; index++) {
+    copy_bytes(next, ascii_data(parts[index]), (size_t)PyUnicode_GET_LENGTH(parts[index]));
+    next += PyUnicode_GET_LENGTH(parts[index]);
   }
   return result;
 }

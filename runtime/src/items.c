@@ -4,8 +4,10 @@
 
 #include <string.h>
 
+#include "key_lookups.h"
 #include "operands.h"
 #include "pyxc/conversions.h"
+#include "short_strings.h"
 
 // Turns a negative index into the position that it names, and tells whether that is in range.
 static inline int wrap_index(Py_ssize_t* index, Py_ssize_t length) {
@@ -31,11 +33,13 @@ void pyxc_raise_key_error(PyObject* key) {
 
 PyObject* pyxc_dict_get_item(PyObject* container, PyObject* key) {
   if (container == Py_None) return PyObject_GetItem(container, key);
+  PyObject* value = pyxc_dict_find(container, key);
+  if (PYXC_LIKELY(value && value != Py_NotImplemented)) return Py_NewRef(value);
   return PyDict_Type.tp_as_mapping->mp_subscript(container, key);
 }
 
 int pyxc_dict_set_item(PyObject* container, PyObject* key, PyObject* value) {
-  return container == Py_None ? PyObject_SetItem(container, key, value) : PyDict_SetItem(container, key, value);
+  return container == Py_None ? PyObject_SetItem(container, key, value) : pyxc_dict_store(container, key, value);
 }
 
 int pyxc_dict_delete_item(PyObject* container, PyObject* key) {
@@ -43,6 +47,7 @@ int pyxc_dict_delete_item(PyObject* container, PyObject* key) {
 }
 
 PyObject* pyxc_object_get_item(PyObject* container, PyObject* key) {
+  if (PyDict_CheckExact(container)) return pyxc_dict_get_item(container, key);
   long long index;
   if (PyLong_CheckExact(key) && pyxc_read_short_int(key, &index)) {
     PyObject** item = find_sequence_item(container, index);
@@ -75,7 +80,7 @@ static inline int replace_list_item(PyObject* container, Py_ssize_t index, PyObj
 }
 
 int pyxc_object_set_item(PyObject* container, PyObject* key, PyObject* value) {
-  if (PyDict_CheckExact(container)) return PyDict_SetItem(container, key, value);
+  if (PyDict_CheckExact(container)) return pyxc_dict_store(container, key, value);
   long long index;
   if (PyLong_CheckExact(key) && pyxc_read_short_int(key, &index) && replace_list_item(container, index, value))
     return 0;
@@ -128,13 +133,22 @@ int pyxc_bytearray_set_any_index(PyObject* container, Py_ssize_t index, long val
 }
 
 int pyxc_object_contains(PyObject* item, PyObject* container) {
+  if (PyDict_CheckExact(container)) return pyxc_dict_contains(item, container);
+  if (PyAnySet_CheckExact(container)) {
+    const int found = pyxc_set_find(container, item);
+    if (found >= 0) return found;
+  } else if (is_ascii_str(container) && is_ascii_str(item) && PyUnicode_GET_LENGTH(item) == 1) {
+    return find_byte(ascii_data(container), PyUnicode_GET_LENGTH(container), *ascii_data(item)) >= 0;
+  }
   PySequenceMethods* sequence = Py_TYPE(container)->tp_as_sequence;
   if (sequence && sequence->sq_contains) return sequence->sq_contains(container, item);
   return PySequence_Contains(container, item);
 }
 
 int pyxc_dict_contains(PyObject* item, PyObject* container) {
-  return pyxc_check_none_iterable(container) < 0 ? -1 : PyDict_Contains(container, item);
+  if (pyxc_check_none_iterable(container) < 0) return -1;
+  PyObject* value = pyxc_dict_find(container, item);
+  return value != Py_NotImplemented ? value != NULL : PyDict_Contains(container, item);
 }
 
 int pyxc_str_contains_character(Py_UCS4 item, PyObject* container) {

@@ -1,6 +1,8 @@
 // Methods of builtin types. Most call the C function behind CPython's method descriptor, which is found once.
 #include "pyxc/methods.h"
 
+#include "direct_call.h"
+#include "key_lookups.h"
 #include "lookups.h"
 #include "pyxc/conversions.h"
 #include "pyxc/displays.h"
@@ -17,13 +19,7 @@
 typedef PyObject* (*fast_function)(PyObject*, PyObject* const*, Py_ssize_t);
 typedef PyObject* (*fast_keyword_function)(PyObject*, PyObject* const*, Py_ssize_t, PyObject*);
 
-typedef struct {
-  PyTypeObject* type;
-  const char* name;
-  PyObject* descriptor;
-} direct_method;
-
-static PyObject* call_direct(direct_method* method, PyObject* self, PyObject** arguments, Py_ssize_t count) {
+PyObject* pyxc_call_direct(direct_method* method, PyObject* self, PyObject** arguments, Py_ssize_t count) {
   if (pyxc_check_none_attribute(self, method->name) < 0) return NULL;
   if (PYXC_UNLIKELY(!method->descriptor)) {
     method->descriptor = PyObject_GetAttrString((PyObject*)method->type, method->name);
@@ -44,7 +40,7 @@ static PyObject* call_direct(direct_method* method, PyObject* self, PyObject** a
   return PyObject_Vectorcall(method->descriptor, arguments - 1, (size_t)count + 1, NULL);
 }
 
-static int truth_result(PyObject* result) {
+int pyxc_truth_result(PyObject* result) {
   if (!result) return -1;
   int truth = result == Py_True;
   Py_DECREF(result);
@@ -61,10 +57,10 @@ static Py_ssize_t size_result(PyObject* result) {
 #define DEFINE_METHOD(result, type, name, convert)                                      \
   result pyxc_##type##_##name(PyObject* self, PyObject** arguments, Py_ssize_t count) { \
     static direct_method method = {&TYPE_##type, #name, NULL};                          \
-    return convert(call_direct(&method, self, arguments, count));                       \
+    return convert(pyxc_call_direct(&method, self, arguments, count));                  \
   }
 #define PYXC_OBJECT_METHOD(type, name) DEFINE_METHOD(PyObject*, type, name, )
-#define PYXC_TRUTH_METHOD(type, name) DEFINE_METHOD(int, type, name, truth_result)
+#define PYXC_TRUTH_METHOD(type, name) DEFINE_METHOD(int, type, name, pyxc_truth_result)
 #define PYXC_SIZE_METHOD(type, name) DEFINE_METHOD(Py_ssize_t, type, name, size_result)
 #include "pyxc/direct_methods.h"
 
@@ -98,7 +94,7 @@ static direct_method list_pop_method = {&PyList_Type, "pop", NULL};
 PyObject* pyxc_list_pop(PyObject* self) {
   // A list that is half empty is left to CPython, which shrinks it.
   if (self == Py_None || PyList_GET_SIZE(self) <= pyxc_list_capacity(self) / 2 || PyList_GET_SIZE(self) == 0) {
-    return call_direct(&list_pop_method, self, NULL, 0);
+    return pyxc_call_direct(&list_pop_method, self, NULL, 0);
   }
   Py_ssize_t last = PyList_GET_SIZE(self) - 1;
   PyObject* item = PyList_GET_ITEM(self, last);
@@ -109,7 +105,7 @@ PyObject* pyxc_list_pop(PyObject* self) {
 PyObject* pyxc_list_pop_index(PyObject* self, Py_ssize_t index) {
   PyObject* arguments[] = {NULL, PyLong_FromSsize_t(index)};
   if (!arguments[1]) return NULL;
-  PyObject* item = call_direct(&list_pop_method, self, arguments + 1, 1);
+  PyObject* item = pyxc_call_direct(&list_pop_method, self, arguments + 1, 1);
   Py_DECREF(arguments[1]);
   return item;
 }
@@ -127,13 +123,17 @@ PyObject* pyxc_object_pop(PyObject* self) {
 
 PyObject* pyxc_dict_get_default(PyObject* self, PyObject* key, PyObject* fallback) {
   if (pyxc_check_none_attribute(self, "get") < 0) return NULL;
-  PyObject* value = PyDict_GetItemWithError(self, key);
+  PyObject* value = pyxc_dict_find(self, key);
+  if (value != Py_NotImplemented) return Py_NewRef(value ? value : fallback);
+  value = PyDict_GetItemWithError(self, key);
   if (value) return Py_NewRef(value);
   return PyErr_Occurred() ? NULL : Py_NewRef(fallback);
 }
 
 PyObject* pyxc_dict_setdefault(PyObject* self, PyObject* key, PyObject* fallback) {
-  return pyxc_check_none_attribute(self, "setdefault") < 0 ? NULL : Py_XNewRef(PyDict_SetDefault(self, key, fallback));
+  if (pyxc_check_none_attribute(self, "setdefault") < 0) return NULL;
+  PyObject* value = pyxc_dict_find(self, key);
+  return Py_XNewRef(value && value != Py_NotImplemented ? value : PyDict_SetDefault(self, key, fallback));
 }
 
 PyObject* pyxc_object_get_default(PyObject* self, PyObject* key, PyObject* fallback) {
@@ -151,7 +151,7 @@ int pyxc_set_discard(PyObject* self, PyObject* item) {
   // Only the method looks a set up as the frozenset that equals it.
   static direct_method method = {&PySet_Type, "discard", NULL};
   PyObject* arguments[] = {NULL, item};
-  return truth_result(call_direct(&method, self, arguments + 1, 1));
+  return pyxc_truth_result(pyxc_call_direct(&method, self, arguments + 1, 1));
 }
 
 int pyxc_bytearray_append_long(PyObject* self, long item) {

@@ -1,6 +1,7 @@
 // Slices without a step. Those of the builtin sequences need no slice object.
 #include "operands.h"
 #include "pyxc/items.h"
+#include "short_strings.h"
 
 static Py_ssize_t clip_bound(Py_ssize_t bound, Py_ssize_t length) {
   if (bound < 0) return bound + length < 0 ? 0 : bound + length;
@@ -21,6 +22,8 @@ PyObject* pyxc_str_get_range(PyObject* container, Py_ssize_t start, Py_ssize_t s
   Py_ssize_t length = is_plain_str(container) ? PyUnicode_GET_LENGTH(container) : PyUnicode_GetLength(container);
   if (length < 0) return NULL;
   clip_range(&start, &stop, length);
+  if (is_ascii_str(container) && stop - start != length)
+    return pyxc_ascii_str(ascii_data(container) + start, stop - start);
   return PyUnicode_Substring(container, start, stop);
 }
 

@@ -1,5 +1,6 @@
 // Items of containers, under tagged keys and as tagged values.
 #include "pyxc/items.h"
+#include "short_strings.h"
 #include "tagged_operands.h"
 
 // The position that an int names in a sequence of this length, or -1.
@@ -18,8 +19,8 @@ PYXC_INLINE PyObject* give_item(PyObject* item, int mode) {
 static PYXC_NOINLINE PyObject* get_other_item(PyObject* container, PyObject* key, int mode) {
   Py_ssize_t position;
   PyObject* item;
-  if (is_plain_str(container) && (position = find_position(key, PyUnicode_GET_LENGTH(container))) >= 0) {
-    item = PyUnicode_FromOrdinal((int)PyUnicode_READ_CHAR(container, position));
+  if (is_ascii_str(container) && (position = find_position(key, PyUnicode_GET_LENGTH(container))) >= 0) {
+    item = pyxc_ascii_str(ascii_data(container) + position, 1);
   } else if ((PyBytes_CheckExact(container) || PyByteArray_CheckExact(container)) &&
              (position = find_position(key, Py_SIZE(container))) >= 0) {
     const char* bytes = PyBytes_CheckExact(container) ? PyBytes_AS_STRING(container) : PyByteArray_AS_STRING(container);

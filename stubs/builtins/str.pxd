@@ -171,3 +171,31 @@ cdef extern from *:
     @packed
     @weak
     Py_ssize_t str_count "pyxc_str_count"(str self, ...) except? -1
+
+    # These guess that an untyped object is a str, and call its own method if it is not; found by name.
+    @packed
+    object likely_str_lower "pyxc_likely_str_lower"(object self, ...)
+    @packed
+    object likely_str_upper "pyxc_likely_str_upper"(object self, ...)
+    @packed
+    object likely_str_strip "pyxc_likely_str_strip"(object self, ...)
+    @packed
+    object likely_str_lstrip "pyxc_likely_str_lstrip"(object self, ...)
+    @packed
+    object likely_str_rstrip "pyxc_likely_str_rstrip"(object self, ...)
+    @packed
+    object likely_str_replace "pyxc_likely_str_replace"(object self, ...)
+    @packed
+    object likely_str_split "pyxc_likely_str_split"(object self, ...)
+    @packed
+    object likely_str_startswith "pyxc_likely_str_startswith"(object self, ...)
+    @packed
+    object likely_str_endswith "pyxc_likely_str_endswith"(object self, ...)
+    @packed
+    object likely_str_isalpha "pyxc_likely_str_isalpha"(object self, ...)
+    @packed
+    object likely_str_isalnum "pyxc_likely_str_isalnum"(object self, ...)
+    @packed
+    object likely_str_isdigit "pyxc_likely_str_isdigit"(object self, ...)
+    @packed
+    object likely_str_isspace "pyxc_likely_str_isspace"(object self, ...)

@@ -194,6 +194,22 @@ Expr* call_cython_spelling(Context& cx, Expr* object, const std::string& name, c
   return overloaded(cx, "method " + name, arguments, call.loc);
 }
 
+// `object.strip()` and the like, where `object` is untyped. The arguments are evaluated before the method is looked
+// up, so they are kept to names and literals.
+Expr* call_likely_str_method(Context& cx, Expr* object, const std::string& name, const syntax::Call& call) {
+  const std::string guess = "likely_str_" + name;
+  auto is_simple = [](const syntax::Expr* each) {
+    return each->is<syntax::Name>() || each->is<syntax::StringLiteral>();
+  };
+  if (object->type != cx.types.object || !cx.module.primitives.contains(guess) ||
+      !std::all_of(call.arguments.begin(), call.arguments.end(), is_simple)) {
+    return nullptr;
+  }
+  Exprs arguments{object};
+  for (const syntax::Expr* each : call.arguments) arguments.push_back(resolve_object(cx, *each));
+  return primitive(cx, guess, arguments, call.loc);
+}
+
 bool is_name_chain(const syntax::Expr& expr) {
   const auto* attribute = expr.as<syntax::Attribute>();
   return attribute != nullptr ? is_name_chain(*attribute->value) : expr.is<syntax::Name>();
@@ -275,7 +291,7 @@ Expr* call_special_method(Context& cx, Expr* object, const std::string& name, co
     Expr* items = expand_generator_list(cx, *call.arguments[0]);
     if (items != nullptr) return is_error(items) ? items : overloaded(cx, "method join", {object, items}, call.loc);
   }
-  return nullptr;
+  return call_likely_str_method(cx, object, name, call);
 }
 
 Expr* call_special_attribute(Context& cx, const syntax::Attribute& attribute, const syntax::Call& call) {

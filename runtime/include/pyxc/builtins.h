@@ -48,7 +48,7 @@ PYXC_API PyObject* pyxc_builtin_chr(PyObject* code);
 
 PYXC_API PyObject* pyxc_builtin_int(PyObject* value);
 PYXC_API double pyxc_builtin_float(PyObject* value);
-#define pyxc_builtin_str PyObject_Str
+PYXC_API PyObject* pyxc_builtin_str(PyObject* value);
 #define pyxc_empty_list() PyList_New(0)
 #define pyxc_empty_set() PySet_New(NULL)
 PYXC_API PyObject* pyxc_builtin_frozenset(PyObject* iterable);
