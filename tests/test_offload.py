@@ -27,6 +27,7 @@ DOUBLE = """
     if __name__ == "__main__":
         run()
 """
+TIMED = "copy triad ufunc matrix reduction sum image cloth"
 LOAD = """
 import images, numpy as np
 data = images.Outlines(4, 160, {device!r})
@@ -114,8 +115,8 @@ def test_the_check_for_gpus_runs_on_the_emulator(pyxc):
     prepare = ROOT / "benchmarks/gpu/check.py", "--prepare", "gpu", "--pyxc", pyxc.program
     pyxc.run(pyxc.python, *prepare, *device, CFLAGS="-O0")
     lines = pyxc.run(pyxc.python, "gpu/check.py", *device, "--size", "32").stdout.splitlines()
-    assert lines[:2] == ["grids: passed", "offload: passed"]
-    assert [line.split()[0] for line in lines[3:]] == ["copy", "triad", "ufunc", "matrix", "reduction", "sum", "image"]
+    assert lines[:3] == ["grids: passed", "offload: passed", "taichi: passed"]
+    assert [line.split()[0] for line in lines[4:]] == TIMED.split()
 
 
 def test_a_kernel_is_traced_and_then_built(pyxc):

@@ -6,6 +6,7 @@ python build/gpu/check.py                              # needs the same version 
 
 import argparse
 import importlib.util
+import math
 import os
 import shutil
 import subprocess
@@ -18,7 +19,7 @@ from typing import Any
 import numpy as np
 
 HERE = Path(__file__).resolve().parent
-SUITES = ("grids", "offload")
+SUITES = ("grids", "offload", "taichi")
 REPEATS = 20
 Runs = dict[str, Callable[[], Any]]
 
@@ -33,7 +34,8 @@ def prepare(folder: Path, program: str, target: str) -> None:
     for suite in SUITES:
         build(folder / suite, root / "tests" / suite / "kernels.py")
         shutil.copy(root / "tests" / suite / "checks.py", folder / suite)
-    build(folder, root / "samples/gpu.py", root / "samples/images.py", HERE / "streaming.py", HERE / "mapped.py")
+    samples = [root / "samples" / name for name in ("gpu.py", "images.py", "cloth.py")]
+    build(folder, *samples, HERE / "streaming.py", HERE / "mapped.py")
     for source in (root / "samples/gpu.py", HERE / "mapped.py"):
         shutil.copy(source, folder / f"{source.stem}_for_numba.py")
     for name in ("check.py", "exchange.py"):
@@ -65,6 +67,42 @@ def outline_by_arrays(xp: Any, image: Any, size: int) -> Any:
     return image
 
 
+def advance_by_arrays(xp: Any, sheet: Any, places: Any, speeds: Any) -> None:
+    """A step of samples/cloth.py, for CuPy or NumPy."""
+    cloth = importlib.import_module("cloth")
+
+    def length(vectors: Any) -> Any:
+        return xp.sqrt((vectors * vectors).sum(2, keepdims=True))
+
+    force = -3 * speeds
+    force[..., 1] -= 9.8
+    for link in [(0, 1), (1, -1), (1, 0), (1, 1)]:
+        one, other = (tuple(slice(max(way * k, 0), sheet.side + min(way * k, 0)) for k in link) for way in (-1, 1))
+        gap = places[other] - places[one]
+        pull = gap * (cloth.STIFFNESS * (1 / (math.hypot(*link) * sheet.spacing) - 1 / length(gap)))
+        force[one] += pull
+        force[other] -= pull
+    speeds += force * sheet.step_time
+    distance = length(places)
+    inward = xp.minimum((speeds * places).sum(2, keepdims=True), 0) * places / distance**2
+    speeds[...] = xp.where(distance < cloth.RADIUS, (speeds - inward) * (1 - cloth.FRICTION * sheet.step_time), speeds)
+    places += speeds * sheet.step_time
+
+
+def new_cloth(image: Any) -> Any:
+    return importlib.import_module("cloth").Cloth(len(image) // 4)
+
+
+def check_samples(own: Runs, image: Any) -> None:
+    np.testing.assert_allclose(own["image pipeline"](), outline_by_arrays(np, image, len(image) // 2), atol=1e-5)
+    sheet = new_cloth(image[:64])
+    places, speeds = sheet.places.to_numpy(), sheet.speeds.to_numpy()
+    for _ in range(10 * sheet.steps):
+        sheet.advance()
+        advance_by_arrays(np, sheet, places, speeds)
+    np.testing.assert_allclose(sheet.places.to_numpy(), places, atol=1e-4)
+
+
 def numba_runs(suffix: str, matrix: Any, values: Any) -> Runs:
     """The sources that are Numba's, as pyxc runs them, or numba-cuda."""
     gpu, mapped = (importlib.import_module(name + suffix) for name in ("gpu", "mapped"))
@@ -91,12 +129,15 @@ def own_runs(image: Any, matrix: Any, values: Any) -> Runs:
         "triad": lambda: streaming.triad(out, a, b, 2.0),
         "sum": lambda: streaming.total(there),
         "image pipeline": lambda: images.outline(picture, len(image) // 2, len(image) // 2),
+        "cloth": new_cloth(image).advance,
     }
 
 
 def array_runs(xp: Any, image: Any, matrix: Any, values: Any) -> Runs:
     picture, square, there = map(xp.asarray, (image, matrix, values))
     out, a, b = (there.astype(np.float32) for _ in range(3))
+    sheet = new_cloth(image)
+    places, speeds = (xp.asarray(each.to_numpy()) for each in (sheet.places, sheet.speeds))
     fuse = getattr(xp, "fuse", lambda function: function)
     triad = fuse(lambda out, a, b: xp.add(a, 2 * b, out=out))
     length = fuse(lambda out, a, b: xp.sqrt(a * a + b * b, out=out))
@@ -106,6 +147,7 @@ def array_runs(xp: Any, image: Any, matrix: Any, values: Any) -> Runs:
         "ufunc": lambda: length(out, a, b),
         "sum": lambda: float(there.sum()),
         "image pipeline": lambda: outline_by_arrays(xp, picture, len(image) // 2),
+        "cloth": lambda: advance_by_arrays(xp, sheet, places, speeds),
         "matrix product": lambda: square @ square,
         "reduction": there.sum,
     }
@@ -132,7 +174,7 @@ def time_samples(size: int) -> None:
         random.random(16 * size**2),
     )
     own = own_runs(*inputs)
-    np.testing.assert_allclose(own["image pipeline"](), outline_by_arrays(np, inputs[0], size // 2), atol=1e-5)
+    check_samples(own, inputs[0])
     columns = {"pyxc": best_seconds(own, gpu.cuda.synchronize)}
     if device.kind != "cuda":
         columns["NumPy"] = best_seconds(array_runs(np, *inputs), lambda: None)

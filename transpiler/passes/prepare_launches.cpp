@@ -271,7 +271,8 @@ class LaunchPreparer {
                   add_table(kernel.name + "_parameters", types_.opaque("pyxc_kernel_parameter"), parameters),
                   number(std::ssize(parameters.items)), number(std::max(kernel.shared_bytes, kSharedAlignment)),
                   number(has_barriers ? 1 : 0), number(ir::can_fail(kernel.thread->body) ? 1 : 0),
-                  c_text(kernel.function->cname + "_on_cpu")}};
+                  // An offloaded loop has its own code for the CPU.
+                  c_text(kernel.function->runs_once ? "NULL" : kernel.function->cname + "_on_cpu")}};
     module_.globals.push_back({kernel.name, types_.opaque("pyxc_device_kernel"), description});
   }
 

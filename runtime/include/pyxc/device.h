@@ -53,7 +53,7 @@ typedef struct {
   int shared_bytes;  // For each block, before those that a launch asks for.
   int has_barriers;
   int can_fail;
-  // Runs one thread on the CPU, as `pyxc_current_thread`. Gives -1 after it has raised.
+  // Runs one thread on the CPU, as `pyxc_current_thread`. Gives -1 after it has raised. Null for an offloaded loop.
   int (*run_thread)(void* arguments);
   void* loaded;  // For the runtime's own use.
 } pyxc_device_kernel;
