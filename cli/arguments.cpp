@@ -109,8 +109,11 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       ->option_text("DIR")
       ->required();
 
-  add_compiling_command(app, "check", "Report errors and warnings, and write nothing", arguments, true)
-      .add_option("--format", arguments.format, "json prints one object on standard output")
+  CLI::App& check =
+      add_compiling_command(app, "check", "Report errors and warnings, and write nothing", arguments, true);
+  add_repeatable(check, "--no-objects-in", arguments.options.without_objects, "FUNCTION",
+                 "Make it an error for a loop of this function to use Python objects");
+  check.add_option("--format", arguments.format, "json prints one object on standard output")
       ->check(CLI::IsMember({"text", "json"}))
       ->option_text("text|json");
 

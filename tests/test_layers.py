@@ -17,7 +17,8 @@ DIRECTLY_BELOW = {
     "passes": ["analysis"],
     "emit": ["ir"],
     "report": ["base"],
-    "driver": ["lower", "passes", "emit", "report"],
+    "advice": ["sema", "ir", "report"],
+    "driver": ["lower", "passes", "emit", "advice"],
 }
 
 

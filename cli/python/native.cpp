@@ -40,6 +40,7 @@ PYBIND11_MODULE(_native, module) {
       .def_readwrite("devices", &Options::devices)
       .def_readwrite("macros", &Options::macros)
       .def_readwrite("directives", &Options::directives)
+      .def_readwrite("without_objects", &Options::without_objects)
       .def_readwrite("jobs", &Options::jobs)
       .def_readwrite("cplus", &Options::cplus)
       .def_property(

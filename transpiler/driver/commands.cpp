@@ -156,12 +156,12 @@ Path output_path(const Input& input, const Options& options, const std::string& 
   return Path(stem.string() + suffix).lexically_normal();
 }
 
-std::string make_report(const Translation& translation, const Session& session, ReportFormat format) {
+std::string make_report(Translation& translation, const Session& session, ReportFormat format) {
   const report::Report report = describe(translation, session);
   return format == ReportFormat::Html ? report::as_html(report) : report::as_json(report);
 }
 
-void write_report(const Translation& translation, const Session& session, ReportFormat format, const Path& path) {
+void write_report(Translation& translation, const Session& session, ReportFormat format, const Path& path) {
   refuse_foreign_file(path, format == ReportFormat::Html ? report::kHtmlMark : report::kJsonMark);
   write_file(path, make_report(translation, session, format));
 }
@@ -219,14 +219,30 @@ Outcomes generate(const Sources& sources, const Options& options, const Observer
 
 Outcomes check(const Sources& sources, const Options& options, const Observer& observer) {
   Command command(sources, options, observer);
-  command.for_each_module(Stage::Optimised,
-                          [&](Translation& translation, Outcome&) { make_recipe(translation, options); });
+  std::mutex finding;
+  Words guarded;
+  command.for_each_module(Stage::Optimised, [&](Translation& translation, Outcome&) {
+    make_recipe(translation, options);
+    const Words found = forbid_objects_in_loops(translation, options);
+    const std::lock_guard lock(finding);
+    append(guarded, found);
+  });
+  // Otherwise a function that is renamed would go unguarded.
+  for (const std::string& name : command.failed() ? Words() : options.without_objects) {
+    command.step({}, [&] {
+      if (contains(guarded, name)) return;
+      throw Failure(Diag::Undeclared, fmt::format("no compiled function is named '{}'", name),
+                    "write a method as Class.method; the module's name may come first");
+    });
+  }
   return command.outcomes();
 }
 
 Outcomes annotate(const std::string& source, ReportFormat format, const Options& options, const Observer& observer,
                   std::string& text) {
-  Command command({source}, options, observer);
+  Options reporting = options;
+  reporting.annotate = true;
+  Command command({source}, reporting, observer);
   if (!command.require_one_module()) return command.outcomes();
   command.for_each_module(Stage::Emitted, [&](Translation& translation, Outcome& outcome) {
     if (options.output == "-") {

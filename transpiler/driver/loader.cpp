@@ -22,10 +22,11 @@ FileLoader::FileLoader(const Path& source_folder, std::vector<Path> user_folders
   if (in_package) search_path_.push_back(source_folder);
 }
 
-FileId FileLoader::load(const Path& path) {
+FileId FileLoader::load(const Path& path, const std::optional<std::string>& text) {
   const Path identity = std::filesystem::weakly_canonical(full_path(path));
   if (const auto known = loaded_.find(identity); known != loaded_.end()) return known->second;
-  const FileId file = syntax::decode_source(path.string(), read_file(path), sources_, diagnostics_);
+  const FileId file = text ? sources_.add(path.string(), *text)
+                           : syntax::decode_source(path.string(), read_file(path), sources_, diagnostics_);
   is_stub_[file] = is_beneath(identity, stubs_);
   return loaded_[identity] = file;
 }

@@ -17,7 +17,8 @@ class FileLoader final : public sema::Loader, public CachedHeaders {
              Diagnostics& diagnostics);
 
   // The same id for each spelling of a path. Throws Failure if the file cannot be read.
-  FileId load(const Path& path);
+  // `text` is decoded already, and stands in for the file's own.
+  FileId load(const Path& path, const std::optional<std::string>& text = {});
 
   std::optional<FileId> find_declarations(const std::string& module) override;
   std::optional<FileId> find_include(const std::string& name, FileId from) override;

@@ -238,6 +238,41 @@ class NativeBuilder {
 
 }  // namespace
 
+CompilerRemarks ask_compiler(const std::string& code, Recipe recipe, Words (*flags_for)(bool), const Session& session) {
+  const bool has_own_headers = !recipe.is_valid_as_both;
+  if (recipe.is_valid_as_both && !prefers_cpp()) recipe.language = Language::C;
+  const Step step = plan_compile(recipe.language, language_flags(recipe), recipe, session);
+  CompilerRemarks remarks{Path(step.compiler.command[step.compiler.has_launcher ? 1 : 0]).filename().string(),
+                          {},
+                          recipe.language == Language::C ? "pyxc-remarks.c" : "pyxc-remarks.cpp"};
+  if (disables_optimisation(step.flags)) return {{}, "the C compiler's optimisation is turned off"};
+  Words command = step.compiler.command;
+  append(command, step.folder_flags);
+  append(command, step.flags);
+  append(command, flags_for(step.compiler.is_clang));
+  const Path entry = session.cache.entry(
+      cache_kind::kModules, digest_words({code, runtime_headers_key(session), step.compiler.identity,
+                                          digest_words(command), digest_words(toolchain_environment(step.flags))}) +
+                                ".txt");
+  if (!has_own_headers && !session.options.force && Cache::has(entry)) {
+    remarks.text = read_file(entry);
+    return remarks;
+  }
+  const ScratchFolder scratch = session.cache.scratch();
+  write_file(scratch.path() / remarks.file_name, code);
+  // With link-time optimisation, nothing would be vectorised yet.
+  append(command, {"-fno-lto", "-w", "-S", (scratch.path() / remarks.file_name).string(), "-o",
+                   (scratch.path() / "out.s").string()});
+  if (!step.compiler.has_launcher && recipe.macros.empty() && recipe.undefined_macros.empty() &&
+      recipe.compile_arguments.empty())
+    append(command, precompiled_header_flags(step.compiler, recipe.language, step.flags, session));
+  Finished compiled = session.run(command);
+  if (!compiled.succeeded) return {{}, "the C compiler cannot compile the module, and `pyxc build` says why"};
+  remarks.text = std::move(compiled.output);
+  if (!has_own_headers) write_file(entry, remarks.text);
+  return remarks;
+}
+
 NativeModule build_native(const Translation& translation, Recipe recipe, const Session& session) {
   if (recipe.is_valid_as_both && !prefers_cpp()) recipe.language = Language::C;
   const std::string& code = translation.code;

@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "advice/observations.h"
 #include "driver/device_headers.h"
 #include "driver/interaction.h"
 #include "driver/loader.h"
@@ -25,10 +26,7 @@ std::vector<Path> user_folders_of(const Input& input, const Options& options) {
 }
 
 std::string syntax_tree_of(Translation& translation, FileLoader& loader, const Options& options) {
-  syntax::ParseOptions parsing{.cython = translation.input.source.extension() == ".pyx"};
-  for (const auto& [name, value] : options.directives) {
-    if (name == "language_level") parsing.language_level = value == "2" ? 2 : 3;
-  }
+  syntax::ParseOptions parsing = parse_options_of(translation.input, options);
   parsing.resolve_include = [&](const std::string& name, Loc from) { return loader.find_include(name, from.file); };
   parsing.ask_unicode = [&](syntax::UnicodeQuery query, const std::string& text) {
     return loader.ask_unicode(query, text);
@@ -74,12 +72,20 @@ void emit_code(Translation& translation, const Options& options) {
 
 }  // namespace
 
+syntax::ParseOptions parse_options_of(const Input& input, const Options& options) {
+  syntax::ParseOptions parsing{.cython = input.source.extension() == ".pyx"};
+  for (const auto& [name, value] : options.directives) {
+    if (name == "language_level") parsing.language_level = value == "2" ? 2 : 3;
+  }
+  return parsing;
+}
+
 bool translate(Translation& translation, const Session& session, Stage last) {
   const Options& options = session.options;
   const Diagnostics& diagnostics = translation.diagnostics;
   FileLoader loader(translation.input.source.parent_path(), user_folders_of(translation.input, options), session,
                     translation.sources, translation.diagnostics);
-  translation.file = loader.load(translation.input.source);
+  translation.file = loader.load(translation.input.source, translation.trial_text);
   if (last == Stage::Parsed) {
     translation.syntax_tree = syntax_tree_of(translation, loader, options);
     return !diagnostics.has_errors();
@@ -90,13 +96,21 @@ bool translate(Translation& translation, const Session& session, Stage last) {
   translation.ir =
       std::make_shared<ir::Module>(lower::lower_module(*translation.checked, translation.sources, version()));
   if (last == Stage::Lowered) return true;
-  translation.python_calls = python_calls_by_line(*translation.ir, translation.file,
-                                                  translation.sources.file(translation.file).line_starts.size());
+  if (options.annotate) {
+    translation.python_calls = python_calls_by_line(*translation.ir, translation.file,
+                                                    translation.sources.file(translation.file).line_starts.size());
+  }
 
-  const passes::Options optimising{.verify = !environment_variable("PYXC_VERIFY").empty(),
-                                   .cpu = options.cpu == Cpu::Native ? passes::Cpu::Native : passes::Cpu::Portable,
-                                   .debug = options.debug,
-                                   .device_names = [&] { return device_names(session); }};
+  passes::Options optimising{.verify = !environment_variable("PYXC_VERIFY").empty(),
+                             .cpu = options.cpu == Cpu::Native ? passes::Cpu::Native : passes::Cpu::Portable,
+                             .debug = options.debug,
+                             .device_names = [&] { return device_names(session); }};
+  if (options.annotate || !options.without_objects.empty()) {
+    optimising.dump = [&](std::string_view pass, const ir::Module& module) {
+      if (pass != "remove_dead_values") return;
+      translation.observations = std::make_shared<advice::Observations>(advice::observe(*translation.checked, module));
+    };
+  }
   passes::run_pipeline(*translation.ir, optimising, translation.remarks, translation.diagnostics);
   if (diagnostics.has_errors()) return false;
   if (last == Stage::Emitted) emit_code(translation, options);

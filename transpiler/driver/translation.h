@@ -17,6 +17,9 @@ struct Module;
 namespace pyxc::ir {
 struct Module;
 }
+namespace pyxc::syntax {
+struct ParseOptions;
+}
 
 namespace pyxc::driver {
 
@@ -36,12 +39,15 @@ struct Translation {
   std::string type_stub;  // only if the options ask for it
   std::shared_ptr<ir::Module> ir;
   std::vector<std::vector<std::string>> python_calls;  // for each line of `file`; see interaction.h
-  std::shared_ptr<advice::Observations> observations;  // only if the options ask for a report
+  std::shared_ptr<advice::Observations> observations;  // only for a report, or for `without_objects`
   std::string code;
   std::vector<Loc> origins;  // for each line of `code`
   std::string device_code;   // to follow the header of a dialect; empty if the module launches no kernel
   std::vector<Loc> device_origins;
 };
+
+// Without the means to find included files.
+syntax::ParseOptions parse_options_of(const Input& input, const Options& options);
 
 // Fills `translation` from its `input`, up to and including `last`. False if there were errors.
 // With PYXC_VERIFY set, the IR is verified after lowering and after each pass.

@@ -102,9 +102,16 @@ def build_as(name: str, sources: Sequence[StrPath], output: StrPath, options: Op
     ]
 
 
-def check(*sources: StrPath, **options: Unpack[Options]) -> list[Diagnostic]:
-    """Give the errors and warnings of each file or folder, and write nothing."""
-    return _diagnostics(_native.check([os.fsencode(source) for source in sources], _native_options(options)))
+def check(*sources: StrPath, no_objects_in: Sequence[str] = (), **options: Unpack[Options]) -> list[Diagnostic]:
+    """Give the errors and warnings of each file or folder, and write nothing.
+
+    It is an error for a loop of a function in `no_objects_in` to use Python objects.
+    """
+    if isinstance(no_objects_in, str):
+        raise TypeError("'no_objects_in' does not take a single string")
+    native = _native_options(options)
+    native.without_objects = list(no_objects_in)
+    return _diagnostics(_native.check([os.fsencode(source) for source in sources], native))
 
 
 def annotate(source: StrPath, *, format: Literal["html", "json"] = "html", **options: Unpack[Options]) -> str:
@@ -128,10 +135,15 @@ def build_string(
 
 
 def check_string(
-    text: str, name: str = "", *, language: Language = "cython", **options: Unpack[Options]
+    text: str,
+    name: str = "",
+    *,
+    language: Language = "cython",
+    no_objects_in: Sequence[str] = (),
+    **options: Unpack[Options],
 ) -> list[Diagnostic]:
     """Give the errors and warnings of source text."""
-    return check(_as_file(text, name, language), **from_current_folder(options))
+    return check(_as_file(text, name, language), no_objects_in=no_objects_in, **from_current_folder(options))
 
 
 def output_folder(source: Path, options: Options) -> Path:

@@ -8,6 +8,7 @@ class Options:
     devices: list[str]
     macros: list[str]
     directives: list[tuple[str, str]]
+    without_objects: list[str]
     jobs: int
     cplus: bool
     native_cpu: bool
