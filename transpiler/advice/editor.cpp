@@ -1,5 +1,7 @@
 #include "advice/editor.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <tuple>
 
@@ -90,9 +92,15 @@ void Editor::declare(const Definition& function, const std::string& name, const 
     replace(parameter->type != nullptr ? parameter->loc : parameter->name.loc, parameter->name.loc, type + " ");
     return;
   }
-  const size_t first = syntax::docstring(*function.body) != nullptr ? 1 : 0;
-  insert_before(*function.body->at(first),
-                dialect_ == Dialect::Cython ? fmt::format("cdef {} {}", type, name) : name + ": " + spelled(type));
+  declare_locals(function, {name}, type);
+}
+
+void Editor::declare_locals(const Definition& function, const std::vector<std::string>& names,
+                            const std::string& type) {
+  if (names.empty()) return;
+  const syntax::Stmt& first = *function.body->at(syntax::docstring(*function.body) != nullptr ? 1 : 0);
+  if (dialect_ == Dialect::Cython) return insert_before(first, fmt::format("cdef {} {}", type, fmt::join(names, ", ")));
+  for (const std::string& name : names) insert_before(first, name + ": " + spelled(type));
 }
 
 void Editor::add_cython_decorator(const Definition& function, const std::string& name) {

@@ -27,7 +27,7 @@ class Editor {
   // `type` is as Cython spells it.
   std::string spelled(const std::string& type) const;
   void declare(const Definition& function, const std::string& name, const std::string& type);
-  void annotate(const syntax::Parameter& parameter, const std::string& annotation);
+  void declare_locals(const Definition& function, const std::vector<std::string>& names, const std::string& type);
   void add_cython_decorator(const Definition& function, const std::string& name);
   // Gives the decorator a keyword argument, such as "fastmath=True".
   void add_option(const syntax::Expr& decorator, const std::string& option);
@@ -36,6 +36,8 @@ class Editor {
   bool has_failed = false;  // the source is laid out in a way that leaves no place for one of them
 
  private:
+  void annotate(const syntax::Parameter& parameter, const std::string& annotation);
+
   const Outline& outline_;
   Dialect dialect_;
 };

@@ -81,6 +81,10 @@ class NameDescriber {
 
   bool describe(const std::string& name, Loc loc, report::Name& described) {
     const checked::Variable* variable = types_.variable_at(name, loc);
+    // Sema's own locals may have any name.
+    if (variable != nullptr && variable->storage == checked::Variable::Storage::Local &&
+        outline_.is_global(function_, name))
+      variable = nullptr;
     if (variable == nullptr && !types_.is_global_at(name, loc)) return false;
     described.type = variable != nullptr ? variable->type->name : "object";
     described.is_object = variable == nullptr || variable->type->is_object();

@@ -32,12 +32,22 @@ class TypeAdviser {
     if (name_.empty()) return;
     if (has_integers_) guard_integers();
     std::vector<std::string> changes;
-    if (!declarations_.empty()) changes.push_back((declares ? "declare " : "annotate ") + listed(declarations_));
+    for (const auto& [type, names] : declarations_) {
+      std::vector<std::string> locals;
+      std::vector<std::string> shown;
+      for (const std::string& name : names) {
+        if (function_.parameter(name) == nullptr) locals.push_back(name);
+        shown.push_back(in_backquotes(name));
+      }
+      editor_.declare_locals(function_, locals, type);
+      const char* verb = !changes.empty() ? "" : declares ? "declare " : "annotate ";
+      changes.push_back(fmt::format("{}{} as `{}`", verb, listed(shown), editor_.spelled(type)));
+    }
     changes.insert(changes.end(), other_changes_.begin(), other_changes_.end());
     search_.propose(editor_, {{.name = name_,
                                .line = line_,
                                .cause = cause(),
-                               .change = joined(changes, ", and "),
+                               .change = joined(changes, "; "),
                                .caveat = joined(caveats_, "; ")},
                               Candidate::Proof::Cheaper,
                               {&function_}});
@@ -93,10 +103,13 @@ class TypeAdviser {
                        why_object(outline_, function_, types_, known_, culprit_));
   }
 
+  // Locals wait, to share a line with the others of their type.
   void declare(const std::string& name, const std::string& type) {
-    editor_.declare(function_, name, type);
-    declarations_.push_back(search_.dialect == Dialect::Cython ? fmt::format("`{} {}`", type, name)
-                                                               : fmt::format("`{}: {}`", name, editor_.spelled(type)));
+    if (function_.parameter(name) != nullptr) editor_.declare(function_, name, type);
+    auto group =
+        std::find_if(declarations_.begin(), declarations_.end(), [&](const auto& each) { return each.first == type; });
+    if (group == declarations_.end()) group = declarations_.insert(group, {type, {}});
+    group->second.push_back(name);
   }
 
   void declare_number(const std::string& name) {
@@ -121,8 +134,7 @@ class TypeAdviser {
     }
     const char* hint = has_floats(guessed_.of(name)) ? "float" : "int";
     editor_.has_failed |= outline_.module().bindings.contains(hint);
-    editor_.annotate(parameter, hint);
-    declarations_.push_back(fmt::format("`{}: {}`", name, hint));
+    declare(name, hint);
   }
 
   void add_local(const std::string& name) {
@@ -239,7 +251,8 @@ class TypeAdviser {
   std::string name_;
   std::string culprit_;
   uint32_t line_ = 0;
-  std::vector<std::string> parameters_, declarations_, other_changes_, caveats_;
+  std::vector<std::string> parameters_, other_changes_, caveats_;
+  std::vector<std::pair<std::string, std::vector<std::string>>> declarations_;  // names, by type
   bool has_integers_ = false;
   bool counts_up_ = false;
 };
