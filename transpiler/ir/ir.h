@@ -233,6 +233,7 @@ struct Function {
   bool fastmath = false;   // floating-point operations may be reordered, contracted and approximated
   Tuning tuning = Tuning::Open;
   std::string target;  // a CPU level, as a `target` attribute spells it; empty for the baseline
+  std::vector<std::string_view> switched_off;  // see ir/switches.h
 };
 
 // The initial value of static data: an operand that is not a Value, or a braced list in field order.

@@ -4,6 +4,7 @@
 // a generator or coroutine is a second, *resumable* function, given the converted parameters and the cells it uses.
 #include <algorithm>
 
+#include "ir/switches.h"
 #include "lower/context.h"
 #include "lower/profiling.h"
 #include "lower/survey.h"
@@ -68,6 +69,9 @@ ir::Function& add_piece(ModuleContext& module, const Function& function, const O
   ir::Function& piece = module.add_function(symbol.text, symbol.type, function.loc);
   piece.traceback_name = traceback_name(module, function);
   piece.fastmath = function.fastmath || function.directives.on("fastmath");
+  for (const std::string_view name : ir::kSwitches) {
+    if (!function.directives.on(name)) piece.switched_off.push_back(name);
+  }
   return piece;
 }
 

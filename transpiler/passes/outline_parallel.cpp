@@ -110,6 +110,7 @@ class TeamOutliner {
     function.traceback_name = outer_.function.traceback_name;
     function.loc = team_.loc;
     function.fastmath = outer_.function.fastmath;
+    function.switched_off = outer_.function.switched_off;
     type_ = types_.function({.result = types_.int_,
                              .parameters = {{"context", types_.void_pointer}, {"worker", types_.void_pointer}},
                              .failure = types::Failure::Value,

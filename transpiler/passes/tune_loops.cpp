@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "ir/switches.h"
 #include "ir/walk.h"
 #include "passes/clone_kernels.h"
 #include "passes/version_loops.h"
@@ -30,8 +31,8 @@ void tune_loops(ir::Module& module, bool portable, Remarks& remarks) {
     ir::Function& function = *module.functions[index];
     if (function.tuning != ir::Tuning::Open || !has_array_loop(function)) continue;
     const size_t earlier = remarks.size();
-    version_loops(module, function, remarks);
-    clone_kernels(module, function, portable, remarks);
+    if (ir::is_on(function, ir::kVersionLoops)) version_loops(module, function, remarks);
+    if (ir::is_on(function, ir::kCloneLoops)) clone_kernels(module, function, portable, remarks);
     for (size_t added = earlier; added < remarks.size(); ++added) remarks[added].function = function.cname;
   }
 }
