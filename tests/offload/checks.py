@@ -44,6 +44,13 @@ compare(kernels.first_above, np.arange(100.0), 100.0)
 compare(kernels.gather_or_nothing, np.arange(10.0), np.array([3, -1, 0]))
 compare(kernels.gather_or_none, np.arange(10.0), np.array([3, 10]))
 
+for source, target in [np.s_[:-1, 1:], np.s_[1:, :-1], np.s_[:, :], np.s_[::2, 1::2], np.s_[::-1, :]]:
+    plain = np.arange(6000.0)
+    there = to_device(plain)
+    found = kernels.add_one(there[source], there[target])
+    assert found == kernels.add_one.py_func(plain[source], plain[target])
+    np.testing.assert_array_equal(there, plain)
+
 pair = to_device(np.array([1j, 2])), to_device(np.array([3, 4j]))
 assert kernels.weighted_product(pair, None) == 22j
 assert kernels.weighted_product(pair, to_device(np.array([1, 0.5]))) == 7j

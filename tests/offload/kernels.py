@@ -158,3 +158,14 @@ def shifted_and_total(row, shift, shifted, total):
     for i in range(len(row)):
         shifted[i] = row[i] + shift
         total[0] += row[i]
+
+
+@pyxc.kernel("(f8[:], f8[:])")
+def add_one(source, target):
+    for i in range(len(source)):
+        target[i] = source[i] + 1
+    total = 0.0
+    for i in range(len(source)):
+        target[i] += source[i] % 3
+        total += target[i]
+    return total

@@ -149,6 +149,16 @@ ir::Operand GridLoops::size_call(const char* name, Operands arguments) {
   return call_offload(builder_, name, builder_.types.ssize, std::move(arguments), false);
 }
 
+// How many threads can work on so many items.
+ir::Operand GridLoops::shared_part_of(const ir::Operand& count) {
+  if (!is_in_order_) return count;
+  const ir::SlotId threads = builder_.new_slot(builder_.types.ssize, "threads");
+  builder_.store(threads, count);
+  builder_.if_(*is_in_order_,
+               [&] { builder_.store(threads, builder_.binary(types::Binary::Minimum, count, size(1))); });
+  return builder_.load(threads);
+}
+
 void GridLoops::launch_grid(const ir::Operand& rows, const ir::Operand& columns, const Turn& turn) {
   const ir::Region code = builder_.capture([&] {
     grid_loops::loop_over_grid(builder_, 1, rows, [&](const ir::Operand& row) {
@@ -157,7 +167,8 @@ void GridLoops::launch_grid(const ir::Operand& rows, const ir::Operand& columns,
   });
   const ir::Operand how =
       builder_.address(builder_.slot(builder_.new_slot(builder_.types.opaque("pyxc_launch"), "how")));
-  builder_.if_(call_offload(builder_, "pyxc_offload_shape", builder_.types.bint, {how, device_, rows, columns}, false),
+  builder_.if_(call_offload(builder_, "pyxc_offload_shape", builder_.types.bint,
+                            {how, device_, shared_part_of(rows), shared_part_of(columns)}, false),
                [&] {
                  if (auto found = outliner_.launch(builder_, how, code, live_); !obstacle) obstacle = std::move(found);
                });
@@ -189,7 +200,7 @@ ir::Operand GridLoops::read_first(const ir::Operand& array) {
 Operands GridLoops::reduce(const Accumulation& accumulation, const Reduced& work) {
   using types::Binary;
   const ir::Operand& results = work.result_count;
-  const ir::Operand parts = size_call("pyxc_offload_parts", {device_, results, work.item_count});
+  const ir::Operand parts = size_call("pyxc_offload_parts", {device_, results, shared_part_of(work.item_count)});
   Operands partials;
   for (const ir::Operand& each : accumulation.start)
     partials.push_back(allocate(each.type, product_of_sizes(builder_, {parts, results})));
@@ -237,6 +248,8 @@ size_t GridLoops::append_team(ir::Instruction team) {
   using types::Binary;
   const ir::ParallelInfo& info = *team.parallel;
   ir::Region& body = team.regions[0];
+  if (!ir::is_integer(team.operands[0], 0))
+    is_in_order_ = builder_.binary(Binary::Equal, team.operands[0], ir::integer(team.operands[0].type, 1));
   const auto shared = std::ranges::find(body, ir::Op::Parallel, &ir::Instruction::op);
   std::vector<ir::Instruction*> loops{&*shared};
   ir::Region bounds(body.begin(), shared);

@@ -33,6 +33,7 @@ class GridLoops {
 
   ir::Operand size(int64_t value) const { return ir::integer(builder_.types.ssize, value); }
   ir::Operand size_call(const char* name, Operands arguments);
+  ir::Operand shared_part_of(const ir::Operand& count);
   void launch_grid(const ir::Operand& rows, const ir::Operand& columns, const Turn& turn);
   void launch_nest(Operands extents, const std::function<void(const Operands&)>& turn);
   ir::Operand allocate(ir::TypeRef element, const ir::Operand& count);
@@ -45,6 +46,7 @@ class GridLoops {
   LaunchOutliner& outliner_;
   ir::Operand device_;
   std::set<ir::SlotId> live_;
+  std::optional<ir::Operand> is_in_order_;  // whether a team has been given just one thread
 };
 
 }  // namespace pyxc::passes

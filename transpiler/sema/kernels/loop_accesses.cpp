@@ -115,9 +115,11 @@ class Survey {
     for (const syntax::Stmt* each : loop.body) visit(*each);
     Names followed;
     for (const std::string& local : std::exchange(changed_locals_, {})) change_what_is_viewed(local, followed);
-    std::erase_if(found_.written, [](const auto& array) {
-      return std::ranges::all_of(array.second, [](const LoopAccess& each) { return each.kind == AccessKind::Read; });
-    });
+    for (auto& [array, accesses] : std::exchange(found_.written, {})) {
+      const bool is_read =
+          std::ranges::all_of(accesses, [](const auto& each) { return each.kind == AccessKind::Read; });
+      (is_read ? found_.read : found_.written)[array] = std::move(accesses);
+    }
     return std::move(found_);
   }
 

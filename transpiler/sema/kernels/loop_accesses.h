@@ -14,6 +14,7 @@ struct LoopAccess {
 
 struct LoopAccesses {
   std::map<std::string, std::vector<LoopAccess>> written;  // every access to each array that the body may change
+  std::map<std::string, std::vector<LoopAccess>> read;     // and to each of the others
   std::map<std::string, Names> sources;                    // the names from which each local is computed
   bool writes_unseen = false;                              // an inner function may change arrays that it is not given
 };

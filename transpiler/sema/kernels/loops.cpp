@@ -125,8 +125,8 @@ void emit_endless_loop(Context& cx, Frame& frame, const LoopPlan& plan, const Ev
 // One loop for each range, the first outermost. To `break` and `continue` they are a single loop.
 void emit_loop_nest(Context& cx, Frame& frame, const LoopPlan& plan, const std::vector<RangeOperands>& ranges,
                     bool is_parallel, const std::function<void(const Exprs& counters)>& fill) {
-  const size_t shared = parallel_depth_of(cx, frame, plan, ranges.size(), is_parallel);
-  const std::optional<Reductions> reductions = shared != 0 ? plan_parallel(cx, frame, plan) : std::nullopt;
+  const ParallelNest shared = plan_parallel_nest(cx, frame, plan, ranges.size(), is_parallel);
+  const std::optional<Reductions> reductions = shared.depth != 0 ? plan_parallel(cx, frame, plan) : std::nullopt;
   with_exit(cx, frame, &plan.facts->live_after, plan.loc, [&](Exit& after) {
     Exprs counters;
     for (const RangeOperands& range : ranges)
@@ -155,7 +155,7 @@ void emit_loop_nest(Context& cx, Frame& frame, const LoopPlan& plan, const std::
     }
     (reductions && has_gil ? emit(cx, StmtKind::Gil, plan.loc)->body : *cx.body).push_back(body[0]);
     if (reductions) share_loop(cx, frame.state, *reductions, *body[0]);
-    set_parallel_depth(cx, *body[0], shared);
+    set_parallel_nest(cx, *body[0], shared);
     if (plan.otherwise) plan.otherwise();
   });
 }

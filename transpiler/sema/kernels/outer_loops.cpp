@@ -7,6 +7,7 @@
 #include "sema/kernels/loop_accesses.h"
 #include "sema/kernels/taichi/hooks.h"
 #include "sema/parallel_plan.h"
+#include "syntax/parser.h"
 #include "syntax/unparse.h"
 #include "types/offload.h"
 
@@ -130,13 +131,37 @@ class Independence {
   Names dependent_;
 };
 
-size_t keep_in_order(Context& cx, Loc loc, const std::string& reason) {
+ParallelNest keep_in_order(Context& cx, Loc loc, const std::string& reason) {
   if (machine(cx).remarked.insert(loc).second)
     cx.remarks.push_back({Remark::Kind::Missed, loc, "parallel", "runs on one thread: " + reason});
-  return 0;
+  return {};
 }
 
-size_t plan_nest(Context& cx, const Frame& frame, const LoopPlan& plan, size_t axes, bool is_declared) {
+// Whether an array that the loop writes shares memory with one of another name. That is harmless if they are the same
+// array, and `is_divided` holds of the accesses to both.
+Expr* test_overlaps(Context& cx, Frame& frame, const LoopAccesses& accesses, Loc loc,
+                    const std::function<bool(const Accesses&)>& is_divided) {
+  const auto value_of = [&](const std::string& path) -> Expr* {
+    const auto bound = frame.state.names.find(path.substr(0, path.find('.')));
+    if (bound != frame.state.names.end() && bound->second.may_be_unbound) return none_value(cx, loc);
+    return evaluate(cx, frame, *syntax::parse_expression(path, loc, {}, cx.tree));
+  };
+  Expr* any = nullptr;
+  for (const auto& [written, own] : accesses.written) {
+    for (const auto* group : {&accesses.written, &accesses.read}) {
+      for (auto [other, both] : *group) {
+        if (group == &accesses.written && other <= written) continue;
+        both.insert(both.end(), own.begin(), own.end());
+        const Exprs arguments{any != nullptr ? any : bool_value(cx, false, loc), value_of(written), value_of(other),
+                              bool_value(cx, is_divided(both), loc)};
+        any = stable(cx, call_library(cx, "intrinsics.may_race", {arguments, {}, loc}));
+      }
+    }
+  }
+  return any;
+}
+
+ParallelNest plan_nest(Context& cx, Frame& frame, const LoopPlan& plan, size_t axes, bool is_declared) {
   const std::vector<std::string> counters = counters_of_nest(*plan.source, axes);
   if (counters.empty() && !is_declared) return keep_in_order(cx, plan.loc, "it is not a plain loop over indices");
   const LoopAccesses accesses = survey_accesses(cx, frame, *plan.source, *plan.facts);
@@ -158,22 +183,29 @@ size_t plan_nest(Context& cx, const Frame& frame, const LoopPlan& plan, size_t a
     depth = std::max<size_t>(free, 1);
   }
   cx.part<AtomicUpdates>().of_parallel_loop[&frame] = std::move(atomic);
-  return depth;
+  if (is_declared) return {depth};
+  const auto is_divided = [&](const Accesses& both) {
+    bool holds = true;
+    for (size_t axis = 0; axis < depth; ++axis) holds = holds && along(axis).divides(both);
+    return holds;
+  };
+  return {depth, test_overlaps(cx, frame, accesses, plan.loc, is_divided)};
 }
 
 }  // namespace
 }  // namespace outer_loops
 
-size_t parallel_depth_of(Context& cx, const Frame& frame, const LoopPlan& plan, size_t axes, bool is_declared) {
-  if (!frame.settings.offloads || frame.is_library || plan.source == nullptr) return is_declared ? 1 : 0;
-  if (!frame.settings.parallel || cx.state->parallel_depth != 0) return 0;
+ParallelNest plan_parallel_nest(Context& cx, Frame& frame, const LoopPlan& plan, size_t axes, bool is_declared) {
+  if (!frame.settings.offloads || frame.is_library || plan.source == nullptr) return {is_declared ? 1U : 0U};
+  if (!frame.settings.parallel || cx.state->parallel_depth != 0) return {};
   return outer_loops::plan_nest(cx, frame, plan, axes, is_declared);
 }
 
-void set_parallel_depth(Context& cx, Stmt& loop, size_t depth) {
+void set_parallel_nest(Context& cx, Stmt& loop, const ParallelNest& nest) {
   if (loop.kind != StmtKind::Parallel) return;
   checked::ParallelPlan team = *loop.parallel;
-  team.depth = depth;
+  team.depth = nest.depth;
+  if (nest.is_in_order != nullptr) team.thread_count = cast(cx, nest.is_in_order, cx.types.int_);
   loop.parallel = cx.module.own(std::move(team));
 }
 

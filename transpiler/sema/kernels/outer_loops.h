@@ -6,11 +6,16 @@
 
 namespace pyxc::sema::kernels {
 
-// How many loops of a nest, from this one in, may run their turns in any order as far as arrays go; 0 if not even this.
-// It is made of `axes` loops itself. `is_declared` is true of a `prange`, which in other kernels is all that counts.
-size_t parallel_depth_of(Context& cx, const Frame& frame, const LoopPlan& plan, size_t axes, bool is_declared);
+struct ParallelNest {
+  size_t depth = 0;  // how many loops, from this one in, may run their turns in any order as far as arrays go
+  Expr* is_in_order = nullptr;  // if not null, whether they must keep their order after all, as arrays overlap
+};
+
+// The loop is made of `axes` loops itself. `is_declared` is true of a `prange`, which in other kernels is all that
+// counts.
+ParallelNest plan_parallel_nest(Context& cx, Frame& frame, const LoopPlan& plan, size_t axes, bool is_declared);
 // Records that in `loop`, if `share_loop` has made it a team.
-void set_parallel_depth(Context& cx, Stmt& loop, size_t depth);
+void set_parallel_nest(Context& cx, Stmt& loop, const ParallelNest& nest);
 
 // If this must be atomic, evaluates its value and updates the element that `access` has the array and index of.
 bool update_atomically(Context& cx, Frame& frame, const syntax::AugAssign& update, Call access);

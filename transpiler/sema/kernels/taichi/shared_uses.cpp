@@ -170,7 +170,7 @@ void emit_shared(Context& cx, const SharedUses& uses, Stmt& nest, size_t depth) 
       uses.has_uneven_turns ? operate(cx, "floordiv", count, int_value(cx, kChunksOfUnevenLoop, loc), loc) : nullptr;
   (cx.has_gil ? emit(cx, StmtKind::Gil, loc)->body : *cx.body).push_back(&nest);
   share_loop(cx, head, reductions, nest);
-  set_parallel_depth(cx, nest, depth);
+  set_parallel_nest(cx, nest, {depth});
   if (chunk_size != nullptr) deal_out(cx, *nest.body[0], chunk_size);
   for (const Total& total : uses.totals) {
     Exprs numbers;
