@@ -236,12 +236,6 @@ void resolve_prange(Context& cx, const syntax::For& loop, const syntax::Call& ca
   breakable->body = std::move(whole);
 }
 
-void emit_parallel_range(Context& cx, const RangeOperands& range, Loc loc, const ItemBody& body) {
-  if (cx.state->parallel_depth != kSerial) return emit_range(cx, range, loc, body);
-  const ParallelOptions options{integer(cx, cx.types.int_, 0, loc), integer(cx, cx.types.ssize, 0, loc)};
-  emit_team(cx, options.thread_count, loc, [&] { emit_shared_loop(cx, range, options, loc, body); });
-}
-
 void resolve_parallel_block(Context& cx, const syntax::Call& call, const std::function<void()>& body) {
   if (!call.arguments.empty()) cx.error(Diag::Arguments, call.loc, "parallel() takes no positional arguments");
   if (cx.state->parallel_depth != kSerial) {

@@ -7,8 +7,6 @@ namespace pyxc::sema {
 
 void resolve_prange(Context& cx, const syntax::For& loop, const syntax::Call& call);
 void resolve_parallel_block(Context& cx, const syntax::Call& call, const std::function<void()>& body);
-// A loop over `range` that a team of threads shares, or a serial one inside such a loop. The GIL must not be held.
-void emit_parallel_range(Context& cx, const RangeOperands& range, Loc loc, const ItemBody& body);
 Expr* resolve_thread_id(Context& cx, const syntax::Call& call);
 
 }  // namespace pyxc::sema
