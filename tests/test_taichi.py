@@ -75,6 +75,11 @@ def test_the_cloth_comes_to_rest_on_the_ball(built, device):
     assert (built.folder / "cloth.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_the_inner_turns_of_the_cloth_have_no_checks(pyxc):
+    report = pyxc("annotate", ROOT / "samples/cloth.py", "--format", "json").stdout
+    assert "away from its ends, this loop tests for no edge" in report
+
+
 def test_the_architecture_chooses_among_the_targets(pyxc):
     pyxc("build", pyxc.write("choosing.py", CHOOSING), "--target", "emulator")
     done = pyxc.run(pyxc.python, "-c", "import choosing")

@@ -429,6 +429,14 @@ std::optional<Conditions> prove_no_overflow(const types::Context& types, Terms& 
   return prover.never_wraps(operation) ? std::optional(std::move(prover.conditions)) : std::nullopt;
 }
 
+std::optional<Conditions> prove_ordered(const types::Context& types, Terms& terms, TermId low, TermId high,
+                                        bool is_strict, const LoopEntry* entry) {
+  RangeProver prover(types, terms, entry);
+  Linear most = prover.form_of(high);
+  most.constant -= is_strict ? 1 : 0;
+  return prover.require_sum(most, prover.form_of(low), -1) ? std::optional(std::move(prover.conditions)) : std::nullopt;
+}
+
 Linear approximate_form(const types::Context& types, Terms& terms, TermId term) {
   return RangeProver(types, terms, nullptr, true).form_of(term);
 }

@@ -47,6 +47,10 @@ std::optional<IndexProof> prove_in_range(const types::Context& types, Terms& ter
 std::optional<Conditions> prove_no_overflow(const types::Context& types, Terms& terms, TermId operation,
                                             const LoopEntry* entry);
 
+// The same to show that one integer is at most another, or if `is_strict` that it is less.
+std::optional<Conditions> prove_ordered(const types::Context& types, Terms& terms, TermId low, TermId high,
+                                        bool is_strict, const LoopEntry* entry);
+
 // The form of `term` if nothing in it wraps. For estimates only.
 Linear approximate_form(const types::Context& types, Terms& terms, TermId term);
 

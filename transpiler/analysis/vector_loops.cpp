@@ -16,6 +16,7 @@ using ir::Instruction;
 using ir::Op;
 
 constexpr int64_t kShortestVectorLoop = 8;
+constexpr int64_t kWidestGroup = 4;  // of interleaved numbers, such as the entries of small vectors
 constexpr size_t kOperationsPerOrderedSum = 3;
 constexpr size_t kLargestInlinedFunction = 100;  // instructions
 
@@ -70,8 +71,12 @@ class VectorEstimator {
     bool is_store;
   };
 
-  static bool is_shifted(const Access& a, const Access& b) {
+  bool is_shifted(const Access& a, const Access& b) const {
     if (a.indices.size() != b.indices.size() || a.indices == b.indices) return false;
+    const auto step = a.indices.back().factors.find(counter_);
+    if (step != a.indices.back().factors.end() &&
+        (a.indices.back().constant - b.indices.back().constant) % step->second != 0)
+      return false;
     return std::equal(a.indices.begin(), a.indices.end() - 1, b.indices.begin()) &&
            a.indices.back().factors == b.indices.back().factors;
   }
@@ -126,7 +131,8 @@ class VectorEstimator {
         if (term != counter_ && !terms_.is_available(term, entry_)) object("an index does not move in equal steps");
         if (term != counter_) continue;
         moves = true;
-        if (std::abs(factor) != 1 || !is_unit_axis(array, view, axis)) object("it does not take neighbouring elements");
+        const bool is_near = std::abs(factor) == 1 || (function_.fastmath && factor > 0 && factor <= kWidestGroup);
+        if (!is_near || !is_unit_axis(array, view, axis)) object("it does not take neighbouring elements");
       }
     }
     if (access.is_store && !moves) object("every iteration writes the same element");

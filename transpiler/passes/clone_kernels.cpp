@@ -27,7 +27,8 @@ using types::Binary;
 using types::TypeRef;
 
 constexpr const char* kKernelPass = "vectorise";
-constexpr size_t kLargestKernel = 600;  // instructions
+constexpr size_t kLargestKernel = 600;        // instructions
+constexpr size_t kLargestLooseKernel = 2500;  // with `fastmath`, which trades more for speed
 
 struct CpuLevel {
   const char* suffix;
@@ -100,7 +101,7 @@ class KernelCloner {
       return each.result != ir::kNone && function_.values[each.result]->is_managed() && each.op != Op::Load &&
              !(each.op == Op::Cast && each.operands[0].type->is_managed());
     };
-    return !footprint.jumps_out && footprint.size <= kLargestKernel &&
+    return !footprint.jumps_out && footprint.size <= (function_.fastmath ? kLargestLooseKernel : kLargestKernel) &&
            !ir::any_instruction(loop.regions[0], is_obstacle) &&
            !ir::any_instruction(loop.regions[0], makes_reference) &&
            std::none_of(footprint.slots.begin(), footprint.slots.end(), [&](const auto& slot) {

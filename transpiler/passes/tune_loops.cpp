@@ -6,6 +6,7 @@
 #include "ir/switches.h"
 #include "ir/walk.h"
 #include "passes/clone_kernels.h"
+#include "passes/peel_borders.h"
 #include "passes/version_loops.h"
 
 namespace pyxc::passes {
@@ -31,7 +32,10 @@ void tune_loops(ir::Module& module, bool portable, Remarks& remarks) {
     ir::Function& function = *module.functions[index];
     if (function.tuning != ir::Tuning::Open || !has_array_loop(function)) continue;
     const size_t earlier = remarks.size();
-    if (ir::is_on(function, ir::kVersionLoops)) version_loops(module, function, remarks);
+    if (ir::is_on(function, ir::kVersionLoops)) {
+      version_loops(module, function, remarks);
+      if (function.fastmath) peel_borders(module, function, remarks);
+    }
     if (ir::is_on(function, ir::kCloneLoops)) clone_kernels(module, function, portable, remarks);
     for (size_t added = earlier; added < remarks.size(); ++added) remarks[added].function = function.cname;
   }

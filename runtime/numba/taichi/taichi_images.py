@@ -90,7 +90,8 @@ class VideoManager:
 
     def make_video(self, mp4: bool = True, gif: bool = True) -> None:
         if gif:
-            first, *rest = [to_picture(imread(each, 3)) for each in self.frame_fns]
+            octree = pillow("Image").Quantize.FASTOCTREE  # the default takes a second for a noisy frame
+            first, *rest = [to_picture(imread(each, 3)).quantize(method=octree) for each in self.frame_fns]
             duration = 1000 / self.framerate
             first.save(self.get_output_filename(".gif"), save_all=True, append_images=rest, duration=duration, loop=0)
         if mp4 and shutil.which("ffmpeg") is None:
