@@ -69,6 +69,12 @@ pyxc_layer(analysis ir)
 pyxc_layer(passes analysis)
 pyxc_layer(emit ir)
 pyxc_layer(report base)
+file(GLOB page_files CONFIGURE_DEPENDS transpiler/report/page/*)
+add_custom_command(OUTPUT embedded/page_files.inc DEPENDS ${page_files} cmake/embed_files.cmake VERBATIM
+                   COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/transpiler/report/page
+                           -DOUTPUT=embedded/page_files.inc -P ${PROJECT_SOURCE_DIR}/cmake/embed_files.cmake)
+target_sources(pyxc_report PRIVATE ${PROJECT_BINARY_DIR}/embedded/page_files.inc)
+target_include_directories(pyxc_report PRIVATE ${PROJECT_BINARY_DIR}/embedded)
 pyxc_layer(advice sema ir report)
 pyxc_layer(driver lower passes emit advice)
 target_compile_definitions(pyxc_driver PRIVATE PYXC_VERSION="${PROJECT_VERSION}")

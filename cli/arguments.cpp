@@ -73,6 +73,8 @@ CLI::App& add_compiling_command(CLI::App& app, const char* name, const char* hel
   command.add_flag("--cplus", options.cplus, "Compile as C++, and link its standard library");
   command.add_flag("--strict", options.strict, "Make it an error for a kernel to fall back to Python objects");
   command.add_flag("--debug", options.debug, "Do not optimise, and let a debugger show the source's lines");
+  command.add_flag("--line-tables", options.line_tables,
+                   "Optimise as usual, and let a profiler name the source's lines");
   command
       .add_option_function<std::string>(
           "--cpu",
@@ -118,8 +120,13 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       ->option_text("text|json");
 
   CLI::App& annotate =
-      add_compiling_command(app, "annotate", "Show where a module uses Python objects, and its C++", arguments, false);
-  annotate.add_option("-o,--output", output, "The report, or - for standard output (default: NAME.html; for JSON, -)")
+      add_compiling_command(app, "annotate", "Show what each line costs, and what to change", arguments, false);
+  annotate.get_option("SOURCE")->description("A .pyx or .py file, or a folder of them");
+  annotate
+      .add_option("-o,--output", output, "The report, a folder for several, or - (default: NAME.html; for JSON, -)")
+      ->option_text("PATH");
+  annotate
+      .add_option("--profile", arguments.options.profile, "Show measured time, from py-spy's raw format or perf script")
       ->option_text("FILE");
   annotate.add_option("--format", arguments.format, "The kind of report (default: html)")
       ->check(CLI::IsMember({"html", "json"}))

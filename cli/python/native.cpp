@@ -49,6 +49,8 @@ PYBIND11_MODULE(_native, module) {
       .def_readwrite("strict", &Options::strict)
       .def_readwrite("type_stubs", &Options::type_stubs)
       .def_readwrite("debug", &Options::debug)
+      .def_readwrite("line_tables", &Options::line_tables)
+      .def_readwrite("profile", &Options::profile)
       .def_readwrite("force", &Options::force);
   py::class_<Message>(module, "Message")
       .def_readonly("is_error", &Message::is_error)

@@ -12,6 +12,7 @@
 #include "driver/numba_interface.h"
 #include "driver/project.h"
 #include "driver/public_headers.h"
+#include "driver/report_files.h"
 #include "driver/reporting.h"
 #include "driver/stand_in.h"
 #include "driver/workers.h"
@@ -83,9 +84,13 @@ class Command {
   bool step(const std::string& source, const std::function<void()>& work) {
     const std::optional<Diagnostic> fault = attempt(source, work);
     if (!fault) return true;
-    outcomes_.push_back({.source = source, .messages = {make_message(*fault, {}, source)}});
-    if (observer_.finished) observer_.finished(outcomes_.back());
+    add_outcome({.source = source, .messages = {make_message(*fault, {}, source)}});
     return false;
+  }
+
+  void add_outcome(Outcome outcome) {
+    outcomes_.push_back(std::move(outcome));
+    if (observer_.finished) observer_.finished(outcomes_.back());
   }
 
   // Translates each module up to `last`, and then gives `finish` those that had no errors.
@@ -129,11 +134,10 @@ class Command {
            });
   }
 
-  bool require_one_module() {
+  bool require_one_module(const char* hint = "name one file") {
     return can_run() && step({}, [&] {
              if (inputs_.size() > 1) {
-               throw Failure(Diag::Output, "this command takes one module, and the folder holds several",
-                             "name one file; `pyxc build --annotate FOLDER` writes a report for each");
+               throw Failure(Diag::Output, "this command takes one module, and the folder holds several", hint);
              }
            });
   }
@@ -156,15 +160,37 @@ Path output_path(const Input& input, const Options& options, const std::string& 
   return Path(stem.string() + suffix).lexically_normal();
 }
 
-std::string make_report(Translation& translation, const Session& session, ReportFormat format) {
-  const report::Report report = describe(translation, session);
-  return format == ReportFormat::Html ? report::as_html(report) : report::as_json(report);
-}
+// The reports of a command, each in the place of its module. Those of a folder's several modules get an index.
+class CommandReports {
+ public:
+  CommandReports(Command& command, const Sources& sources, ReportFormat format) : command_(command), format_(format) {
+    if (!command.can_run() || !command.step({}, [&] { files_.emplace(command.session(), format); })) return;
+    if (format != ReportFormat::Html || command.inputs().size() < 2 || sources.size() != 1) return;
+    std::vector<Path> pages;
+    for (const Input& input : command.inputs()) pages.push_back(path_for(input));
+    const std::string& output = command.session().options.output;
+    files_->plan_index(output.empty() ? sources.front() : output, pages);
+  }
 
-void write_report(Translation& translation, const Session& session, ReportFormat format, const Path& path) {
-  refuse_foreign_file(path, format == ReportFormat::Html ? report::kHtmlMark : report::kJsonMark);
-  write_file(path, make_report(translation, session, format));
-}
+  bool can_run() const { return files_.has_value(); }
+  ReportFiles& files() { return *files_; }
+  Path path_for(const Input& input) const {
+    return output_path(input, command_.session().options, format_ == ReportFormat::Html ? ".html" : ".json");
+  }
+
+  void finish() {
+    if (const auto warning = files_->unused_profile())
+      command_.add_outcome({.messages = {make_message(*warning, {}, {})}});
+    Path index;
+    command_.step({}, [&] { index = files_->write_index(); });
+    if (!index.empty()) command_.add_outcome({.output = index.string()});
+  }
+
+ private:
+  Command& command_;
+  ReportFormat format_;
+  std::optional<ReportFiles> files_;
+};
 
 void write_type_stub(const Translation& translation, const Path& path) {
   refuse_foreign_file(path, sema::pyi::kMark);
@@ -186,12 +212,12 @@ Outcomes build(const Sources& sources, const Options& options, const Observer& o
     return output_path(input, options, command.session().python.extension_suffix).string();
   };
   if (!command.require_distinct(module_path)) return command.outcomes();
+  CommandReports reports(command, sources, ReportFormat::Html);
+  if (!reports.can_run()) return command.outcomes();
   command.for_each_module(Stage::Emitted, [&](Translation& translation, Outcome& outcome) {
     const std::string path = module_path(translation.input);
     refuse_foreign_file(path, kModuleMark);
-    if (options.annotate)
-      write_report(translation, command.session(), ReportFormat::Html,
-                   output_path(translation.input, options, ".html"));
+    if (options.annotate) reports.files().write(translation, reports.path_for(translation.input));
     if (options.type_stubs) write_type_stub(translation, output_path(translation.input, options, ".pyi"));
     Recipe recipe = make_recipe(translation, options);
     if (write_public_headers(translation, output_path(translation.input, options, "")))
@@ -202,6 +228,7 @@ Outcomes build(const Sources& sources, const Options& options, const Observer& o
     outcome.output = path;
     outcome.from_cache = module.from_cache;
   });
+  reports.finish();
   command.step({}, [&] { trim_cache(command.session().cache); });
   return command.outcomes();
 }
@@ -238,24 +265,30 @@ Outcomes check(const Sources& sources, const Options& options, const Observer& o
   return command.outcomes();
 }
 
-Outcomes annotate(const std::string& source, ReportFormat format, const Options& options, const Observer& observer,
+Outcomes annotate(const std::string& source, ReportFormat format, const Options& given, const Observer& observer,
                   std::string& text) {
-  Options reporting = options;
-  reporting.annotate = true;
-  Command command({source}, reporting, observer);
-  if (!command.require_one_module()) return command.outcomes();
+  Options options = given;
+  options.annotate = true;
+  Command command({source}, options, observer);
+  const Path output = options.output;
+  const bool names_file =
+      output == "-" ||
+      (!output.empty() && !is_folder(output) &&
+       (command.inputs().size() == 1 || output.extension() == ".html" || output.extension() == ".json"));
+  if (names_file && !command.require_one_module("name one file, or give -o a folder for the reports"))
+    return command.outcomes();
+  CommandReports reports(command, {source}, format);
+  if (!reports.can_run()) return command.outcomes();
   command.for_each_module(Stage::Emitted, [&](Translation& translation, Outcome& outcome) {
-    if (options.output == "-") {
-      text = make_report(translation, command.session(), format);
+    if (output == "-") {
+      text = reports.files().text_of(translation);
       return;
     }
-    Path path = options.output;
-    if (path.empty() || is_folder(path)) {
-      path = output_path(translation.input, options, format == ReportFormat::Html ? ".html" : ".json");
-    }
-    write_report(translation, command.session(), format, path);
+    const Path path = names_file ? output : reports.path_for(translation.input);
+    reports.files().write(translation, path);
     outcome.output = path.string();
   });
+  reports.finish();
   return command.outcomes();
 }
 

@@ -14,7 +14,7 @@ enum class ReportFormat : uint8_t { Html, Json };
 Outcomes build(const Sources& sources, const Options& options, const Observer& observer);
 Outcomes generate(const Sources& sources, const Options& options, const Observer& observer);
 Outcomes check(const Sources& sources, const Options& options, const Observer& observer);
-// With "-" as the output, the report goes to `text`.
+// With "-" as the output, the report goes to `text`. For a folder of several modules, the output is a folder.
 Outcomes annotate(const std::string& source, ReportFormat format, const Options& options, const Observer& observer,
                   std::string& text);
 // `stage` is "ast", "lowered", "final" or "code".

@@ -38,6 +38,7 @@ Step plan_compile(Language language, const Words& own_flags, const Recipe& recip
   Step step{find_compiler(language), code_flags()};
   Words& flags = step.flags;
   append(flags, session.options.debug ? Words{"-O0", "-g", "-pipe"} : Words{"-DNDEBUG", "-pipe"});
+  if (session.options.line_tables && !session.options.debug) append(flags, line_table_flags());
   // Headers are read as C++17, which Clang before 16 does not take by default. Any standard of the user's comes later.
   const bool has_standard = join(step.compiler.command, " ").find(" -std=") != std::string::npos;
   if (step.compiler.is_clang && language == Language::Cpp && recipe.needs_cpp_library && !has_standard)

@@ -154,6 +154,7 @@ std::string extension_call(const std::string& name, const Words& generated, cons
   // setuptools gives all of an extension's files the same flags, and the user's may be in the other language.
   Words flags = recipe.sources.empty() && generated.size() == 1 ? language_flags(recipe) : Words{};
   if (options.debug) append(flags, {"-O0", "-g"});
+  if (options.line_tables && !options.debug) append(flags, line_table_flags());
   if (options.cpu == Cpu::Native) flags.emplace_back(native_cpu_flag());
   append(flags, recipe.compile_arguments);
   argument("extra_compile_args", {"*FLAGS"}, python_strings(flags));

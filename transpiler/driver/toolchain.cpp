@@ -128,6 +128,9 @@ Words code_flags() {
           "-fdata-sections"};
 }
 
+// In version 5, the addr2line of binutils 2.40, which perf runs, names the generated file in place of the source.
+Words line_table_flags() { return {"-gdwarf-4", "-g1"}; }
+
 Words module_link_flags() { return {"-Wl,--gc-sections", "-Wl,-z,noseparate-code"}; }
 
 const char* native_cpu_flag() {

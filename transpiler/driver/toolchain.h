@@ -35,6 +35,8 @@ std::vector<Path> header_folders_of(const Words& flags);
 // What all generated code and the runtime are compiled and linked with, here and in a generated project.
 Words code_flags();
 Words module_link_flags();
+// That let a profiler name the line of each instruction, and change none.
+Words line_table_flags();
 const char* native_cpu_flag();
 
 }  // namespace pyxc::driver

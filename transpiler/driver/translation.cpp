@@ -57,8 +57,8 @@ void analyse_module(Translation& translation, FileLoader& loader, const Session&
 }
 
 void emit_code(Translation& translation, const Options& options) {
-  emit::Options emitting{.debug = options.debug};
-  for (FileId file = 0; options.debug && file < translation.sources.size(); ++file) {
+  emit::Options emitting{.debug = options.debug || options.line_tables};
+  for (FileId file = 0; emitting.debug && file < translation.sources.size(); ++file) {
     emitting.source_paths.push_back(full_path(translation.sources.file(file).path).string());
   }
   emit::Output output = emit::emit_module(*translation.ir, emitting);

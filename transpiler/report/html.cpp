@@ -1,122 +1,126 @@
-// The report for people. A line is a <details> element, so it opens by mouse or keyboard without any script.
+#include "report/html.h"
+
 #include <algorithm>
 #include <map>
 
 #include "report/json_text.h"
-#include "report/report.h"
+#include "report/page_data.h"
 
 namespace pyxc::report {
 namespace {
 
-constexpr std::string_view kStyle = R"css(
-:root { color-scheme: light dark; --text: #1f2328; --faint: #59636e; --page: #fff; --panel: #f3f5f7;
-  --python: 255 190 0; --done: #1a7f37; --missed: #b03a00; --link: #0969da }
-@media (prefers-color-scheme: dark) {
-  :root { --text: #e6edf3; --faint: #9da7b3; --page: #0d1117; --panel: #1a2029; --python: 170 115 0;
-    --done: #56d364; --missed: #ffa657; --link: #58a6ff }
-}
-body { margin: 0 auto; padding: 1rem; max-width: 72rem; font: 15px/1.5 system-ui, sans-serif;
-  color: var(--text); background: var(--page) }
-h1 { margin: 0; font-size: 1.4rem }
-header { margin-bottom: 1rem; overflow-wrap: anywhere }
-header p { margin: .3rem 0; color: var(--faint) }
-header span { padding: .1rem .5rem; color: var(--text); white-space: nowrap }
-main { font: 13px/1.6 ui-monospace, Menlo, Consolas, monospace; tab-size: 8 }
-.row { display: flex; min-height: 1.6em; list-style: none }
-summary { cursor: pointer }
-summary::-webkit-details-marker { display: none }
-summary:hover, summary:focus-visible, :target > .row, .row:target { outline: 1px solid var(--link); outline-offset: -1px }
-.row > a { flex: none; width: 5ch; text-align: right; color: var(--faint); text-decoration: none; user-select: none }
-.row > code { flex: 1; min-width: 0; padding-left: 3ch; font: inherit; white-space: pre-wrap; overflow-wrap: anywhere }
-summary > code::before { content: "+"; position: absolute; margin-left: -2ch; color: var(--faint) }
-[open] > summary > code::before { content: "\2212" }
-.row > b { flex: none; padding: 0 1ch; font: 12px/1.75 system-ui, sans-serif }
-.p1 { background: rgb(var(--python) / .16) }
-.p2 { background: rgb(var(--python) / .36) }
-.p3 { background: rgb(var(--python) / .6) }
-.done { color: var(--done) }
-.missed, .warning { color: var(--missed) }
-details > div { margin: .2rem 0 .5rem min(8ch, 4vw); padding: .4rem .8rem; background: var(--panel); border-radius: 4px }
-details p { margin: .2rem 0; font: 14px/1.5 system-ui, sans-serif; overflow-wrap: anywhere }
-pre { margin: 0; padding: .3rem 0; white-space: pre-wrap; overflow-wrap: anywhere; font: inherit }
-pre + pre { border-top: 1px dashed var(--faint) }
-)css";
+constexpr size_t kLinesInBlock = 50;
+constexpr size_t kSuggestionsInIndex = 10;  // from each module
 
+std::string page_files(std::initializer_list<std::string_view> names) {
+  static const std::map<std::string_view, std::string_view> kFiles = {
+#include <page_files.inc>
+  };
+  std::string text;
+  for (const std::string_view name : names) text += kFiles.at(name);
+  return text;
+}
+
+// Fills each {{slot}}, in one pass, so that what a value holds is never taken for another.
+std::string filled(std::string_view form, const std::map<std::string_view, std::string>& values) {
+  std::string text;
+  for (size_t start = 0; (start = form.find("{{")) != std::string_view::npos;) {
+    const size_t end = form.find("}}", start);
+    text.append(form.substr(0, start)).append(values.at(form.substr(start + 2, end - start - 2)));
+    form.remove_prefix(end + 2);
+  }
+  return text.append(form);
+}
+
+// Keeps the number of characters, by which the page finds names.
 std::string escape_html(std::string_view text) {
   std::string escaped;
   for (const char each : valid_utf8(text)) {
-    switch (each) {
-      case '&': escaped += "&amp;"; break;
-      case '<': escaped += "&lt;"; break;
-      case '>': escaped += "&gt;"; break;
-      case '"': escaped += "&quot;"; break;
-      default: escaped += each;
+    if (each == '&' || each == '<' || each == '"') {
+      escaped += each == '&' ? "&amp;" : each == '<' ? "&lt;" : "&quot;";
+    } else if (each != '\t' && static_cast<unsigned char>(each) < 0x20) {
+      escaped += {'\xE2', '\x90', static_cast<char>(0x80 + each)};  // its picture, from U+2400
+    } else {
+      escaped += each;
     }
   }
   return escaped;
 }
 
-const char* shade_of(const Line& line) {
-  const size_t calls = line.python_calls.size();
-  if (calls == 0) return "";
-  if (calls == 1) return " p1";
-  return calls < 5 ? " p2" : " p3";
-}
-
-std::string python_calls_html(const Line& line) {
-  if (line.python_calls.empty()) return {};
-  std::map<std::string, int> counts;
-  for (const std::string& name : line.python_calls) ++counts[name];
-  std::string names;
-  for (const auto& [name, count] : counts) {
-    names += (names.empty() ? "" : ", ") + escape_html(name) + (count > 1 ? fmt::format(" &times;{}", count) : "");
-  }
-  return "<p>Calls with Python objects: " + names + "</p>";
-}
-
-std::string line_html(const Line& line) {
-  std::string row =
-      fmt::format(R"(<a href="#L{0}" tabindex="-1">{0}</a><code>{1}</code>)", line.number, escape_html(line.source));
-  std::string inside;
-  for (const auto& [kind, label] : {std::pair{"warning", "warning"}, {"missed", "missed"}, {"done", "optimised"}}) {
-    const size_t before = inside.size();
-    for (const Note& note : line.notes) {
-      if (note.kind != kind) continue;
-      inside += fmt::format(R"(<p class="{}">{}: {}</p>)", kind, escape_html(note.name), escape_html(note.message));
+// In a script element, "</script" and "<!--" mean something even inside a string.
+std::string escape_script_data(std::string_view json) {
+  std::string escaped;
+  for (const char each : json) {
+    if (each == '<') {
+      escaped += "\\u003c";
+    } else {
+      escaped += each;
     }
-    if (inside.size() > before) row += fmt::format(R"(<b class="{}">{}</b>)", kind, label);
   }
-  inside += python_calls_html(line);
-  for (const std::string& code : line.code) inside += "<pre>" + escape_html(code) + "</pre>";
-  if (inside.empty()) return fmt::format("<div class=\"row\" id=\"L{}\">{}</div>\n", line.number, row);
-  return fmt::format("<details id=\"L{}\"><summary class=\"row{}\">{}</summary><div>{}</div></details>\n", line.number,
-                     shade_of(line), row, inside);
+  return escaped;
+}
+
+// The source is markup and not data, so that it can be read and searched at once, and without the script.
+std::string listing_html(const Report& report) {
+  const std::vector<int> heats = heat_by_line(report);
+  std::string html;
+  for (size_t first = 0; first < report.lines.size(); first += kLinesInBlock) {
+    const size_t end = std::min(first + kLinesInBlock, report.lines.size());
+    html += fmt::format(R"(<div class="block" style="--lines: {}">)", end - first);
+    for (size_t number = first + 1; number <= end; ++number) {
+      html += fmt::format("<div class=\"line{1}\" id=\"L{0}\"><a>{0}</a><code>{2}</code></div>\n", number,
+                          heats[number] > 0 ? fmt::format(" heat{}", heats[number]) : "",
+                          escape_html(report.lines[number - 1].source));
+    }
+    html += "</div>";
+  }
+  return html;
+}
+
+std::string framed(std::string_view title, std::string body, std::string_view data, std::string style,
+                   std::string script) {
+  return filled(page_files({"frame.html"}), {{"mark", std::string(kHtmlMark)},
+                                             {"title", escape_html(title)},
+                                             {"style", std::move(style)},
+                                             {"body", std::move(body)},
+                                             {"data", escape_script_data(data)},
+                                             {"script", std::move(script)}});
 }
 
 }  // namespace
 
-std::string as_html(const Report& report) {
-  const auto touching = std::count_if(report.lines.begin(), report.lines.end(),
-                                      [](const Line& line) { return !line.python_calls.empty(); });
-  std::string page = fmt::format(R"(<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-{0}
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{1}: pyxc report</title>
-<link rel="icon" href="data:,">
-<style>{2}</style>
-<header>
-<h1>{1}</h1>
-<p>{3}: {4} of {5} lines use Python objects. Open a line to see its remarks and its C++.</p>
-<p>Calls with Python objects on a line: <span class="p1">1</span> <span class="p2">2 to 4</span> <span class="p3">5 or more</span></p>
-</header>
-<main>
-)",
-                                 kHtmlMark, escape_html(report.module), kStyle, escape_html(report.path), touching,
-                                 report.lines.size());
-  for (const Line& line : report.lines) page += line_html(line);
-  return page + "</main>\n</html>\n";
+std::string as_html(const Report& report, std::string_view index) {
+  const PageData data = page_data(report, index);
+  std::string body =
+      filled(page_files({"module.html"}), {{"title", escape_html(report.module)},
+                                           {"path", escape_html(report.path)},
+                                           {"digits", std::to_string(std::to_string(report.lines.size()).size())},
+                                           {"listing", listing_html(report)},
+                                           {"code", escape_script_data(data.code)}});
+  return framed(report.module, std::move(body), data.facts, page_files({"page.css", "listing.css"}),
+                page_files({"elements.js", "highlight.js", "suggestions.js", "facts.js", "panel.js", "listing.js",
+                            "navigation.js", "module.js"}));
+}
+
+IndexEntry index_entry(const Report& report, std::string page) {
+  IndexEntry entry{report.module, std::move(page), report.samples, totals_of(report)};
+  for (const Suggestion& each : report.suggestions) {
+    if (entry.suggestions.size() < kSuggestionsInIndex)
+      entry.suggestions.emplace_back(each, hunks_of(each, report.lines));
+  }
+  return entry;
+}
+
+std::string index_as_html(std::string_view title, std::vector<IndexEntry> entries) {
+  std::sort(entries.begin(), entries.end(), [](const IndexEntry& a, const IndexEntry& b) {
+    return std::tie(b.totals.time_share, a.module, a.page) < std::tie(a.totals.time_share, b.module, b.page);
+  });
+  std::string rows;
+  for (const IndexEntry& each : entries)
+    rows += fmt::format("<tr><td><a href=\"{}\">{}</a></td></tr>\n", as_address(each.page), escape_html(each.module));
+  return framed(title, filled(page_files({"index.html"}), {{"title", escape_html(title)}, {"modules", rows}}),
+                index_data(entries), page_files({"page.css"}),
+                page_files({"elements.js", "highlight.js", "suggestions.js", "index.js"}));
 }
 
 }  // namespace pyxc::report

@@ -140,8 +140,6 @@ std::string_view word_for(Verdict::Topic topic);
 std::string_view word_for(Verdict::Answer answer);
 std::string_view word_for(Loop::Kind kind);
 
-// One file, which needs nothing from outside.
-std::string as_html(const Report& report);
 std::string as_json(const Report& report);
 
 // Each kind of report holds its mark, by which pyxc knows that it may replace the file.

@@ -33,6 +33,7 @@ class Options(TypedDict, total=False):
     cplus: bool
     strict: bool
     debug: bool
+    line_tables: bool
     pyi: bool
     force: bool
 
@@ -114,11 +115,15 @@ def check(*sources: StrPath, no_objects_in: Sequence[str] = (), **options: Unpac
     return _diagnostics(_native.check([os.fsencode(source) for source in sources], native))
 
 
-def annotate(source: StrPath, *, format: Literal["html", "json"] = "html", **options: Unpack[Options]) -> str:
-    """Give the text of the file's optimisation report. Raises BuildError."""
+def annotate(
+    source: StrPath, *, format: Literal["html", "json"] = "html", profile: StrPath = "", **options: Unpack[Options]
+) -> str:
+    """Give the text of the file's optimisation report, with the times of `profile`. Raises BuildError."""
     if format not in ("html", "json"):
         raise ValueError(f"the format is 'html' or 'json', not {format!r}")
-    outcomes, text = _native.annotate(os.fsencode(source), format == "json", _native_options(options))
+    native = _native_options(options)
+    native.profile = os.fsencode(profile)
+    outcomes, text = _native.annotate(os.fsencode(source), format == "json", native)
     _raise_errors(outcomes)
     return text
 
@@ -207,6 +212,7 @@ def _native_options(options: Options) -> _native.Options:
     native.jobs = options.get("jobs", 0)
     native.cplus = options.get("cplus", False)
     native.debug = options.get("debug", False)
+    native.line_tables = options.get("line_tables", False)
     native.force = options.get("force", False)
     return native
 

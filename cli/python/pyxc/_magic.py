@@ -13,9 +13,9 @@ from IPython.display import display
 from pyxc._api import Options, annotate, build_string, from_current_folder
 
 # In pixels, as the report's style sets them.
-HEADER_HEIGHT = 150
-LINE_HEIGHT = 21
-TALLEST = 640
+HEADER_HEIGHT = 400
+LINE_HEIGHT = 22
+TALLEST = 760
 
 
 class Parser(argparse.ArgumentParser):
@@ -78,8 +78,8 @@ def show_report(page: str, lines: int) -> None:
     # In a frame with no address, a link to a line would otherwise load the notebook there.
     page = page.replace("<style>", '<base href="about:srcdoc"><style>', 1)
     frame = (
-        f'<div style="height: {height}px; resize: vertical; overflow: hidden"><iframe sandbox title="pyxc report" '
-        f'style="width: 100%; height: 100%; border: 0" srcdoc="{html.escape(page)}"></iframe></div>'
+        f'<div style="height: {height}px; resize: vertical; overflow: hidden"><iframe sandbox="allow-scripts" '
+        f'title="pyxc report" style="width: 100%; height: 100%; border: 0" srcdoc="{html.escape(page)}"></iframe></div>'
     )
     display({"text/html": frame, "text/plain": "<pyxc's report, which needs a front end that shows HTML>"}, raw=True)
 

@@ -15,6 +15,8 @@ class Options:
     strict: bool
     type_stubs: bool
     debug: bool
+    line_tables: bool
+    profile: bytes
     force: bool
 
 class Message:
