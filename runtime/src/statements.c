@@ -36,3 +36,10 @@ int pyxc_exec_statement(PyObject* code, PyObject* globals, PyObject* locals) {
   PyObject* arguments[] = {code, globals == Py_None ? pyxc_globals : globals, locals};
   return call_builtin("exec", arguments, 3, PyDict_New());
 }
+
+int pyxc_check_signals_and_threads(void) {
+  // Handing over the GIL costs ten times as much as looking for signals.
+  static unsigned calls;
+  if (++calls % 64 == 0) PyEval_RestoreThread(PyEval_SaveThread());
+  return PyErr_CheckSignals();
+}

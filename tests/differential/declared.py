@@ -65,7 +65,7 @@ COMPOUND = paragraphs("""
         $body
 
     for j in prange($bounds, nogil=True):
-        r += j
+        r ^= j
 
     for i in range($bounds):
         $body

@@ -104,6 +104,7 @@ bool translate(Translation& translation, const Session& session, Stage last) {
   passes::Options optimising{.verify = !environment_variable("PYXC_VERIFY").empty(),
                              .cpu = options.cpu == Cpu::Native ? passes::Cpu::Native : passes::Cpu::Portable,
                              .debug = options.debug,
+                             .yields_gil = !translation.checked->annotations_declare_types,
                              .device_names = [&] { return device_names(session); }};
   if (options.annotate || !options.without_objects.empty()) {
     optimising.dump = [&](std::string_view pass, const ir::Module& module) {

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "ir/walk.h"
+#include "passes/poll_signals.h"
 
 namespace pyxc::passes {
 namespace {
@@ -66,6 +67,7 @@ std::unordered_set<std::string> quiet_functions(const ir::Module& module) {
     if (gives_status(*function) && escaping.contains(function->cname)) continue;
     if (fails_only_by_exception(*function->signature)) quiet.insert(function->cname);
   }
+  for (const std::string& name : outermost_looping_functions(module)) quiet.erase(name);
   const std::unordered_set<std::string> candidates = quiet;
   std::unordered_map<std::string, std::vector<std::string>> callers;
   std::vector<std::string> raising;

@@ -4,6 +4,7 @@
 //   function square($x) -> double except? -1 { ... nothing that fails ... }
 //   call @square, %0    =>    the same call, with a signature that is `noexcept`
 //
+// One with a loop, which no loop calls, keeps its check so that Ctrl-C can stop it.
 // A function that returns a status loses it, and gives its result as any other does, if it is only called by name.
 #pragma once
 

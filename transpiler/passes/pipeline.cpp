@@ -17,6 +17,7 @@
 #include "passes/offload.h"
 #include "passes/outline_parallel.h"
 #include "passes/pack_locals.h"
+#include "passes/poll_signals.h"
 #include "passes/prepare_launches.h"
 #include "passes/remove_dead_values.h"
 #include "passes/remove_unused.h"
@@ -61,6 +62,7 @@ void run_pipeline(ir::Module& module, const Options& options, Remarks& remarks, 
   // A function whose indices have all been proved may no longer fail.
   on_module("drop_error_checks", [&] { drop_error_checks(module); });
   on_functions("remove_dead_values", remove_dead_values);
+  on_module("poll_signals", [&] { poll_signals(module, options.yields_gil); });
   on_functions("add_exits", add_exits);
 
   // ---- The flat form

@@ -19,6 +19,8 @@ struct Options {
   bool verify = false;  // after lowering and after each pass; a fault throws InternalError
   Cpu cpu = Cpu::Portable;
   bool debug = false;  // leaves out the passes that only make code faster
+  // Long loops let other threads run. Code written for Cython may count on the GIL as its lock.
+  bool yields_gil = false;
   // The functions and macros that device code may call, which are those that its headers name.
   std::function<std::set<std::string>()> device_names;
   // If set, called with "lower" and then with the name of each pass that has run. See ir/printer.h.
