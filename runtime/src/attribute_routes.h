@@ -22,6 +22,16 @@ PYXC_INLINE int pyxc_site_fits(const pyxc_attribute_site* site, PyObject* owner)
   return site->version == pyxc_class_version(Py_TYPE(owner));
 }
 
+#define PYXC_SITE_SLOT(owner, site) (*(PyObject**)((char*)(owner) + (site)->position))
+
+// The value in the owner's array or slot, borrowed, if the site fits and `route` leads there. Otherwise NULL.
+PYXC_INLINE PyObject* pyxc_site_value(const pyxc_attribute_site* site, int route, PyObject* owner) {
+  if (PYXC_UNLIKELY(!pyxc_site_fits(site, owner))) return NULL;
+  if (PYXC_UNLIKELY(route != PYXC_ROUTE_VALUE)) return route == PYXC_ROUTE_SLOT ? PYXC_SITE_SLOT(owner, site) : NULL;
+  PyObject** values = pyxc_instance_values(owner);
+  return PYXC_LIKELY(values) ? values[site->position] : NULL;
+}
+
 // Whether the class has gained names for its instances' arrays, one of which may be the site's.
 PYXC_INLINE int pyxc_site_lags(const pyxc_attribute_site* site, PyTypeObject* type) {
   return site->storage == PYXC_STORAGE_MANAGED && site->position < 0 && site->key_count != pyxc_class_keys(type)->count;

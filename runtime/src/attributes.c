@@ -2,9 +2,8 @@
 // the exception and calls `__getattr__`.
 #include "attribute_routes.h"
 #include "invocation.h"
+#include "key_lookups.h"
 #include "lookups.h"
-
-#define SLOT(owner, site) (*(PyObject**)((char*)(owner) + (site)->position))
 
 // The dict of an instance that has no array in use. May be NULL.
 PYXC_INLINE PyObject* own_dict(const pyxc_attribute_site* site, PyObject* owner) {
@@ -21,7 +20,7 @@ PYXC_INLINE int find_own(const pyxc_attribute_site* site, PyObject* owner, PyObj
   }
   PyObject* dict = own_dict(site, owner);
   if (dict && !pyxc_dict_has_text_keys(dict)) return 0;
-  *value = dict ? PyDict_GetItemWithError(dict, name) : NULL;
+  *value = dict ? pyxc_dict_peek(dict, name) : NULL;
   return 1;
 }
 
@@ -60,7 +59,7 @@ static PYXC_NOINLINE PyObject* get_by_route(pyxc_attribute_site* site, PyObject*
   pyxc_site_prepare(site, owner, name);
   PyObject *found = site->found, *value = NULL;
   switch (site->get) {
-    case PYXC_ROUTE_SLOT: value = SLOT(owner, site); break;
+    case PYXC_ROUTE_SLOT: value = PYXC_SITE_SLOT(owner, site); break;
     case PYXC_ROUTE_VALUE:
     case PYXC_ROUTE_PLAIN:
       if (found && Py_TYPE(found)->tp_descr_set && Py_TYPE(found)->tp_descr_get) {
@@ -70,7 +69,7 @@ static PYXC_NOINLINE PyObject* get_by_route(pyxc_attribute_site* site, PyObject*
       break;
     case PYXC_ROUTE_MODULE: {
       PyObject* dict = pyxc_module_dict(owner);
-      if (dict && pyxc_dict_has_text_keys(dict)) value = PyDict_GetItemWithError(dict, name);
+      if (dict && pyxc_dict_has_text_keys(dict)) value = pyxc_dict_peek(dict, name);
       if (value && pyxc_is_lazy_import(value)) value = NULL;
       break;
     }
@@ -83,23 +82,16 @@ static PYXC_NOINLINE PyObject* get_by_route(pyxc_attribute_site* site, PyObject*
   return value ? Py_NewRef(value) : PyObject_GetAttr(owner, name);
 }
 
-PyObject* pyxc_attribute_get(void* storage, PyObject* owner, PyObject* name) {
+PyObject* pyxc_attribute_get(PyObject* owner, PyObject* name, void* storage) {
   pyxc_attribute_site* site = storage;
-  if (PYXC_LIKELY(pyxc_site_fits(site, owner))) {
-    if (PYXC_LIKELY(site->get == PYXC_ROUTE_VALUE)) {
-      PyObject** values = pyxc_instance_values(owner);
-      if (PYXC_LIKELY(values && values[site->position])) return Py_NewRef(values[site->position]);
-    } else if (site->get == PYXC_ROUTE_SLOT && SLOT(owner, site)) {
-      return Py_NewRef(SLOT(owner, site));
-    }
-  }
-  return get_by_route(site, owner, name);
+  PyObject* value = pyxc_site_value(site, site->get, owner);
+  return PYXC_LIKELY(value) ? Py_NewRef(value) : get_by_route(site, owner, name);
 }
 
 // Gives 0 if the value belongs neither in a slot nor in the instance's array.
 PYXC_INLINE int store_in_place(const pyxc_attribute_site* site, PyObject* owner, PyObject* value) {
   if (site->set == PYXC_ROUTE_SLOT) {
-    Py_XSETREF(SLOT(owner, site), Py_NewRef(value));
+    Py_XSETREF(PYXC_SITE_SLOT(owner, site), Py_NewRef(value));
     return 1;
   }
   PyObject** values = site->set == PYXC_ROUTE_VALUE ? pyxc_instance_writable_values(owner) : NULL;
@@ -126,7 +118,7 @@ static PYXC_NOINLINE int set_by_route(pyxc_attribute_site* site, PyObject* owner
   return status;
 }
 
-int pyxc_attribute_set(void* storage, PyObject* owner, PyObject* name, PyObject* value) {
+int pyxc_attribute_set(PyObject* owner, PyObject* value, PyObject* name, void* storage) {
   pyxc_attribute_site* site = storage;
   if (PYXC_LIKELY(pyxc_site_fits(site, owner) && store_in_place(site, owner, value))) return 0;
   return set_by_route(site, owner, name, value);

@@ -1,6 +1,7 @@
 // Builtin functions that the C API has no exact counterpart of.
 #include "pyxc/builtins.h"
 
+#include "literal_errors.h"
 #include "lookups.h"
 #include "number_operations.h"
 #include "pyxc/conversions.h"
@@ -146,13 +147,13 @@ PyObject* pyxc_builtin_int(PyObject* value) {
   if (PyUnicode_CheckExact(value) && PyUnicode_IS_COMPACT_ASCII(value) && read_digits(value, &number)) {
     return PyLong_FromLong(number);
   }
-  return PyNumber_Long(value);
+  return pyxc_reject_int_literal(value) ? NULL : PyNumber_Long(value);
 }
 
 double pyxc_builtin_float(PyObject* value) {
   operand known = object_operand(value);
   if (known.kind != OPERAND_OTHER) return as_double(known);
-  PyObject* number = PyNumber_Float(value);
+  PyObject* number = pyxc_reject_float_literal(value) ? NULL : PyNumber_Float(value);
   if (!number) return -1;
   double result = PyFloat_AS_DOUBLE(number);
   Py_DECREF(number);

@@ -69,7 +69,8 @@ int pyxc_reraise(void) {
 }
 
 PyObject* pyxc_handler_enter(void) {
-  PyObject* exception = pyxc_take_raised();
+  PyObject* exception = pyxc_take_raised_instance(PyThreadState_Get());
+  if (!exception) exception = pyxc_take_raised();
   PyObject** handled = pyxc_handled_slot();
   PyObject* outer = *handled;
   *handled = exception;
@@ -88,6 +89,8 @@ PyObject* pyxc_handler_exception(void) {
 }
 
 int pyxc_handler_matches(PyObject* pattern) {
+  PyObject* handled = *pyxc_handled_slot();
+  if (PyExceptionClass_Check(pattern)) return PyObject_TypeCheck(handled, (PyTypeObject*)pattern);
   const int is_tuple = PyTuple_Check(pattern);
   for (Py_ssize_t index = 0; index < (is_tuple ? PyTuple_GET_SIZE(pattern) : 1); ++index) {
     PyObject* kind = is_tuple ? PyTuple_GET_ITEM(pattern, index) : pattern;
@@ -95,24 +98,10 @@ int pyxc_handler_matches(PyObject* pattern) {
     PyErr_SetString(PyExc_TypeError, "catching classes that do not inherit from BaseException is not allowed");
     return -1;
   }
-  return PyErr_GivenExceptionMatches(*pyxc_handled_slot(), pattern);
+  return PyErr_GivenExceptionMatches(handled, pattern);
 }
 
 void pyxc_handler_reraise(void) { (void)pyxc_reraise(); }
-
-int pyxc_exception_dismiss(void* cache, PyObject* name) {
-  PyObject *kind, *value, *traceback;
-  PyErr_Fetch(&kind, &value, &traceback);
-  int is_dismissed = !value || !PyExceptionInstance_Check(value) || Py_REFCNT(value) == 1;
-  if (is_dismissed && name) {
-    PyObject* pattern = pyxc_global_get(cache, name);
-    is_dismissed = pattern && PyExceptionClass_Check(pattern) && PyErr_GivenExceptionMatches(kind, pattern);
-    Py_XDECREF(pattern);
-  }
-  PyErr_Restore(kind, value, traceback);
-  if (is_dismissed) PyErr_Clear();
-  return is_dismissed;
-}
 
 void* pyxc_exception_suspend(void) {
   const PyGILState_STATE gil = PyGILState_Ensure();

@@ -258,8 +258,6 @@ PYXC_COLD static int prepare_type(PyTypeObject* type) {
   return PyType_Ready(type);
 }
 
-static PyObject* unless_none(PyObject* value) { return value && value != Py_None ? Py_NewRef(value) : NULL; }
-
 PyObject* pyxc_function_new(const void* descriptor, PyObject* names, PyObject* globals, PyObject* defaults,
                             PyObject* keyword_defaults, PyObject* annotations, PyObject* closure) {
   const pyxc_function_spec* spec = descriptor;
@@ -267,22 +265,15 @@ PyObject* pyxc_function_new(const void* descriptor, PyObject* names, PyObject* g
   if (!pyxc_type_is_ready(type) && prepare_type(type) < 0) return NULL;
   pyxc_function* function = PyObject_GC_New(pyxc_function, type);
   if (!function) return NULL;
-  function->entry = spec->entry;
-  function->spec = spec;
-  function->names = Py_NewRef(names);
-  function->globals = Py_NewRef(globals);
-  function->closure = unless_none(closure);
-  function->defaults = unless_none(defaults);
-  function->keyword_defaults = unless_none(keyword_defaults);
-  function->annotations = unless_none(annotations);
-  function->name = Py_NewRef(PyTuple_GET_ITEM(names, PYXC_NAMES_NAME));
-  function->qualified_name = Py_NewRef(PyTuple_GET_ITEM(names, PYXC_NAMES_QUALIFIED));
-  function->doc = unless_none(PyTuple_GET_ITEM(names, PYXC_NAMES_DOC));
-
+  pyxc_function_describe(function, spec, names, globals);
+  function->closure = pyxc_unless_none(closure);
+  function->defaults = pyxc_unless_none(defaults);
+  function->keyword_defaults = pyxc_unless_none(keyword_defaults);
+  function->annotations = pyxc_unless_none(annotations);
   function->weak_references = function->module = function->dict = function->code = NULL;
   function->annotate = function->type_parameters = function->lent_defaults = NULL;
   PyObject_GC_Track(function);
   return (PyObject*)function;
 }
 
-int pyxc_function_check(PyObject* object) { return Py_TYPE(object)->tp_dealloc == function_dealloc; }
+int pyxc_function_check(PyObject* object) { return Py_TYPE(object)->tp_traverse == function_traverse; }

@@ -29,6 +29,20 @@ PYXC_INLINE void pyxc_zero_fields(void* start, size_t size) {
   }
 }
 
+PYXC_INLINE PyObject* pyxc_unless_none(PyObject* value) { return value && value != Py_None ? Py_NewRef(value) : NULL; }
+
+// Fills in the fields of a new function that follow from its definition.
+PYXC_INLINE void pyxc_function_describe(pyxc_function* function, const pyxc_function_spec* spec, PyObject* names,
+                                        PyObject* globals) {
+  function->entry = spec->entry;
+  function->spec = spec;
+  function->names = Py_NewRef(names);
+  function->globals = Py_NewRef(globals);
+  function->name = Py_NewRef(PyTuple_GET_ITEM(names, PYXC_NAMES_NAME));
+  function->qualified_name = Py_NewRef(PyTuple_GET_ITEM(names, PYXC_NAMES_QUALIFIED));
+  function->doc = pyxc_unless_none(PyTuple_GET_ITEM(names, PYXC_NAMES_DOC));
+}
+
 // Keeps `value` alive as long as the function.
 PYXC_API int pyxc_function_keep_default(pyxc_function* function, PyObject* value);
 

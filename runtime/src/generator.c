@@ -68,6 +68,12 @@ PYXC_COLD static PySendResult end_with_exception(pyxc_generator* generator, PyOb
   return PYGEN_ERROR;
 }
 
+void pyxc_generator_refuse_stop(void) {
+  if (PyErr_ExceptionMatches(PyExc_StopIteration)) {
+    pyxc_raise_from_current(PyExc_RuntimeError, "generator raised StopIteration");
+  }
+}
+
 // An exception thrown into an `except` block has the one being handled there as its context.
 PYXC_COLD static void chain_to_handled(pyxc_generator* generator) {
   if (!generator->handled[0] || generator->handled[0] == Py_None) return;

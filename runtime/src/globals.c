@@ -1,4 +1,5 @@
 // Reads, writes and deletes names in the module's dict and in the namespaces of classes.
+#include "key_lookups.h"
 #include "lookups.h"
 #include "pyxc/internals.h"
 #include "pyxc/module.h"
@@ -34,8 +35,26 @@ PyObject* pyxc_global_get(void* cache, PyObject* name) {
   return PYXC_LIKELY(known->version == version) ? Py_NewRef(known->value) : refresh(cache, name, version);
 }
 #else
-PyObject* pyxc_global_get(void* Py_UNUSED(cache), PyObject* name) { return pyxc_global_find(name); }
+PyObject* pyxc_global_get(void* cache, PyObject* name) {
+  PyObject* value = pyxc_global_peek(cache, name);
+  return PYXC_LIKELY(value) ? Py_NewRef(value) : pyxc_global_find(name);
+}
 #endif
+
+PyObject* pyxc_global_peek(void* cache, PyObject* name) {
+  pyxc_global_cache* known = cache;
+#ifdef PYXC_HAS_DICT_VERSION
+  const uint64_t version = pyxc_dict_version(pyxc_globals) + pyxc_dict_version(pyxc_builtins);
+  if (known->version == version) return known->value;
+#else
+  const uint64_t version = 0;
+#endif
+  if (!pyxc_dict_has_text_keys(pyxc_globals) || !pyxc_dict_has_text_keys(pyxc_builtins)) return NULL;
+  PyObject* value = pyxc_dict_peek(pyxc_globals, name);
+  if (!value) value = pyxc_dict_peek(pyxc_builtins, name);
+  if (value) *known = (pyxc_global_cache){version, value};
+  return value;
+}
 
 int pyxc_global_set(PyObject* name, PyObject* value) { return PyDict_SetItem(pyxc_globals, name, value); }
 

@@ -9,6 +9,12 @@
 // may also be the value, that CPython has to be asked.
 PYXC_API PyObject* pyxc_dict_find(PyObject* dict, PyObject* key);
 
+// The same with a sure answer, for an exact str in a dict whose keys are all exact strs.
+PYXC_INLINE PyObject* pyxc_dict_peek(PyObject* dict, PyObject* key) {
+  PyObject* value = pyxc_dict_find(dict, key);
+  return PYXC_LIKELY(value != Py_NotImplemented) ? value : PyDict_GetItemWithError(dict, key);
+}
+
 // As `PyDict_SetItem`.
 PYXC_API int pyxc_dict_store(PyObject* dict, PyObject* key, PyObject* value);
 

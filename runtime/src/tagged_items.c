@@ -11,11 +11,6 @@ PYXC_INLINE Py_ssize_t find_position(PyObject* key, Py_ssize_t length) {
   return (size_t)index < (size_t)length ? index : -1;
 }
 
-PYXC_INLINE PyObject* give_item(PyObject* item, int mode) {
-  PyObject* immediate = mode & PYXC_UNBOXES ? find_immediate(item) : NULL;
-  return immediate ? immediate : Py_NewRef(item);
-}
-
 static PYXC_NOINLINE PyObject* get_other_item(PyObject* container, PyObject* key, int mode) {
   Py_ssize_t position;
   PyObject* item;
@@ -41,19 +36,6 @@ PyObject* pyxc_tagged_get_item(PyObject* container, PyObject* key, int mode) {
   PyObject* item = give_item(PySequence_Fast_ITEMS(container)[position], mode);
   release_operands(container, key, mode);
   return item;
-}
-
-// Where only its container refers to the number being replaced, nothing can tell that the new one has the same box.
-PYXC_INLINE int overwrite_number(PyObject* box, PyObject* immediate) {
-  if (!box || Py_REFCNT(box) != 1) return 0;
-  if (pyxc_is_immediate_int(immediate)) {
-    const long long integer = pyxc_immediate_int(immediate);
-    const int is_shared = integer >= PYXC_SMALLEST_SHARED_INT && integer <= PYXC_LARGEST_SHARED_INT;
-    return !is_shared && PyLong_CheckExact(box) && pyxc_overwrite_digit(box, integer);
-  }
-  if (!PyFloat_CheckExact(box)) return 0;
-  ((PyFloatObject*)box)->ob_fval = pyxc_immediate_real(immediate);
-  return 1;
 }
 
 static PYXC_NOINLINE int set_other_item(PyObject* container, PyObject* key, PyObject* value, int mode) {

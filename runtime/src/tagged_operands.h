@@ -48,6 +48,24 @@ PYXC_INLINE PyObject* find_immediate(PyObject* value) {
   return known.kind == OPERAND_REAL && pyxc_make_immediate_real(known.real, &real) ? real : NULL;
 }
 
+PYXC_INLINE PyObject* give_item(PyObject* item, int mode) {
+  PyObject* immediate = mode & PYXC_UNBOXES ? find_immediate(item) : NULL;
+  return immediate ? immediate : Py_NewRef(item);
+}
+
+// Where only its container refers to the number being replaced, nothing can tell that the new one has the same box.
+PYXC_INLINE int overwrite_number(PyObject* box, PyObject* immediate) {
+  if (!box || Py_REFCNT(box) != 1) return 0;
+  if (pyxc_is_immediate_int(immediate)) {
+    const long long integer = pyxc_immediate_int(immediate);
+    const int is_shared = integer >= PYXC_SMALLEST_SHARED_INT && integer <= PYXC_LARGEST_SHARED_INT;
+    return !is_shared && PyLong_CheckExact(box) && pyxc_overwrite_digit(box, integer);
+  }
+  if (!PyFloat_CheckExact(box)) return 0;
+  ((PyFloatObject*)box)->ob_fval = pyxc_immediate_real(immediate);
+  return 1;
+}
+
 // `general(first, second)`, on boxes, releasing what `mode` owns.
 PYXC_API PyObject* pyxc_apply_to_tagged(PyObject* first, PyObject* second, int mode, binaryfunc general);
 

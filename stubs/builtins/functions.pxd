@@ -36,7 +36,7 @@ cdef extern from *:
     Py_ssize_t set_length "pyxc_set_length"(set container) except -1 nogil
 
     @builtin("isinstance")
-    bint builtin_isinstance "PyObject_IsInstance"(object value, object classes) except -1
+    bint builtin_isinstance "pyxc_is_instance"(object value, object classes) except -1
     @builtin("issubclass")
     bint builtin_issubclass "PyObject_IsSubclass"(object derived, object classes) except -1
     @builtin("callable")

@@ -20,7 +20,21 @@ cdef extern from *:
     bint handler_matches "pyxc_handler_matches"(object pattern) except -1
     void handler_reraise "pyxc_handler_reraise"() noexcept
 
-    bint exception_dismiss "pyxc_exception_dismiss"(void* cache, object name) noexcept
+    bint raised_is_disposable "pyxc_raised_is_disposable"() noexcept
+    int raised_matches_global "pyxc_raised_matches_global"(void* cache, object name) noexcept
+    void raised_discard "PyErr_Clear"() noexcept
+
+    @pure
+    bint is_plain_number "pyxc_is_plain_number"(object value) noexcept
+
+    @pure
+    bint is_plain_list "pyxc_is_plain_list"(object value) noexcept
+
+    @pure
+    bint is_plain_dict_key "pyxc_is_plain_dict_key"(object container, object key) noexcept
+
+    @pure
+    bint item_is_plain_number "pyxc_item_is_plain_number"(object container, object key) noexcept
 
     void* exception_suspend "pyxc_exception_suspend"() noexcept nogil
     void exception_resume "pyxc_exception_resume"(void* suspended) noexcept nogil

@@ -6,6 +6,10 @@ cdef extern from *:
     object function_new "pyxc_function_new"(const void* spec, object names, object globals, object defaults,
                                             object keyword_defaults, object annotations, object closure)
 
+    # The packed arguments are its cells.
+    @packed
+    object closure_new "pyxc_closure_new"(const void* spec, object names, object annotations, ...)
+
     # The four arguments after `spec` are those of the vectorcall entry. `scratch` has room for every positional and
     # keyword-only parameter, and for one at least. Read the result with `argument`.
     PyObject** bind "pyxc_bind"(const void* spec, object function, PyObject** arguments, size_t count,
@@ -23,6 +27,7 @@ cdef extern from *:
     int stack_check "pyxc_stack_check"() except -1 nogil
 
     object cell_new_empty "pyxc_cell_new_empty"()
+    object cell_new_recycled "pyxc_cell_new"()
 
     # `is_free` says that the variable belongs to an enclosing function, which changes the exception.
     object cell_get "pyxc_cell_get"(object cell, object name, bint is_free)

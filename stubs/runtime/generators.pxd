@@ -16,4 +16,7 @@ cdef extern from *:
     # Await the result with origin 3. StopAsyncIteration, from either step, ends the loop.
     object async_next "pyxc_async_next"(object iterator)
 
+    # For an exception that leaves a generator expression which runs as a loop.
+    void generator_refuse_stop "pyxc_generator_refuse_stop"() noexcept
+
     void generator_will_handle "pyxc_generator_will_handle"(object generator) noexcept

@@ -70,9 +70,9 @@ void FunctionPrinter::print_instruction(const ir::Instruction& instruction) {
     case ir::Op::Traceback:
       has_line_ = true;
       variables_.before_effects();
-      return body_.line(fmt::format("pyxc_traceback{}({}, pyxc_sources, pyxc_line);",
-                                    has_flag(instruction, ir::kWithoutGil) ? "_nogil" : "",
-                                    string_literal(function_.traceback_name)));
+      return body_.line(fmt::format(
+          "pyxc_traceback{}({}, pyxc_sources, pyxc_line);", has_flag(instruction, ir::kWithoutGil) ? "_nogil" : "",
+          string_literal(instruction.operands.empty() ? function_.traceback_name : instruction.operands[0].text)));
     default:
       if (instruction.on_error != ir::kNone) return print_checked_operation(instruction);
       variables_.define(instruction, pure_code(instruction), origin_of(instruction));

@@ -43,6 +43,7 @@ Shape shape_of(const Instruction& instruction) {
     case Op::Map: return {-1, 1, false, false};
     case Op::Position: return {0, 0, false, true};
     case Op::Call: return {-1, 0, false, has_result};
+    case Op::Traceback:  // may have the name of an inlined function, in place of this one's
     case Op::KeepAlive:
     case Op::Check:
     case Op::Return: return {-1, 0, false, false};

@@ -134,7 +134,9 @@ Operand call_method_of(FunctionContext& cx, const checked::Expr& expr, const Ope
     return operands;
   };
   if (arguments.is_unpacked) {
-    return call_object(cx, cx.primitive(site ? "attribute_get" : "method_bind", after_site({self, name})), arguments);
+    const Operand bound =
+        site ? cx.primitive("attribute_get", {self, name, *site}) : cx.primitive("method_bind", {self, name});
+    return call_object(cx, bound, arguments);
   }
   // Nothing can tell if such arguments are evaluated before the method is looked up.
   if (std::all_of(expr.operands.begin() + 1, expr.operands.end(), is_inert)) {
@@ -152,10 +154,30 @@ Operand call_method_of(FunctionContext& cx, const checked::Expr& expr, const Ope
   return cx.primitive(entry ? "method_call_expected" : "method_call", vector_arguments(cx, leading, &self, arguments));
 }
 
+// `super().name(...)`, with neither the proxy nor a bound method. Sema has spelled out the two arguments of `super`.
+std::optional<Operand> call_super_method(FunctionContext& cx, const checked::Expr& expr,
+                                         const CallArguments& arguments) {
+  const checked::Expr& proxy = *expr.operands[0];
+  const bool is_super = expr.kind == checked::ExprKind::MethodCall && proxy.kind == checked::ExprKind::ObjectCall &&
+                        proxy.operands[0]->kind == checked::ExprKind::Global && proxy.operands[0]->text == "super" &&
+                        proxy.names == std::vector<std::string>(2);
+  if (!is_super || arguments.is_unpacked || expr.text == "__class__") return std::nullopt;
+  const std::optional<Operand> site = attribute_site(cx, proxy, expr.text);
+  if (!site) return std::nullopt;
+  std::vector<Operand> operands{*site};
+  for (const checked::Expr* each : proxy.operands) operands.push_back(lower_expression(cx, *each));
+  const Operand self = operands.back();
+  const ir::SlotId needs_self = cx.new_slot(cx.types.int_, "needs_self");
+  operands.insert(operands.end(), {cx.module.string(expr.text), cx.address(cx.slot(needs_self))});
+  const Operand method = cx.primitive("super_method_find", std::move(operands));
+  return cx.primitive("method_call", vector_arguments(cx, {method, cx.load(needs_self)}, &self, arguments));
+}
+
 }  // namespace
 
 Operand lower_object_call(FunctionContext& cx, const checked::Expr& expr) {
   const CallArguments arguments = sort_arguments(expr);
+  if (std::optional<Operand> result = call_super_method(cx, expr, arguments)) return *std::move(result);
   const Operand first = lower_expression(cx, *expr.operands[0]);
   if (expr.kind == checked::ExprKind::MethodCall) return call_method_of(cx, expr, first, arguments);
   if (const std::optional<Operand> entry = expected_entry(cx, expr, arguments)) {

@@ -73,6 +73,8 @@ struct FunctionContext : ir::Builder {
 
   // Whether the code being built is in a loop, or in a function that the module may call from one.
   bool may_run_often() const;
+  // Whether the functions and cells that it makes come from free lists.
+  bool uses_free_lists() const { return !function.runs_once && module.checked.directives.on("optimize.free_lists"); }
   // Calls a function of stubs/. `result` overrides the declared type. A void call gives an operand of type void.
   Operand primitive(std::string_view name, std::vector<Operand> arguments, TypeRef result = nullptr);
   Operand number(int64_t value) const { return ir::integer(types.int_, value); }

@@ -58,30 +58,78 @@ void lower_group_handlers(FunctionContext& cx, const checked::Stmt& stmt, ir::La
   cx.break_(done);
 }
 
-// Whether the statement runs no code that could look at `sys.exc_info()`, and does not name the exception.
-bool ignores_exception(const checked::Stmt* stmt) {
-  using checked::StmtKind;
-  if (stmt->kind == StmtKind::Break || stmt->kind == StmtKind::Continue) return true;
-  const bool assigns = stmt->kind == StmtKind::Assign && stmt->target->kind == checked::ExprKind::Variable;
-  if (!assigns && stmt->kind != StmtKind::Return) return false;
-  const checked::Expr* value = stmt->value;
-  while (value != nullptr && value->kind == checked::ExprKind::Cast) value = value->operands[0];
-  return value == nullptr || (value->kind != checked::ExprKind::Temporary && is_inert(value));
+// The names of the globals that a pattern consists of; none for a bare `except`, and nothing for any other form.
+std::optional<std::vector<std::string>> globals_of_pattern(const FunctionContext& cx, const checked::Expr* pattern) {
+  if (pattern == nullptr) return std::vector<std::string>{};
+  while (pattern->kind == checked::ExprKind::Cast) pattern = pattern->operands[0];
+  if (pattern->kind == checked::ExprKind::Global) return std::vector{pattern->text};
+  if (pattern->kind != checked::ExprKind::Call || pattern->operands.size() == 1 ||
+      pattern->operands[0]->text != cx.module.primitive("build_tuple").cname) {
+    return std::nullopt;
+  }
+  std::vector<std::string> names;
+  for (size_t index = 1; index < pattern->operands.size(); ++index) {
+    if (pattern->operands[index]->kind != checked::ExprKind::Global) return std::nullopt;
+    names.push_back(pattern->operands[index]->text);
+  }
+  return names;
 }
 
-// As in `except KeyError: pass`, where no traceback need be built.
-bool can_dismiss(const FunctionContext& cx, const checked::Stmt& stmt) {
-  if (stmt.flag || stmt.handlers.empty() || cx.function.runs_once) return false;
-  const checked::Handler& first = stmt.handlers[0];
-  return (first.pattern == nullptr || first.pattern->kind == checked::ExprKind::Global) &&
-         std::all_of(first.body.begin(), first.body.end(), ignores_exception);
+// The handlers that get a second copy for when they are quiet (sema/quiet_handlers.h), by their positions.
+std::vector<size_t> quiet_handlers(const FunctionContext& cx, const checked::Stmt& stmt) {
+  std::vector<size_t> found;
+  for (size_t index = 0; index < stmt.operands.size() && !cx.function.runs_once; ++index) {
+    if (!globals_of_pattern(cx, stmt.handlers[index].pattern)) break;
+    const checked::Expr& test = *stmt.operands[index];
+    if (test.kind == checked::ExprKind::Integer ? test.integer != 0 : cx.may_run_often()) found.push_back(index);
+  }
+  return found;
 }
 
-void break_if_dismissed(FunctionContext& cx, const checked::Expr* pattern, ir::Label dismissed) {
-  const Operand cache = pattern == nullptr ? ir::zero(cx.types.void_pointer) : cx.module.global_cache(pattern->text);
-  const Operand name = pattern == nullptr ? ir::zero(cx.types.object) : cx.module.string(pattern->text);
-  cx.if_(cx.primitive("exception_dismiss", {cache, name}), [&] { cx.break_(dismissed); });
+// 1 if the raised exception matches, 0 if not, and more if only the general path can tell.
+Operand match_raised(FunctionContext& cx, const checked::Expr* pattern) {
+  std::optional<Operand> verdict;
+  for (const std::string& name : globals_of_pattern(cx, pattern).value_or(std::vector<std::string>{})) {
+    const Operand next = cx.primitive("raised_matches_global", {cx.module.global_cache(name), cx.module.string(name)});
+    verdict = verdict ? cx.binary(types::Binary::Or, *verdict, next) : next;
+  }
+  return verdict.value_or(cx.number(1));
+}
+
+// In an `on_error` region: drops the exception and goes to the copy of its handler, if that has one and is quiet now.
+void break_if_quiet(FunctionContext& cx, const checked::Stmt& stmt, const std::map<size_t, ir::Label>& copies) {
+  const auto enter_copy = [&](size_t index) {
+    cx.if_(lower_expression(cx, *stmt.operands[index]), [&] {
+      cx.primitive("raised_discard", {});
+      cx.break_(copies.at(index));
+    });
+  };
+  cx.if_(cx.primitive("raised_is_disposable", {}), [&] {
+    for (size_t index = 0; index <= copies.rbegin()->first; ++index) {
+      const Operand verdict = match_raised(cx, stmt.handlers[index].pattern);
+      cx.if_(verdict, [&] {
+        if (copies.contains(index)) {
+          cx.if_(cx.binary(types::Binary::Equal, verdict, cx.number(1)), [&] { enter_copy(index); });
+        }
+        cx.propagate();
+      });
+    }
+  });
   cx.propagate();
+}
+
+// A failure that is the generator's own leaves it as it would leave a real one.
+void lower_inlined_generator(FunctionContext& cx, const checked::Stmt& stmt) {
+  const auto on_error = [&] {
+    cx.loc = stmt.loc;
+    cx.if_(lower_expression(cx, *stmt.value), [&] { cx.propagate(); });
+    const std::string& outer = cx.function.traceback_name;
+    const std::string name = (cx.module.checked.is_cython_source ? outer + "." : "") + "<genexpr>";
+    if (!outer.empty()) cx.append({.op = ir::Op::Traceback, .operands = {ir::string(cx.types.c_string, name)}});
+    cx.primitive("generator_refuse_stop", {});
+    cx.fail();
+  };
+  cx.try_([&] { lower_body(cx, stmt.body); }, on_error, {}, ir::kNoTraceback);
 }
 
 void guard_with_handlers(FunctionContext& cx, const checked::Stmt& stmt, const Action& body, ir::Label done) {
@@ -138,17 +186,28 @@ void lower_raise(FunctionContext& cx, const checked::Stmt& stmt) {
 }
 
 void lower_try(FunctionContext& cx, const checked::Stmt& stmt) {
+  if (stmt.value != nullptr) return lower_inlined_generator(cx, stmt);
   const auto body = [&] { lower_body(cx, stmt.body); };
+  const std::vector<size_t> quiet = quiet_handlers(cx, stmt);
+  std::map<size_t, ir::Label> copies;
   cx.block([&](ir::Label done) {
-    if (!can_dismiss(cx, stmt)) return guard_with_handlers(cx, stmt, body, done);
-    const checked::Handler& first = stmt.handlers[0];
-    cx.block([&](ir::Label dismissed) {
-      const auto on_error = [&] { break_if_dismissed(cx, first.pattern, dismissed); };
-      guard_with_handlers(
-          cx, stmt, [&] { cx.try_(body, on_error, {}, ir::kNoTraceback); }, done);
+    if (quiet.empty()) return guard_with_handlers(cx, stmt, body, done);
+    // Each copy follows a block, and the statement stands in the innermost of them.
+    const std::function<void(size_t)> nest = [&](size_t depth) {
+      if (depth == quiet.size()) {
+        const auto on_error = [&] { break_if_quiet(cx, stmt, copies); };
+        guard_with_handlers(
+            cx, stmt, [&] { cx.try_(body, on_error, {}, ir::kNoTraceback); }, done);
+      } else {
+        cx.block([&](ir::Label label) {
+          copies[quiet[depth]] = label;
+          nest(depth + 1);
+        });
+        lower_body(cx, stmt.handlers[quiet[depth]].body);
+      }
       if (!cx.is_terminated()) cx.break_(done);
-    });
-    lower_body(cx, first.body);
+    };
+    nest(0);
   });
 }
 

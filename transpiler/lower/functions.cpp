@@ -291,6 +291,12 @@ Operand lower_make_function(FunctionContext& cx, const checked::Expr& expr) {
   }
   std::vector<Operand> cells;
   for (const checked::Variable* variable : function.free) cells.push_back(cell_of(cx, *variable));
+  const auto is_none = [&](const Operand& each) { return each.text == cx.module.none().text; };
+  const bool binds = (function_flags(cx.module, function) & kNoBinding) == 0;
+  if (cx.uses_free_lists() && binds && is_none(arguments[3]) && is_none(arguments[4])) {
+    cells.insert(cells.begin(), {arguments[0], arguments[1], arguments[5]});
+    return cx.primitive("closure_new", std::move(cells));
+  }
   arguments.push_back(cells.empty() ? cx.module.none() : cx.primitive("build_tuple", std::move(cells)));
   return cx.primitive("function_new", std::move(arguments));
 }

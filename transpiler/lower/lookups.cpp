@@ -41,10 +41,9 @@ std::optional<Operand> lower_cached_attribute(FunctionContext& cx, const checked
   if (name.kind != checked::ExprKind::Constant) return std::nullopt;
   const std::optional<Operand> site = attribute_site(cx, *call.operands[1], name.constant->text);
   if (!site) return std::nullopt;
-  std::vector<Operand> arguments{*site};
-  for (size_t index = 1; index < call.operands.size(); ++index) {
-    arguments.push_back(lower_expression(cx, *call.operands[index]));
-  }
+  std::vector<Operand> arguments{lower_expression(cx, *call.operands[1])};
+  if (!reads) arguments.push_back(lower_expression(cx, *call.operands[3]));
+  arguments.insert(arguments.end(), {cx.module.string(name.constant->text), *site});
   return cx.primitive(reads ? "attribute_get" : "attribute_set", std::move(arguments), reads ? call.type : nullptr);
 }
 

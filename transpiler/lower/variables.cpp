@@ -67,7 +67,7 @@ Operand cell_of(FunctionContext& cx, const checked::Variable& variable) {
 void renew_cell(FunctionContext& cx, const checked::Variable& variable) {
   cx.captures.try_emplace(&variable);
   if (variable.type->is_object()) {
-    cx.store(slot_of(cx, variable), cx.primitive("cell_new_empty", {}));
+    cx.store(slot_of(cx, variable), cx.primitive(cx.uses_free_lists() ? "cell_new_recycled" : "cell_new_empty", {}));
     return;
   }
   const Operand destructor = cx.cast(cx.types.void_pointer, box_destructor(cx.module, variable.type, cx.loc));

@@ -63,6 +63,8 @@ TaggedForms list_tagged_forms() {
       {"pyxc_builtin_min", {"pyxc_tagged_min", {Keeps, Keeps}, kNumber}},
       {"pyxc_builtin_max", {"pyxc_tagged_max", {Keeps, Keeps}, kNumber}},
       {"pyxc_sum_add", {"pyxc_tagged_sum_add", {Computes, Computes, Unchanged}, kNumber}},
+      {"pyxc_attribute_get", {"pyxc_tagged_attribute_get", {Unchanged, Unchanged, Unchanged}, kItem}},
+      {"pyxc_attribute_set", {"pyxc_tagged_attribute_set", {Unchanged, Keeps, Unchanged, Unchanged}}},
       {"pyxc_object_get_item", {"pyxc_tagged_get_item", {Unchanged, Reads}, kItem}},
       {"pyxc_object_get_index", {"pyxc_tagged_get_item", {Unchanged, Reads}, kItem}},
       {"pyxc_object_set_item", {"pyxc_tagged_set_item", {Unchanged, Reads, Keeps}}},
@@ -74,6 +76,7 @@ TaggedForms list_tagged_forms() {
     forms[plain] = std::move(form);
   };
   add_modeless("pyxc_both_strings", {"pyxc_tagged_both_strings", {Reads, Reads}});
+  add_modeless("pyxc_is_plain_number", {"pyxc_tagged_is_plain_number", {Reads}});
   add_modeless("pyxc_int_to_object", {"pyxc_tagged_from_c", {Unchanged, Unchanged}, kNumber});
   add_modeless("pyxc_box_real",
                {.cname = "pyxc_tagged_from_real", .roles = {Unchanged}, .result = kNumber, .gives_real = true});
@@ -92,7 +95,8 @@ const TaggedForm* find_tagged_form(const ir::Instruction& instruction) {
   // The source's own declaration of a function of CPython may give it any signature.
   if ((instruction.flags & ir::kExternCallee) != 0) return nullptr;
   const auto found = forms.find(instruction.operands[0].text);
-  return found != forms.end() && found->second.roles.size() + 1 == instruction.operands.size() ? &found->second : nullptr;
+  return found != forms.end() && found->second.roles.size() + 1 == instruction.operands.size() ? &found->second
+                                                                                               : nullptr;
 }
 
 }  // namespace pyxc::passes

@@ -59,15 +59,20 @@ Expr* expand_isinstance(Context& cx, const syntax::Call& call) {
   if (call.arguments.size() != 2) return nullptr;
   const syntax::Expr& second = *call.arguments[1];
   syntax::Exprs classes = second.is<syntax::Tuple>() ? second.get<syntax::Tuple>().elements : syntax::Exprs{&second};
-  auto is_known = [&](const syntax::Expr* each) { return known_class(cx, *each) != KnownClass::No; };
-  if (classes.empty() || !std::all_of(classes.begin(), classes.end(), is_known)) return nullptr;
+  // With any other class among them, all are tested as Python tests them.
+  const bool are_known = std::all_of(classes.begin(), classes.end(), [&](const syntax::Expr* each) {
+    return known_class(cx, *each) != KnownClass::No;
+  });
+  if (classes.empty() || (second.is<syntax::Tuple>() && plain_elements(second) == nullptr)) return nullptr;
   return as_weak(cx, block(cx, [&] {
                    Expr* value = once(cx, resolve_object(cx, *call.arguments[0]));
+                   Exprs evaluated;
+                   for (const syntax::Expr* each : classes) evaluated.push_back(once(cx, resolve_object(cx, *each)));
                    Expr* result = nullptr;
-                   for (const syntax::Expr* each : classes) {
-                     const char* test =
-                         known_class(cx, *each) == KnownClass::ByType ? "has_type" : "builtin_isinstance";
-                     Expr* matches = primitive(cx, test, {value, resolve_object(cx, *each)}, call.loc);
+                   for (size_t index = 0; index < classes.size(); ++index) {
+                     const bool is_by_type = are_known && known_class(cx, *classes[index]) == KnownClass::ByType;
+                     Expr* matches = primitive(cx, is_by_type ? "has_type" : "builtin_isinstance",
+                                               {value, evaluated[index]}, call.loc);
                      result = result == nullptr ? matches : logical_or(cx, result, matches);
                    }
                    return result;
@@ -99,8 +104,7 @@ Expr* expand_keyword_dict(Context& cx, const syntax::Call& call) {
 Expr* expand_builtin(Context& cx, const std::string& name, const syntax::Call& call) {
   if (name == "isinstance") return expand_isinstance(cx, call);
   if (name == "bool") return expand_bool(cx, call);
-  if (Expr* result = expand_scope_builtin(cx, name, call)) return result;
-  return expand_generator_consumer(cx, name, call);
+  return expand_scope_builtin(cx, name, call);
 }
 
 Expr* apply_builtin(Context& cx, const std::string& name, const Exprs& arguments, Loc loc) {
@@ -257,6 +261,7 @@ Expr* call_builtin(Context& cx, const std::string& name, const syntax::Call& cal
     if (Expr* result = expand_keyword_dict(cx, call)) return result;
   }
   if (Expr* result = name == "sorted" ? expand_sorted(cx, call) : nullptr) return result;
+  if (Expr* result = expand_generator_consumer(cx, name, call)) return result;
   if (!is_plain(call)) return general_call(cx, resolve_object(cx, *call.function), call);
   if (Expr* result = expand_builtin(cx, name, call)) return result;
 

@@ -31,7 +31,7 @@ Expr* apply_number_builtin(Context& cx, const std::string& name, const Exprs& ar
 Expr* expand_scope_builtin(Context& cx, const std::string& name, const syntax::Call& call);
 
 // ---- builtin_generators.cpp
-// `any`, `all`, `sum`, `list`, `tuple`, `set` and `sorted` of a generator expression, as a loop in place.
+// `any`, `sum`, `max`, `next`, `list`, `dict` and the like of a generator expression, as a loop in place.
 Expr* expand_generator_consumer(Context& cx, const std::string& name, const syntax::Call& call);
 // The list of all that the generator expression `expr` would give.
 Expr* expand_generator_list(Context& cx, const syntax::Expr& expr);

@@ -1,5 +1,6 @@
 // Comprehensions, which run inline in a scope of their own, and generator expressions, which are functions.
 #include "sema/definitions.h"
+#include "sema/inlined_generators.h"
 #include "sema/parts.h"
 
 namespace pyxc::sema {
@@ -38,10 +39,12 @@ struct Clauses {
   const syntax::Comprehension& node;
   Scope* scope;
   const std::function<void()>& element;
+  std::function<void()> on_item = {};
 
   // What runs for each item of one clause.
   void emit_inside(size_t index, uint32_t label) const {
     const Enter inside(cx, scope);
+    if (index == 0 && on_item) on_item();
     for (const syntax::Expr* condition : node.clauses[index].conditions) {
       emit_if(cx, logical_not(cx, resolve_condition(cx, *condition)),
               [&] { emit_jump(cx, StmtKind::Continue, label, condition->loc); });
@@ -122,6 +125,16 @@ Expr* generator_expression(Context& cx, const syntax::Comprehension& node) {
 void emit_comprehension(Context& cx, const syntax::Comprehension& node, const std::function<void()>& element) {
   const Clauses clauses{cx, node, comprehension_scope(cx, node), element};
   emit_scoped(cx, *clauses.scope, node.loc, [&] { clauses.emit_clause(0); });
+}
+
+void emit_stoppable_comprehension(Context& cx, const syntax::Comprehension& node, uint32_t end,
+                                  const std::function<void()>& on_item, const std::function<void()>& element) {
+  const Clauses clauses{cx, node, comprehension_scope(cx, node), element, on_item};
+  emit_scoped(cx, *clauses.scope, node.loc, [&] {
+    Stmt* loops = emit(cx, StmtKind::Block, node.loc);
+    loops->number = end;
+    loops->body = collect(cx, [&] { clauses.emit_clause(0); });
+  });
 }
 
 Expr* resolve_comprehension(Context& cx, const syntax::Comprehension& node) {

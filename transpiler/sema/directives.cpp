@@ -64,6 +64,7 @@ constexpr DirectiveRow kDirectives[] = {
     {"optimize.direct_calls", "True"},
     {"optimize.free_lists", "True"},
     {"optimize.inline_defnode_calls", "True"},
+    {"optimize.inline_generators", "True"},
     {"optimize.inline_in_loops", "True"},
     {"optimize.interchange_loops", "True"},
     {"optimize.lazy_tracebacks", "True"},

@@ -2,6 +2,7 @@
 #include "sema/extension.h"
 #include "sema/parallel.h"
 #include "sema/parts.h"
+#include "sema/quiet_handlers.h"
 
 namespace pyxc::sema {
 namespace {
@@ -145,7 +146,10 @@ void resolve_try(Context& cx, const syntax::Try& attempt) {
     Stmt* result = emit(cx, StmtKind::Try, attempt.loc);
     result->flag = attempt.is_star;
     result->body = collect(cx, [&] { resolve_block(cx, attempt.body); });
-    for (const syntax::Try::Handler& each : attempt.handlers) result->handlers.push_back(resolve_handler(cx, each));
+    for (const syntax::Try::Handler& each : attempt.handlers) {
+      result->handlers.push_back(resolve_handler(cx, each));
+      if (!attempt.is_star) result->operands.push_back(quietness_test(cx, each));
+    }
     result->otherwise = collect(cx, [&] { resolve_block(cx, attempt.orelse); });
   };
   if (attempt.finalbody.empty()) {

@@ -21,8 +21,11 @@ typedef struct {
 } pyxc_attribute_site;
 
 // In all of these, `name` is an interned constant of the module.
-PYXC_API PyObject* pyxc_attribute_get(void* site, PyObject* owner, PyObject* name);
-PYXC_API int pyxc_attribute_set(void* site, PyObject* owner, PyObject* name, PyObject* value);
+PYXC_API PyObject* pyxc_attribute_get(PyObject* owner, PyObject* name, void* site);
+PYXC_API int pyxc_attribute_set(PyObject* owner, PyObject* value, PyObject* name, void* site);
+// Their forms for pyxc/tagged_operations.h. The owner is never tagged.
+PYXC_API PyObject* pyxc_tagged_attribute_get(PyObject* owner, PyObject* name, void* site, int mode);
+PYXC_API int pyxc_tagged_attribute_set(PyObject* owner, PyObject* value, PyObject* name, void* site, int mode);
 
 // As their namesakes in pyxc/calls.h.
 PYXC_API PyObject* pyxc_cached_method_find(void* site, PyObject* self, PyObject* name, int* needs_self);
@@ -30,6 +33,12 @@ PYXC_API PyObject* pyxc_cached_call_method0(void* site, PyObject* self, PyObject
 PYXC_API PyObject* pyxc_cached_call_method1(void* site, PyObject* self, PyObject* name, PyObject* first);
 PYXC_API PyObject* pyxc_cached_call_method(void* site, PyObject* name, PyObject* keywords, PyObject** items,
                                            Py_ssize_t count);
+
+// pyxc_method_find for `callable(start, self)`, where that is probably `super`.
+PYXC_API PyObject* pyxc_super_method_find(void* site, PyObject* callable, PyObject* start, PyObject* self,
+                                          PyObject* name, int* needs_self);
+
+PYXC_API int pyxc_is_instance(PyObject* value, PyObject* classes);
 
 PYXC_END_C
 

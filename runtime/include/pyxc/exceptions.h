@@ -24,9 +24,16 @@ PYXC_API PyObject* pyxc_handler_exception(void);
 PYXC_API int pyxc_handler_matches(PyObject* pattern);
 PYXC_API void pyxc_handler_reraise(void);
 
-// For a handler that cannot see its exception. Clears the raised one and gives 1 if nothing else refers to it, and
-// it is of the class that the global `name` holds; NULL stands for any class.
-PYXC_API int pyxc_exception_dismiss(void* cache, PyObject* name);
+// For a handler that cannot see its exception. Whether the raised one could be dropped without anyone noticing:
+PYXC_API int pyxc_raised_is_disposable(void);
+// Whether it is of the class that the global `name` holds: 0, 1 or PYXC_MATCH_UNKNOWN.
+enum { PYXC_MATCH_UNKNOWN = 2 };
+PYXC_API int pyxc_raised_matches_global(void* cache, PyObject* name);
+// What such a handler may work on without running Python code or raising.
+#define pyxc_is_plain_number(value) (PyLong_CheckExact(value) || PyFloat_CheckExact(value))
+#define pyxc_is_plain_list(value) PyList_CheckExact(value)
+PYXC_API int pyxc_is_plain_dict_key(PyObject* container, PyObject* key);
+PYXC_API int pyxc_item_is_plain_number(PyObject* container, PyObject* key);
 
 // For `finally` where the GIL may not be held: sets the raised exception aside, then raises or forgets it.
 PYXC_API void* pyxc_exception_suspend(void);

@@ -59,6 +59,9 @@ typedef struct {
 // The last four arguments may each be None: a tuple, a dict, a dict, and a tuple of cells and boxes.
 PYXC_API PyObject* pyxc_function_new(const void* spec, PyObject* names, PyObject* globals, PyObject* defaults,
                                      PyObject* keyword_defaults, PyObject* annotations, PyObject* closure);
+// The same from a free list, for a function of this module that binds as a method and has no defaults.
+PYXC_API PyObject* pyxc_closure_new(const void* spec, PyObject* names, PyObject* annotations, PyObject** cells,
+                                    Py_ssize_t count);
 PYXC_API int pyxc_function_check(PyObject* object);
 
 // Of the functions that bind as methods.
@@ -95,6 +98,7 @@ PYXC_INLINE void pyxc_cell_set(PyObject* cell, PyObject* value) {
 
 PYXC_API int pyxc_cell_delete(PyObject* cell, PyObject* name, int is_free);
 #define pyxc_cell_new_empty() PyCell_New(NULL)
+PYXC_API PyObject* pyxc_cell_new(void);  // from the free list of pyxc_closure_new
 #define pyxc_cell_clear(cell) pyxc_cell_set(cell, NULL)
 #define pyxc_cell_peek(cell) Py_XNewRef(((PyCellObject*)(cell))->ob_ref)
 

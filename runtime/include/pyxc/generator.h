@@ -64,6 +64,9 @@ PYXC_API void pyxc_generator_will_handle(PyObject* generator);
 extern PYXC_API int pyxc_stop_iteration_ends_generator;
 #define pyxc_use_old_generator_stop() ((void)(pyxc_stop_iteration_ends_generator = 1))
 
+// Turns a StopIteration that is leaving an inlined generator expression into RuntimeError.
+PYXC_API PYXC_COLD void pyxc_generator_refuse_stop(void);
+
 // Delegation. After one of these succeeds the body yields None, once. The runtime discards that value, runs the
 // delegate to its end, and resumes the body with the result or the exception.
 enum { PYXC_AWAIT_EXPRESSION, PYXC_AWAIT_ENTER, PYXC_AWAIT_EXIT, PYXC_AWAIT_NEXT };

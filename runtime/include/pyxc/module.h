@@ -40,6 +40,9 @@ typedef struct {
 PYXC_API PyObject* pyxc_global_find(PyObject* name);
 PYXC_API PyObject* pyxc_global_get(void* cache, PyObject* name);
 
+// Borrowed. Runs no code and leaves a raised exception alone, and so may give NULL for a name that exists.
+PYXC_API PyObject* pyxc_global_peek(void* cache, PyObject* name);
+
 PYXC_API int pyxc_global_set(PyObject* name, PyObject* value);
 
 // `names` is any mapping. A name that it lacks gives NULL without an exception.

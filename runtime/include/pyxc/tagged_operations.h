@@ -1,5 +1,6 @@
-// The forms of the runtime's operations that take and give tagged objects; passes/tagged_forms.cpp lists them. One whose
-// name ends in `_ints` or `_reals` is for loops: it works in line on immediates of that kind, and else calls its namesake.
+// The forms of the runtime's operations that take and give tagged objects; passes/tagged_forms.cpp lists them. One
+// whose name ends in `_ints` or `_reals` is for loops: it works in line on immediates of that kind, and else calls its
+// namesake.
 #ifndef PYXC_TAGGED_OPERATIONS_H
 #define PYXC_TAGGED_OPERATIONS_H
 
@@ -19,8 +20,8 @@ enum {
   PYXC_UNBOXES = 16,  // an item is wanted only for its value, so it may be given as an immediate
 };
 
-#define pyxc_are_immediate_ints(left, right) (((intptr_t)(left) & (intptr_t)(right) & 1) != 0)
-#define pyxc_are_immediate_reals(left, right) (((((uintptr_t)(left) - 2) | ((uintptr_t)(right) - 2)) & 3) == 0)
+#define pyxc_are_immediate_ints(left, right) (((intptr_t)(left) & (intptr_t)(right)&1) != 0)
+#define pyxc_are_immediate_reals(left, right) (((((uintptr_t)(left)-2) | ((uintptr_t)(right)-2)) & 3) == 0)
 
 // `succeeds` is a test of `a` and `b`, the bits of two immediate ints, that sets `r` to those of the result.
 #define PYXC_TAGGED_INTEGER_OPERATOR(name, succeeds)                                           \
@@ -44,30 +45,30 @@ PYXC_TAGGED_INTEGER_OPERATOR(bit_or, (r = a | b, 1))
 PYXC_TAGGED_INTEGER_OPERATOR(bit_xor, (r = a ^ b, 1))
 PYXC_API PyObject* pyxc_tagged_divide(PyObject* left, PyObject* right, int mode);
 
-#define PYXC_TAGGED_REAL_OPERATOR(name, sign, allowed)                                                      \
-  PYXC_INLINE PyObject* pyxc_tagged_##name##_reals(PyObject* left, PyObject* right, int mode) {             \
-    PyObject* result;                                                                                       \
-    if (PYXC_LIKELY(pyxc_are_immediate_reals(left, right)) && PYXC_LIKELY(allowed) &&                       \
+#define PYXC_TAGGED_REAL_OPERATOR(name, sign, allowed)                                                               \
+  PYXC_INLINE PyObject* pyxc_tagged_##name##_reals(PyObject* left, PyObject* right, int mode) {                      \
+    PyObject* result;                                                                                                \
+    if (PYXC_LIKELY(pyxc_are_immediate_reals(left, right)) && PYXC_LIKELY(allowed) &&                                \
         PYXC_LIKELY(pyxc_make_immediate_real(pyxc_immediate_real(left) sign pyxc_immediate_real(right), &result))) { \
-      return result;                                                                                        \
-    }                                                                                                       \
-    return pyxc_tagged_##name(left, right, mode);                                                           \
+      return result;                                                                                                 \
+    }                                                                                                                \
+    return pyxc_tagged_##name(left, right, mode);                                                                    \
   }
 PYXC_TAGGED_REAL_OPERATOR(add, +, 1)
 PYXC_TAGGED_REAL_OPERATOR(subtract, -, 1)
 PYXC_TAGGED_REAL_OPERATOR(multiply, *, 1)
 PYXC_TAGGED_REAL_OPERATOR(divide, /, pyxc_immediate_real(right) != 0)
 
-#define PYXC_TAGGED_COMPARISON(name, code)                                                  \
-  PYXC_API PyObject* pyxc_tagged_##name(PyObject* left, PyObject* right, int mode);         \
-  PYXC_API int pyxc_tagged_is_##name(PyObject* left, PyObject* right, int mode);            \
-  PYXC_INLINE int pyxc_tagged_is_##name##_ints(PyObject* left, PyObject* right, int mode) { \
-    if (PYXC_UNLIKELY(!pyxc_are_immediate_ints(left, right))) return pyxc_tagged_is_##name(left, right, mode); \
-    return PYXC_COMPARE(code, (intptr_t)left, (intptr_t)right);                             \
-  }                                                                                         \
-  PYXC_INLINE int pyxc_tagged_is_##name##_reals(PyObject* left, PyObject* right, int mode) { \
+#define PYXC_TAGGED_COMPARISON(name, code)                                                                      \
+  PYXC_API PyObject* pyxc_tagged_##name(PyObject* left, PyObject* right, int mode);                             \
+  PYXC_API int pyxc_tagged_is_##name(PyObject* left, PyObject* right, int mode);                                \
+  PYXC_INLINE int pyxc_tagged_is_##name##_ints(PyObject* left, PyObject* right, int mode) {                     \
+    if (PYXC_UNLIKELY(!pyxc_are_immediate_ints(left, right))) return pyxc_tagged_is_##name(left, right, mode);  \
+    return PYXC_COMPARE(code, (intptr_t)left, (intptr_t)right);                                                 \
+  }                                                                                                             \
+  PYXC_INLINE int pyxc_tagged_is_##name##_reals(PyObject* left, PyObject* right, int mode) {                    \
     if (PYXC_UNLIKELY(!pyxc_are_immediate_reals(left, right))) return pyxc_tagged_is_##name(left, right, mode); \
-    return PYXC_COMPARE(code, pyxc_immediate_real(left), pyxc_immediate_real(right));       \
+    return PYXC_COMPARE(code, pyxc_immediate_real(left), pyxc_immediate_real(right));                           \
   }
 PYXC_COMPARISONS(PYXC_TAGGED_COMPARISON)
 
@@ -86,9 +87,10 @@ PYXC_API PyObject* pyxc_tagged_min(PyObject* first, PyObject* second, int mode);
 PYXC_API PyObject* pyxc_tagged_max(PyObject* first, PyObject* second, int mode);
 PYXC_API PyObject* pyxc_tagged_sum_add(PyObject* total, PyObject* item, double* error, int mode);
 
+#define pyxc_tagged_is_plain_number(value) (pyxc_is_immediate(value) || pyxc_is_plain_number(value))
 #define pyxc_tagged_both_strings(left, right) \
   (!pyxc_is_immediate((intptr_t)(left) | (intptr_t)(right)) && pyxc_both_strings(left, right))
-#define pyxc_tagged_from_c(type, value)                                                                             \
+#define pyxc_tagged_from_c(type, value)                                                                \
   (sizeof(type) < sizeof(long long) + PYXC_IS_SIGNED(type) ? pyxc_tagged_from_long((long long)(value)) \
                                                            : pyxc_int_to_object(type, value))
 

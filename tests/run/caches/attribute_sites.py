@@ -348,5 +348,24 @@ def rebound_global():
         lambda: delattr(builtins, "changing"),
     ):
         change()
-        seen.append(outcome(lambda: [changing for _ in range(2)][1]))  # noqa: F821
+        seen.append(outcome(lambda: [changing for _ in range(2)][1]))
+    return seen
+
+
+def numbers_in_attributes():
+    """A number is changed in place only if nothing else refers to it.
+
+    >>> numbers_in_attributes()
+    [([1000, 1003, 1006], 1009), ([0.5, 3.5, 6.5], 9.5), ([1000, 1003, 1006], 1009), ([0.5, 3.5, 6.5], 9.5)]
+    """
+    seen = []
+    for cls in new_class(), new_class(__slots__=("x",)):
+        for start in 1000, 0.5:
+            a, kept = cls(), []
+            a.x = start
+            for _ in range(3):
+                kept.append(a.x)
+                for _ in range(3):
+                    a.x += 1
+            seen.append((kept, a.x))
     return seen

@@ -2,7 +2,9 @@
 
 import abc
 import functools
+import gc
 import sys
+import weakref
 from unittest import mock
 
 
@@ -160,3 +162,112 @@ def endless_construction():
     first = outcome(lambda: C())
     C.__init__ = eval("lambda self: type(self)()")
     return [each.split(":")[0] for each in (first, outcome(lambda: C()))]
+
+
+def changed_super():
+    """
+    >>> changed_super()
+    ['a 1', 'mixin a 1', 'a 1', 'new 1', 'mixin new 1', 'static 1', 'other 1', 'class B', 'AttributeError', 'TypeError']
+    """
+
+    class A:
+        def f(self, x):
+            return f"a {x}"
+
+        @classmethod
+        def g(cls):
+            return "class " + cls.__name__
+
+    class B(A):
+        def f(self):
+            return super().f(str(1))
+
+        @classmethod
+        def g(cls):
+            return super().g()
+
+    class Mixin(A):
+        def f(self, x):
+            return "mixin " + super(Mixin, self).f(x=x)
+
+    b, c = B(), type("C", (B, Mixin), {})()
+    seen = [b.f(), c.f(), b.f()]
+    A.f = lambda self, x: f"new {x}"
+    seen += [b.f(), c.f()]
+    A.f = staticmethod(lambda x: f"static {x}")
+    seen.append(b.f())
+    B.__bases__ = (type("Other", (A,), {"f": lambda self, x: f"other {x}"}),)
+    seen += [b.f(), B.g()]
+    del A.f, B.__bases__[0].f
+    return [*seen, outcome(b.f).split(":")[0], outcome(B.f, 5).split(":")[0]]
+
+
+def changed_instance_test():
+    """
+    >>> changed_instance_test()
+    [False, True, False, True, False, True, False, True, 'TypeError']
+    """
+    a, b = type("A", (), {}), type("B", (type("Base", (), {}),), {})
+
+    def test(classes=a):
+        return [isinstance(value, (str, classes)) for value in [b()] * 2][1]
+
+    seen = [test()]
+    b.__getattribute__ = lambda self, name: a
+    seen.append(test())
+    del b.__getattribute__
+    seen.append(test())
+    b.__bases__ = (type("Proxy", (), {"__class__": a}),)
+    seen.append(test())
+    b.__bases__ = (type("Base", (), {}),)
+    virtual = abc.ABCMeta("Virtual", (), {})
+    seen.append(test(virtual))
+    virtual.register(b)
+    return [*seen, test(virtual), test((int, (a,))), test((int, (b,))), outcome(test, 5).split(":")[0]]
+
+
+def adder(a, b=0):
+    def add(x):
+        "Adds."
+        return x + a + b
+
+    return add
+
+
+def recycled_functions():
+    """A function in the place of a dead one has nothing of it, and what was taken from that stays.
+
+    >>> recycled_functions()
+    ('add', 'Adds.', {}, None, 3, 5, None, 7)
+    """
+    old = adder(1)
+    old.__name__, old.__doc__ = "renamed", "changed"
+    del old
+    old = adder(5)
+    cell = old.__closure__[0]
+    del old
+    old = adder(7)
+    whole = old.__closure__
+    del old
+    old = adder(9)
+    old.extra, old.__defaults__, reference = 1, (1,), weakref.ref(old)
+    del old
+    new = adder(1, 2)
+    described = new.__name__, new.__doc__, vars(new), new.__defaults__
+    return *described, new(0), cell.cell_contents, reference(), whole[0].cell_contents
+
+
+def chains_and_cycles_of_closures():
+    """
+    >>> chains_and_cycles_of_closures()
+    True
+    """
+    chain = None
+    for _ in range(100_000):
+        chain = adder(chain)
+    del chain
+    shape = Shape()
+    shape.closure, reference = adder(shape), weakref.ref(shape)
+    del shape
+    gc.collect()
+    return reference() is None

@@ -2,7 +2,7 @@
 #ifndef PYXC_INTERNALS_OBJECTS_H
 #define PYXC_INTERNALS_OBJECTS_H
 
-#include "pyxc/base.h"
+#include "pyxc/internals/tables.h"
 
 // The layouts below are known up to Python 3.15. On a later one every attribute takes the general path.
 #define PYXC_KNOWS_INSTANCES (PY_VERSION_HEX < 0x03100000)
@@ -51,32 +51,34 @@ PYXC_INLINE void pyxc_values_note_insertion(PyObject** values, int position) {
 #endif
 }
 
-typedef struct {
-  Py_ssize_t references;
-  uint8_t log2_size, log2_index_bytes, kind;
-  uint32_t version;
-  Py_ssize_t usable, count;
-} pyxc_keys_header;
-
 // May be NULL. Names are only ever added, so a position never changes.
-#define pyxc_class_keys(type) ((const pyxc_keys_header*)((PyHeapTypeObject*)(type))->ht_cached_keys)
+#define pyxc_class_keys(type) ((const pyxc_dict_table*)((PyHeapTypeObject*)(type))->ht_cached_keys)
 
 // Where in the array the instances of a class keep the interned `name`, or -1.
-PYXC_INLINE int pyxc_keys_position(const pyxc_keys_header* keys, PyObject* name) {
-  // After the hash table come pairs of a key and an unused value. Keys that came through `__dict__` are not interned.
-  PyObject* const* pairs =
-      (PyObject* const*)(const void*)((const char*)(keys + 1) + ((size_t)1 << keys->log2_index_bytes));
-  const Py_hash_t hash = ((PyASCIIObject*)name)->hash;
+PYXC_INLINE int pyxc_keys_position(const pyxc_dict_table* keys, PyObject* name) {
+  // Keys that came through `__dict__` may not be interned.
   for (int position = 0; position < keys->count; position++) {
-    PyObject* key = pairs[2 * position];
-    if (key == name || (((PyASCIIObject*)key)->hash == hash && PyUnicode_Compare(key, name) == 0)) return position;
+    PyObject* key = pyxc_table_entry(keys, position)->key;
+    if (key == name) return position;
+    if (pyxc_cached_str_hash(key) == pyxc_cached_str_hash(name) && PyUnicode_Compare(key, name) == 0) return position;
   }
   return -1;
 }
 
 // Whether all the keys of a dict are exact strings, so that a search for another runs no code and cannot fail.
 PYXC_INLINE int pyxc_dict_has_text_keys(PyObject* dict) {
-  return ((const pyxc_keys_header*)((PyDictObject*)dict)->ma_keys)->kind != 0;
+  return pyxc_table_has_only_strs((const pyxc_dict_table*)((PyDictObject*)dict)->ma_keys);
+}
+
+// Borrowed.
+PYXC_INLINE PyObject* pyxc_class_dict(PyTypeObject* type) {
+#if PY_VERSION_HEX >= 0x030C0000
+  PyObject* members = PyType_GetDict(type);
+  Py_XDECREF(members);
+  return members;
+#else
+  return type->tp_dict;
+#endif
 }
 
 // What a `lazy import` leaves in a module's dict, for the module's own look-up to replace.
