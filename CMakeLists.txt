@@ -9,6 +9,8 @@ else()
   option(PYXC_PYTHON_PACKAGE "Build the pyxc Python package" OFF)
 endif()
 
+option(PYXC_FUZZ "Instrument every layer, and define the fuzzers; needs Clang" OFF)
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
@@ -27,6 +29,14 @@ endif()
 
 include(cmake/dependencies.cmake)
 set(PYXC_WARNINGS -Wall -Wextra -Wno-missing-field-initializers)
+
+if(PYXC_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -gline-tables-only
+                      -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+  # Tracing comparisons would halve the speed, to find words that the seeds already hold.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize-coverage=trace-cmp> -fno-sanitize=vptr,function)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 if(PYXC_TESTS)
   enable_testing()
@@ -80,6 +90,10 @@ pyxc_layer(driver lower passes emit advice)
 target_compile_definitions(pyxc_driver PRIVATE PYXC_VERSION="${PROJECT_VERSION}")
 target_include_directories(pyxc_driver SYSTEM PRIVATE ${PYXC_XXHASH_INCLUDE})
 target_link_libraries(pyxc_driver PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
+if(PYXC_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
 
 add_executable(pyxc cli/arguments.cpp cli/colour.cpp cli/main.cpp cli/terminal.cpp)
 target_compile_options(pyxc PRIVATE ${PYXC_WARNINGS})
