@@ -166,6 +166,32 @@ static void read_factor(format_reader* reader, Py_ssize_t* count) {
   *count = Py_MIN(*count * factor, INT_MAX);
 }
 
+// An offset past any item stays there, and matches nothing more.
+static void skip_padding(format_reader* reader, Py_ssize_t count, Py_ssize_t size) {
+  const Py_ssize_t room = PY_SSIZE_T_MAX / 2 - reader->offset;
+  reader->offset += size != 0 && count > room / size ? room : count * size;
+}
+
+static int read_items(format_reader* reader, int depth, Py_ssize_t* alignment);
+
+// From the opening brace. Each turn matches more of the element, which so bounds their number.
+static int read_structs(format_reader* reader, int depth, Py_ssize_t count, Py_ssize_t* alignment) {
+  const char* start = reader->text + 1;
+  while (count-- > 0) {
+    const format_reader before = *reader;
+    Py_ssize_t inner = 1;
+    reader->text = start;
+    if (read_items(reader, depth, &inner) < 0) return -1;
+    align_reader(reader, inner);
+    if (inner > *alignment) *alignment = inner;
+    if (reader->matched == before.matched) {
+      skip_padding(reader, count, reader->offset - before.offset);
+      break;
+    }
+  }
+  return 0;
+}
+
 // Reads to the end of the text, or at a depth above 0 to the brace that closes the struct.
 static int read_items(format_reader* reader, int depth, Py_ssize_t* alignment) {
   Py_ssize_t count = 1;
@@ -194,19 +220,12 @@ static int read_items(format_reader* reader, int depth, Py_ssize_t* alignment) {
       if (!end) return raise_unknown_code(letter);
       reader->text = end + 1;
     } else if (letter == 'x') {
-      reader->offset += count;
+      skip_padding(reader, count, 1);
     } else if (letter == 'T') {
       if (*reader->text != '{' || depth == MAX_NESTING || count == 0) {
         return pyxc_view_raise(PyExc_ValueError, "Buffer acquisition: Expected '{' after 'T'");
       }
-      const char* start = reader->text + 1;
-      while (count-- > 0) {
-        Py_ssize_t inner = 1;
-        reader->text = start;
-        if (read_items(reader, depth + 1, &inner) < 0) return -1;
-        align_reader(reader, inner);
-        if (inner > *alignment) *alignment = inner;
-      }
+      if (read_structs(reader, depth + 1, count, alignment) < 0) return -1;
     } else if (read_scalars(reader, letter, count, alignment) < 0) {
       return -1;
     }

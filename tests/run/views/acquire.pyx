@@ -37,6 +37,10 @@ ValueError: Buffer dtype mismatch, expected 'double' but got 'bool'
 ValueError: Buffer dtype mismatch, expected 'double' but got Python object
 ValueError: Does not understand character buffer dtype format string ('e')
 ValueError: Big-endian buffer not supported on little-endian compiler
+>>> refusal(total, with_format("999999999T{999999999T{999999999T{999999999x}}}d"))  # doctest: +ELLIPSIS
+ValueError: Buffer dtype mismatch; next field is at offset ... but 0 expected
+>>> total(with_format("999999999T{999999999T{}}d"))
+0.0
 >>> refusal(total, np.zeros((2, 2)))
 ValueError: Buffer has wrong number of dimensions (expected 1, got 2)
 >>> refusal(total, 3)
@@ -144,6 +148,11 @@ def total(const double[:] v):
     for k in range(v.shape[0]):
         result += v[k]
     return result
+
+def with_format(format):
+    cdef view.array items = view.array((1,), 8, format)
+    (<double*>items.data)[0] = 0
+    return items
 
 def huge(const unsigned char[:] v): return len(v), v[5:].shape[0], v[-1]
 def first_char(char[:] v): return v[0]
