@@ -95,7 +95,7 @@ if(PYXC_FUZZ)
   add_subdirectory(tests/fuzz)
 endif()
 
-add_executable(pyxc cli/arguments.cpp cli/colour.cpp cli/main.cpp cli/terminal.cpp)
+add_executable(pyxc cli/allocator.cpp cli/arguments.cpp cli/colour.cpp cli/main.cpp cli/terminal.cpp)
 target_compile_options(pyxc PRIVATE ${PYXC_WARNINGS})
 target_include_directories(pyxc SYSTEM PRIVATE ${PYXC_CLI11_INCLUDE})
 target_link_libraries(pyxc PRIVATE pyxc_driver)
