@@ -44,6 +44,25 @@ PyObject* pyxc_build_dict(PyObject** items, Py_ssize_t count) {
   return dict;
 }
 
+// The first item of each tuple of a description. Anything but a tuple stands for itself.
+enum { DATA_TUPLE, DATA_LIST, DATA_SET, DATA_DICT };
+
+PyObject* pyxc_build_data(PyObject* description) {
+  if (!PyTuple_CheckExact(description)) return Py_NewRef(description);
+  const long tag = PyLong_AsLong(PyTuple_GET_ITEM(description, 0));
+  const Py_ssize_t count = PyTuple_GET_SIZE(description) - 1;
+  PyObject* sequence = tag == DATA_LIST ? PyList_New(count) : PyTuple_New(count);
+  if (!sequence) return NULL;
+  PyObject** items = PySequence_Fast_ITEMS(sequence);
+  for (Py_ssize_t index = 0; index < count; index++) {
+    items[index] = pyxc_build_data(PyTuple_GET_ITEM(description, index + 1));
+    if (!items[index]) return release_items(&sequence, 1);
+  }
+  if (tag == DATA_SET) Py_SETREF(sequence, pyxc_build_set(items, count));
+  if (tag == DATA_DICT) Py_SETREF(sequence, pyxc_build_dict(items, count));
+  return sequence;
+}
+
 int pyxc_display_append(PyObject* display, PyObject* item) {
   Py_ssize_t length = PyList_GET_SIZE(display);
   if (PYXC_UNLIKELY(length >= pyxc_list_capacity(display))) return PyList_Append(display, item);

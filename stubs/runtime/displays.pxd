@@ -12,6 +12,11 @@ cdef extern from *:
     # Keys and values alternate.
     @packed
     dict build_dict "pyxc_build_dict"(...)
+    # Each builds anew what a constant describes; see sema/data_displays.h.
+    tuple data_tuple "pyxc_build_data"(object description)
+    list data_list "pyxc_build_data"(object description)
+    set data_set "pyxc_build_data"(object description)
+    dict data_dict "pyxc_build_data"(object description)
     slice build_slice "PySlice_New"(object start, object stop, object step)
 
     # The container of each of these is one that the display has just built, so it is never None.

@@ -1,6 +1,7 @@
 // Tuple, list, set, dict and slice displays: as Python objects, or as the C aggregate that is expected.
 #include <algorithm>
 
+#include "sema/data_displays.h"
 #include "sema/misspellings.h"
 #include "sema/parts.h"
 
@@ -33,7 +34,7 @@ Expr* array_display(Context& cx, const syntax::Exprs& elements, TypeRef expected
   if (expected->is(Kind::Array)) return make(cx, ExprKind::Aggregate, type, loc, items);
   // A pointer needs storage to point at, which lasts as long as the function or the module does.
   Variable* storage = nullptr;
-  if (cx.state->function->role == checked::Function::Role::Module) {
+  if (cx.state != nullptr && cx.state->function->role == checked::Function::Role::Module) {
     storage = cx.module.statics.emplace_back(cx.module.own(Variable{
         .cname = cx.unique_cname("g_", "items"), .type = type, .storage = Variable::Storage::Static, .loc = loc}));
   } else {
@@ -100,6 +101,7 @@ Expr* resolve_sequence(Context& cx, const syntax::Expr& display, TypeRef expecte
   const auto* set = display.as<syntax::Set>();
   const syntax::Exprs& elements = set != nullptr ? set->elements : *display_elements(display);
   if (Expr* aggregate = c_display(cx, display, elements, expected)) return aggregate;
+  if (Expr* data = resolve_data_display(cx, display)) return data;
   const Loc loc = display.loc;
   const bool is_tuple = display.is<syntax::Tuple>();
   Exprs items;
@@ -175,6 +177,7 @@ Expr* resolve_dict(Context& cx, const syntax::Dict& display, TypeRef expected) {
       named.size() == display.items.size()) {
     return build_record(cx, expected->unqualified, {}, named, loc);
   }
+  if (Expr* data = resolve_data_display(cx, display)) return data;
   if (!unpacks && 2 * display.items.size() <= kMostPackedItems) {
     Exprs items;
     for (const syntax::Dict::Item& item : display.items) {

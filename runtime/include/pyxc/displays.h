@@ -11,6 +11,7 @@ PYXC_API PyObject* pyxc_build_tuple(PyObject** items, Py_ssize_t count);
 PYXC_API PyObject* pyxc_build_list(PyObject** items, Py_ssize_t count);
 PYXC_API PyObject* pyxc_build_set(PyObject** items, Py_ssize_t count);
 PYXC_API PyObject* pyxc_build_dict(PyObject** items, Py_ssize_t count);
+PYXC_API PyObject* pyxc_build_data(PyObject* description);
 
 PYXC_API int pyxc_display_append(PyObject* display, PyObject* item);
 PYXC_API int pyxc_display_extend(PyObject* display, PyObject* iterable);
