@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "lower/context.h"
+#include "lower/shared_finally.h"
 #include "lower/survey.h"
 
 namespace pyxc::lower {
@@ -20,8 +21,7 @@ void always_after(FunctionContext& cx, const Action& body, const Action& cleanup
 
 // In an `on_error` region: runs `body` with the exception caught, and `sys.exc_info()` showing it.
 void while_handling(FunctionContext& cx, const Action& body) {
-  if (cx.function.resumable != ir::Resumable::No) cx.primitive("generator_will_handle", {cx.current_generator()});
-  const Operand outer = cx.primitive("handler_enter", {});
+  const Operand outer = begin_handling(cx);
   always_after(cx, body, [&] { cx.primitive("handler_leave", {outer}); });
 }
 
@@ -172,6 +172,11 @@ void async_with_failed(FunctionContext& cx, const Operand& exit) {
 
 }  // namespace
 
+Operand begin_handling(FunctionContext& cx) {
+  if (cx.function.resumable != ir::Resumable::No) cx.primitive("generator_will_handle", {cx.current_generator()});
+  return cx.primitive("handler_enter", {});
+}
+
 void lower_raise(FunctionContext& cx, const checked::Stmt& stmt) {
   if (stmt.flag) return cx.fail();
   if (stmt.operands.empty()) {
@@ -215,6 +220,7 @@ void lower_finally(FunctionContext& cx, const checked::Stmt& stmt) {
   const auto body = [&] { lower_body(cx, stmt.body); };
   const auto clause = [&] { lower_body(cx, stmt.otherwise); };
   if (only_unbinds_locals(stmt.otherwise)) return always_after(cx, body, clause);
+  if (lower_shared_finally(cx, stmt)) return;
   const auto on_error = [&] {
     if (!cx.has_gil) return finally_failed_without_gil(cx, clause);
     while_handling(cx, [&] {
