@@ -10,6 +10,7 @@
 #include "arguments.h"
 #include "driver/bind.h"
 #include "driver/commands.h"
+#include "driver/faults.h"
 #include "driver/installation.h"
 #include "driver/text.h"
 #include "terminal.h"
@@ -78,6 +79,7 @@ ExitCode run_command(Arguments& arguments) {
   if (arguments.command == "doctor") return run_doctor(options);
   if (arguments.command == "exec" || arguments.command == "trace") return run_exec(arguments);
   if (!take_directives(arguments)) return kWrongUsage;
+  options.exits_afterwards = true;
   const bool as_json = arguments.format == "json";
   Terminal terminal(verbosity_of(arguments));
   const driver::Observer observer = terminal.observer();
@@ -118,7 +120,7 @@ ExitCode run_command(Arguments& arguments) {
 
 int main(int count, char** words) {
   using namespace pyxc;
-  cli::announce_crashes();
+  driver::announce_crashes();
   cli::Arguments arguments;
   if (const auto code = cli::parse_arguments(count, words, driver::version(), arguments)) return *code;
   return cli::run_command(arguments);

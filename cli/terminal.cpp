@@ -4,7 +4,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstdio>
 
 #include "colour.h"
@@ -15,14 +14,6 @@ namespace {
 
 // In a log, a line of progress is only worth its space after this long a silence.
 constexpr std::chrono::seconds kLogSilence{5};
-
-void on_crash(int signal) {
-  constexpr std::string_view kText =
-      "\npyxc: error: internal error: the compiler crashed [internal-error]\n"
-      "  hint: this is a fault in pyxc, not in your code; please report it with the source file\n";
-  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kText.data(), kText.size());
-  raise(signal);
-}
 
 }  // namespace
 
@@ -89,13 +80,6 @@ void print_findings(const std::vector<driver::Finding>& findings) {
     fmt::print("{:8} {:14} {}\n", kStates[static_cast<size_t>(finding.state)], finding.subject, finding.detail);
     if (!finding.cure.empty()) fmt::print("{:23} hint: {}\n", "", finding.cure);
   }
-}
-
-void announce_crashes() {
-  struct sigaction action {};
-  action.sa_handler = on_crash;
-  action.sa_flags = static_cast<int>(SA_ONSTACK | SA_RESETHAND);
-  for (const int signal : {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE}) sigaction(signal, &action, nullptr);
 }
 
 }  // namespace pyxc::cli

@@ -35,7 +35,4 @@ class Terminal {
 
 void print_findings(const std::vector<driver::Finding>& findings);
 
-// Makes a crash of the compiler say that it is one.
-void announce_crashes();
-
 }  // namespace pyxc::cli

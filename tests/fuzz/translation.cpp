@@ -6,6 +6,7 @@
 #include <map>
 #include <sstream>
 
+#include "base/limits.h"
 #include "emit/emit.h"
 #include "fuzzing.h"
 #include "headers/reading.h"
@@ -141,8 +142,12 @@ void translate(const Subject& subject) {
   if (subject.declarations)
     loader.declarations = syntax::decode_source("input.kernels", *subject.declarations, sources, diagnostics);
   const sema::Options options{.module_name = std::filesystem::path(subject.path).stem()};
-  const auto checked = sema::analyse(file, options, sources, loader, diagnostics, remarks);
-  if (!diagnostics.has_errors()) generate_code(*checked, sources, diagnostics);
+  try {
+    const auto checked = sema::analyse(file, options, sources, loader, diagnostics, remarks);
+    if (!diagnostics.has_errors()) generate_code(*checked, sources, diagnostics);
+  } catch (const limits::Exceeded&) {
+    return;
+  }
   require_printable(diagnostics, sources);
 }
 

@@ -45,7 +45,7 @@ bool is_launch_argument(ir::TypeRef type) {
 }
 
 bool only_reads_global(const ir::Instruction& instruction) {
-  const std::optional<ir::Place>& place = instruction.place;
+  const ir::Boxed<ir::Place>& place = instruction.place;
   if (!place || place->root != ir::Place::Root::Global || !is_launch_argument(place->root_type)) return false;
   return instruction.op == ir::Op::Load ||
          std::ranges::count(place->steps, ir::Step::Kind::Element, &ir::Step::kind) != 0;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <iterator>
+#include <string>
 
+#include "base/limits.h"
 #include "ir/walk.h"
 
 namespace pyxc::analysis {
@@ -27,6 +29,7 @@ ValueSet difference(const ValueSet& set, const ValueSet& removed) {
 // Jumps go forwards, so one backward scan settles a function without loops, and each level of loops costs one more.
 Liveness::Liveness(const ir::Function& function, std::vector<bool> tracked, Extent extent)
     : tracked_(std::move(tracked)), extent_(extent), labels_(function.label_count) {
+  sets_.reserve(2 * function.values.size());
   while (is_stale_) {
     is_stale_ = false;
     was_read_.assign(labels_.size(), false);
@@ -54,6 +57,10 @@ ValueSet Liveness::scan(const ir::Region& region, ValueSet live, const ValueSet&
     live = live_before(instruction, std::move(live), held);
     if (ir::is_terminator(instruction.op) && extent_ == Extent::WholeLoop) live = united(live, held);
     sets.before = live;
+    if (live.size() > limits::kPendingValues) {
+      throw limits::Exceeded("over " + std::to_string(limits::kPendingValues) + " objects wait to be used here",
+                             "put so many arguments, targets or parts in a list", instruction.loc);
+    }
   }
   return live;
 }

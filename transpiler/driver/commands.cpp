@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <memory>
 #include <set>
 
 #include "driver/cache_trimming.h"
@@ -26,6 +27,8 @@ namespace {
 
 // Every module holds the name of this attribute, stripped or not.
 constexpr std::string_view kModuleMark = "__pyxc_version__";
+
+Translation* volatile left_to_exit = nullptr;  // so that a leak checker finds it
 
 Message make_message(const Diagnostic& diagnostic, const SourceManager& sources, const std::string& source) {
   Message message{diagnostic.severity == Severity::Error, std::string(diagnostic_name(diagnostic.code)), source};
@@ -53,7 +56,7 @@ std::optional<Diagnostic> attempt(const std::string& source, const std::function
   } catch (const std::exception& error) {
     return Failure(Diag::Internal,
                    fmt::format("internal error{}: {}", source.empty() ? "" : " on '" + source + "'", error.what()),
-                   "this is a fault in pyxc, not in your code; please report it with the source file")
+                   kOwnFaultHint)
         .diagnostic();
   }
 }
@@ -65,7 +68,7 @@ class Command {
     for (const std::string& source : sources) {
       step(source, [&] {
         for (Input& input : find_inputs(source)) {
-          if (!options.module_name.empty()) input.module = options.module_name;
+          if (!options.module_name.empty()) rename_module(input, options.module_name);
           add_input(std::move(input));
         }
       });
@@ -100,7 +103,8 @@ class Command {
     outcomes_.resize(first + inputs_.size());
     std::atomic<size_t> done = 0;
     for_each_index(inputs_.size(), session_->options.jobs, [&](size_t index) {
-      Translation translation{inputs_[index]};
+      std::unique_ptr<Translation> owned(new Translation{inputs_[index]});
+      Translation& translation = *owned;
       Outcome& outcome = outcomes_[first + index];
       outcome.source = translation.input.source.string();
       outcome.module = translation.input.module;
@@ -116,6 +120,8 @@ class Command {
         outcome.messages.push_back(make_message(each, translation.sources, outcome.source));
       ++done;
       session_->report_finished(outcome);
+      // Taking its trees apart would add a tenth to the time.
+      if (session_->options.exits_afterwards && index + 1 == inputs_.size()) left_to_exit = owned.release();
     });
   }
 

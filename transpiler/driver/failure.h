@@ -8,6 +8,9 @@
 
 namespace pyxc::driver {
 
+inline constexpr const char* kOwnFaultHint =
+    "this is a fault in pyxc, not in your code; please report it with the source file";
+
 struct Failure : std::runtime_error {
   Failure(Diag code, const std::string& message, std::string hint = {}, Loc loc = {})
       : std::runtime_error(message), code(code), hint(std::move(hint)), loc(loc) {}

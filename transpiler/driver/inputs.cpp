@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "driver/failure.h"
+#include "driver/text.h"
 
 namespace pyxc::driver {
 namespace {
@@ -19,7 +20,10 @@ bool is_source(const Path& path) { return path.extension() == ".pyx" || path.ext
 // `top` is the outermost folder that counts as a package even without an __init__ file, if there is one.
 Input describe_input(const Path& source, const Path& top) {
   Input input{source, source.stem().string(), full_path(source).parent_path(), source.stem()};
-  if (!is_module_name(input.module)) {
+  // `importlib` can load a name with hyphens, and the standard library has one.
+  std::string stem = input.module;
+  if (source.extension() == ".py") std::replace(stem.begin(), stem.end(), '-', '_');
+  if (!is_module_name(stem)) {
     throw Failure(Diag::MissingFile,
                   fmt::format("'{}' cannot be imported: '{}' is not a module name", source.string(), input.module),
                   "rename the file, using only letters, digits and underscores, and no digit first");
@@ -70,6 +74,15 @@ void collect_inputs(const Path& folder, Path top, std::vector<Input>& inputs) {
 }
 
 }  // namespace
+
+void rename_module(Input& input, const std::string& name) {
+  const Words parts = split(name, '.');
+  if (join(parts, ".") != name || !std::ranges::all_of(parts, is_module_name)) {
+    throw Failure(Diag::MissingFile, fmt::format("'{}' is not a module name", name),
+                  "join names of letters, digits and underscores with dots");
+  }
+  input.module = name;
+}
 
 bool is_package_folder(const Path& folder) {
   return is_file(folder / "__init__.py") || is_file(folder / "__init__.pyx") || is_file(folder / "__init__.pxd");

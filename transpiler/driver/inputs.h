@@ -16,6 +16,9 @@ struct Input {
 // A file gives one module, and a folder every module in it and below it. Throws Failure.
 std::vector<Input> find_inputs(const Path& path);
 
+// Throws Failure unless `name` is a dotted name.
+void rename_module(Input& input, const std::string& name);
+
 bool is_package_folder(const Path& folder);
 
 }  // namespace pyxc::driver

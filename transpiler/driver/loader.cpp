@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/whereabouts.h"
 #include "driver/inputs.h"
 
 namespace pyxc::driver {
@@ -28,6 +29,7 @@ FileId FileLoader::load(const Path& path, const std::optional<std::string>& text
   const FileId file = text ? sources_.add(path.string(), *text)
                            : syntax::decode_source(path.string(), read_file(path), sources_, diagnostics_);
   is_stub_[file] = is_beneath(identity, stubs_);
+  if (file < Whereabouts::kMostFiles) whereabouts.is_stub[file] = is_stub_[file];
   return loaded_[identity] = file;
 }
 

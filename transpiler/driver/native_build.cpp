@@ -1,6 +1,7 @@
 #include "driver/native_build.h"
 
 #include <algorithm>
+#include <set>
 
 #include "driver/digest.h"
 #include "driver/elf.h"
@@ -34,6 +35,17 @@ bool hides_system_header(const Path& folder) {
   });
 }
 
+// So that `__FILE__` in the user's C does not make the module depend on where it was built.
+Words macro_prefix_flags(const Recipe& recipe) {
+  Words folders = recipe.include_folders;
+  for (const Path source : recipe.sources) folders.push_back(source.parent_path().string());
+  Words flags;
+  for (const std::string& folder : std::set(folders.begin(), folders.end())) {
+    if (folder.find('=') == std::string::npos) flags.push_back("-fmacro-prefix-map=" + folder + "/=");
+  }
+  return flags;
+}
+
 Step plan_compile(Language language, const Words& own_flags, const Recipe& recipe, const Session& session) {
   Step step{find_compiler(language), code_flags()};
   Words& flags = step.flags;
@@ -52,6 +64,7 @@ Step plan_compile(Language language, const Words& own_flags, const Recipe& recip
   for (const auto& folder : {find_numpy_headers(session.python), find_pybind11_headers(session.python)}) {
     if (folder) step.folder_flags.push_back("-I" + folder->string());
   }
+  if (!recipe.is_valid_as_both) append(step.folder_flags, macro_prefix_flags(recipe));
   append(flags, recipe.macros, "-D");
   append(flags, recipe.undefined_macros, "-U");
   for (const std::string& flag : recipe.compile_arguments) {

@@ -30,6 +30,7 @@ struct Options {
   bool strict = false;
   bool debug = false;
   bool force = false;
+  bool exits_afterwards = false;  // the process does, so memory need not be freed
   bool annotate = false;
   bool line_tables = false;  // so that a profiler can name the source's lines
   bool type_stubs = false;   // also write NAME.pyi

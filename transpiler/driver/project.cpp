@@ -74,7 +74,7 @@ std::string python_string(const std::string& text) {
   std::string literal = "\"";
   for (const char each : text) {
     if (each == '"' || each == '\\') literal += '\\';
-    literal += each == '\n' ? std::string("\\n") : std::string(1, each);
+    literal += static_cast<unsigned char>(each) < ' ' ? fmt::format("\\u{:04x}", each) : std::string(1, each);
   }
   return literal + '"';
 }

@@ -43,7 +43,8 @@ std::vector<Path> relative_path_starts(const Input& input) {
 void apply_setting(const KnownSetting& setting, const std::string& value, Translation& translation, Recipe& recipe) {
   Words& words = recipe.*setting.words;
   if (setting.kind == Setting::Plain) {
-    words.push_back(value);
+    // A bare `-l` or `-D` would take the next argument of the command for its own.
+    if (!value.empty()) words.push_back(value);
     return;
   }
   for (const Path& start : relative_path_starts(translation.input)) {

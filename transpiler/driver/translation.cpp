@@ -4,6 +4,7 @@
 
 #include "advice/observations.h"
 #include "driver/device_headers.h"
+#include "driver/faults.h"
 #include "driver/interaction.h"
 #include "driver/loader.h"
 #include "emit/emit.h"
@@ -70,17 +71,7 @@ void emit_code(Translation& translation, const Options& options) {
   for (const emit::Origin& origin : output.origins) translation.device_origins.push_back(origin.loc);
 }
 
-}  // namespace
-
-syntax::ParseOptions parse_options_of(const Input& input, const Options& options) {
-  syntax::ParseOptions parsing{.cython = input.source.extension() == ".pyx"};
-  for (const auto& [name, value] : options.directives) {
-    if (name == "language_level") parsing.language_level = value == "2" ? 2 : 3;
-  }
-  return parsing;
-}
-
-bool translate(Translation& translation, const Session& session, Stage last) {
+void run_stages(Translation& translation, const Session& session, Stage last) {
   const Options& options = session.options;
   const Diagnostics& diagnostics = translation.diagnostics;
   FileLoader loader(translation.input.source.parent_path(), user_folders_of(translation.input, options), session,
@@ -88,14 +79,14 @@ bool translate(Translation& translation, const Session& session, Stage last) {
   translation.file = loader.load(translation.input.source, translation.trial_text);
   if (last == Stage::Parsed) {
     translation.syntax_tree = syntax_tree_of(translation, loader, options);
-    return !diagnostics.has_errors();
+    return;
   }
   analyse_module(translation, loader, session);
-  if (diagnostics.has_errors()) return false;
+  if (diagnostics.has_errors()) return;
 
   translation.ir =
       std::make_shared<ir::Module>(lower::lower_module(*translation.checked, translation.sources, version()));
-  if (last == Stage::Lowered) return true;
+  if (last == Stage::Lowered) return;
   if (options.annotate) {
     translation.python_calls = python_calls_by_line(*translation.ir, translation.file,
                                                     translation.sources.file(translation.file).line_starts.size());
@@ -113,9 +104,23 @@ bool translate(Translation& translation, const Session& session, Stage last) {
     };
   }
   passes::run_pipeline(*translation.ir, optimising, translation.remarks, translation.diagnostics);
-  if (diagnostics.has_errors()) return false;
+  if (diagnostics.has_errors()) return;
   if (last == Stage::Emitted) emit_code(translation, options);
-  return true;
+}
+
+}  // namespace
+
+syntax::ParseOptions parse_options_of(const Input& input, const Options& options) {
+  syntax::ParseOptions parsing{.cython = input.source.extension() == ".pyx"};
+  for (const auto& [name, value] : options.directives) {
+    if (name == "language_level") parsing.language_level = value == "2" ? 2 : 3;
+  }
+  return parsing;
+}
+
+bool translate(Translation& translation, const Session& session, Stage last) {
+  with_faults_located(translation.sources, translation.diagnostics, [&] { run_stages(translation, session, last); });
+  return !translation.diagnostics.has_errors();
 }
 
 std::string as_text(const Translation& translation, Stage last) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/whereabouts.h"
 #include "emit/definitions.h"
 #include "emit/function_printer.h"
 #include "ir/walk.h"
@@ -10,19 +11,17 @@ namespace pyxc::emit {
 namespace {
 
 // An extern block with no header may declare one of them.
-bool may_use_cython_macros(const ir::Module& module) {
+bool names_cython_macro(const ir::Function& function) {
   bool is_named = false;
-  for (const auto& function : module.functions) {
-    ir::for_each_c_text(function->body, [&](const std::string& text) {
-      is_named = is_named || text.find("CYTHON_") != std::string::npos || text == "likely" || text == "unlikely";
-    });
-  }
-  return is_named || !module.includes.empty();
+  ir::for_each_c_text(function.body, [&](std::string_view text) {
+    is_named = is_named || text.find("CYTHON_") != std::string::npos || text == "likely" || text == "unlikely";
+  });
+  return is_named;
 }
 
-void print_includes(const ir::Module& module, Writer& out) {
+void print_includes(const ir::Module& module, bool with_cython_macros, Writer& out) {
   out.line("#include \"pyxc/pyxc.h\"");
-  if (may_use_cython_macros(module)) out.line("#include \"pyxc/cython_macros.h\"");
+  if (with_cython_macros) out.line("#include \"pyxc/cython_macros.h\"");
   for (const ir::Include& include : module.includes) {
     if (!include.header.empty()) out.line("#include " + include.header, {include.loc});
     if (!include.verbatim.empty()) out.line(include.verbatim, {include.loc});
@@ -44,7 +43,10 @@ Output emit_module(const ir::Module& module, const Options& options) {
   SourceTable sources;
   Writer prototypes;
   Writer definitions;
+  bool needs_cython_macros = !module.includes.empty();
   for (const auto& function : module.functions) {
+    note_position(function->loc);
+    needs_cython_macros = needs_cython_macros || names_cython_macro(*function);
     FunctionPrinter printer(*function, sources);
     prototypes.line(printer.heading() + ";");
     definitions.line("");
@@ -52,7 +54,7 @@ Output emit_module(const ir::Module& module, const Options& options) {
   }
 
   Writer out;
-  print_includes(module, out);
+  print_includes(module, needs_cython_macros, out);
   out.line("");
   print_type_definitions(*module.types, out);
   out.append(prototypes);

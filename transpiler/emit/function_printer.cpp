@@ -173,7 +173,7 @@ void FunctionPrinter::print_loop(const ir::Instruction& instruction, const ir::I
 
 std::string FunctionPrinter::use_label(ir::Label label) {
   is_label_used_[label] = true;
-  return fmt::format("_l{}", label);
+  return numbered("_l", label);
 }
 
 std::string FunctionPrinter::transfer(const ir::Instruction& instruction) {
@@ -196,9 +196,9 @@ std::string FunctionPrinter::position(Loc loc) {
 
 void FunctionPrinter::fail_if(const std::string& condition, const ir::Instruction& instruction) {
   has_line_ = true;
-  statement(
-      fmt::format("PYXC_FAIL_IF({}, {}, {})", condition, position(instruction.loc), use_label(instruction.on_error)),
-      instruction);
+  statement(concatenate({"PYXC_FAIL_IF(", condition, ", ", position(instruction.loc), ", ",
+                         use_label(instruction.on_error), ")"}),
+            instruction);
 }
 
 }  // namespace pyxc::emit

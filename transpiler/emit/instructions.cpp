@@ -240,12 +240,12 @@ std::string FunctionPrinter::argument_list(const ir::Instruction& instruction) {
   const size_t given = instruction.operands.size() - 1;
   const size_t direct = signature.packed ? signature.parameters.size() : given;
   std::string list;
-  const auto add = [&list](const std::string& text) { list += (list.empty() ? "" : ", ") + text; };
+  const auto add = [&list](const std::string& text) { list.append(list.empty() ? "" : ", ").append(text); };
   for (size_t index = 0; index < given; ++index) {
     const ir::Operand& operand = instruction.operands[index + 1];
     const Code code = variables_.operand(operand);
     if (index >= direct) {
-      statement(fmt::format("_items[{}] = {}", index - direct + 1, code.text), instruction);
+      statement(concatenate({numbered("_items[", index - direct + 1), "] = ", code.text}), instruction);
       continue;
     }
     const bool is_declared = has_flag(instruction, ir::kExternCallee) && index < signature.parameters.size();
@@ -290,7 +290,7 @@ void FunctionPrinter::print_call(const ir::Instruction& instruction) {
     call = {fmt::format("{}({})", callee.text, argument_list(instruction)), foreign_code(callee.text).binding};
   } else {
     const std::string name = variables_.operand(callee).as_postfix();
-    call = {fmt::format("{}({})", name, argument_list(instruction))};
+    call = {concatenate({name, "(", argument_list(instruction), ")"})};
   }
   signature.pure ? variables_.before_pure_statement() : variables_.before_effects();
 
@@ -303,7 +303,7 @@ void FunctionPrinter::print_call(const ir::Instruction& instruction) {
     const bool is_extern = has_flag(instruction, ir::kExternCallee);
     if (type->is(Kind::Pointer) || type->is(Kind::Enum) || (type->is_object() && is_extern))
       call = cast_code(type_name(type), call);
-    call = {result + " = " + call.text};
+    call = {concatenate({result, " = ", call.text})};
   }
   const bool throws = can_fail && signature.failure == types::Failure::Throws;
   throws ? print_throwing_call(instruction, call.text) : statement(call.text, instruction);

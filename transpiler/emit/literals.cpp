@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cctype>
 #include <cmath>
 #include <limits>
 
@@ -81,7 +80,8 @@ std::string string_literal(std::string_view bytes) {
     } else if (each == '\n') {
       text += "\\n";
     } else if (byte < ' ' || byte > '~') {
-      text += fmt::format("\\{:03o}", byte);
+      text += '\\';
+      for (const unsigned shift : {6U, 3U, 0U}) text += static_cast<char>('0' + (byte >> shift & 7U));
     } else {
       text += each;
     }
@@ -94,7 +94,7 @@ Code foreign_code(const std::string& text) {
   for (size_t position = 0; position < text.size(); ++position) {
     const auto each = static_cast<unsigned char>(text[position]);
     const bool follows_cast = position != 0 && text[position - 1] == ')' && text[0] == '(';
-    const bool is_name = std::isalnum(each) != 0 || each == '_' || each == '.' || each == ':';
+    const bool is_name = (each | 0x20U) - 'a' < 26 || (each >= '0' && each <= ':') || each == '_' || each == '.';
     if (depth == 0 && (follows_cast || !(is_name || each == '(' || each == '['))) return {text, Code::Binding::Loose};
     if (each == '(' || each == '[') ++depth;
     if (each == ')' || each == ']') --depth;

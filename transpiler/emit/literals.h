@@ -1,6 +1,7 @@
 // The C spelling of whatever does not depend on a function: constants, symbols, casts and declarations.
 #pragma once
 
+#include <charconv>
 #include <string>
 #include <string_view>
 
@@ -21,6 +22,21 @@ struct Code {
   std::string as_operand() const { return binding == Binding::Loose ? "(" + text + ")" : text; }
   std::string as_postfix() const { return binding == Binding::Postfix ? text : "(" + text + ")"; }
 };
+
+// For the lines that most instructions print, where `fmt::format` would take several times as long.
+inline std::string concatenate(std::initializer_list<std::string_view> parts) {
+  size_t size = 0;
+  for (const std::string_view part : parts) size += part.size();
+  std::string text(size, ' ');
+  char* next = text.data();
+  for (const std::string_view part : parts) next += part.copy(next, part.size());
+  return text;
+}
+
+inline std::string numbered(std::string_view prefix, uint32_t number) {
+  char digits[10];
+  return concatenate({prefix, {digits, std::to_chars(digits, std::end(digits), number).ptr}});
+}
 
 std::string string_literal(std::string_view bytes);
 

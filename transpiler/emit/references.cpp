@@ -1,8 +1,6 @@
 // A record is counted member by member, in line, so that the C compiler can keep it in registers.
 #include "emit/references.h"
 
-#include <fmt/core.h>
-
 #include "ir/handles.h"
 #include "types/tagged.h"
 
@@ -21,7 +19,7 @@ using CountingFunction = std::string (*)(const ir::Instruction&, types::TypeRef,
 std::string counting_text(CountingFunction function, const ir::Instruction& instruction, types::TypeRef type,
                           const Code& value, bool may_be_null) {
   if (!ir::is_managed_structure(type))
-    return fmt::format("{}({})", function(instruction, type, may_be_null), value.text);
+    return concatenate({function(instruction, type, may_be_null), "(", value.text, ")"});
   std::string text;
   for (const types::Field& field : type->record->fields) {
     if (!field.type->is_managed()) continue;

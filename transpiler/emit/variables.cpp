@@ -43,9 +43,10 @@ Variables::Variables(const ir::Function& function, Writer& out)
     : function_(function), out_(out), values_(function.values.size()), slots_(function.slots.size()) {
   for (const ir::SlotId id : function.parameters) slots_[id].is_parameter = true;
   ir::for_each_c_text(function.body, [this](const std::string& text) {
-    for (const std::string_view word : ir::identifiers(text)) {
+    if (text.find("v_") == std::string::npos) return;
+    ir::for_each_identifier(text, [this](std::string_view word) {
       if (word.starts_with("v_")) taken_names_.emplace(word);
-    }
+    });
   });
   survey(function.body);
 }
@@ -87,7 +88,7 @@ const std::string& Variables::slot(ir::SlotId id) {
 
 std::string Variables::temporary(ir::ValueId id) {
   values_[id].is_named = true;
-  return fmt::format("_t{}", id);
+  return numbered("_t", id);
 }
 
 std::vector<std::string> Variables::declarations() const {
@@ -105,7 +106,7 @@ std::vector<std::string> Variables::declarations() const {
   for (size_t id = 0; id < values_.size(); ++id) {
     if (!values_[id].is_named) continue;
     const types::TypeRef type = function_.values[id];
-    const std::string name = fmt::format("_t{}", id);
+    const std::string name = numbered("_t", id);
     const bool can_share = type->is_managed() || type->is_numeric();
     const auto open = can_share ? open_lines.find(type_name(type)) : open_lines.end();
     if (open != open_lines.end() && lines[open->second].size() < kLineWidth) {
@@ -216,13 +217,13 @@ void Variables::define(const ir::Instruction& instruction, Code code, const Orig
              code.text.size() <= kLongestFolded) {
     pending_[instruction.result] = {std::move(code), std::move(reads), origin, value.uses};
   } else {
-    out_.line(fmt::format("{} = {};", temporary(instruction.result), code.text), origin);
+    out_.line(concatenate({temporary(instruction.result), " = ", code.text, ";"}), origin);
   }
 }
 
 void Variables::store_pending(ir::ValueId id) {
   const Pending pending = std::move(pending_.extract(id).mapped());
-  out_.line(fmt::format("{} = {};", temporary(id), pending.code.text), pending.origin);
+  out_.line(concatenate({temporary(id), " = ", pending.code.text, ";"}), pending.origin);
 }
 
 template <typename Predicate>

@@ -23,8 +23,8 @@ class Writer {
   Output finish(const std::vector<std::string>* paths) const;
 
  private:
-  std::vector<std::string> lines_;
-  std::vector<Origin> origins_;
+  std::string text_;
+  std::vector<Origin> origins_;  // one for each line
   int depth_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/whereabouts.h"
 #include "ir/walk.h"
 
 namespace pyxc::ir {
@@ -91,6 +92,7 @@ Operand Builder::new_value(TypeRef type) {
 
 Instruction& Builder::append(Instruction instruction) {
   if (!instruction.loc.known()) instruction.loc = loc;
+  note_position(instruction.loc);
   return region_->emplace_back(std::move(instruction));
 }
 
@@ -113,6 +115,7 @@ Operand Builder::produce(TypeRef type, Instruction instruction) {
 
 void Builder::nest(Instruction instruction, std::initializer_list<const Body*> bodies) {
   instruction.loc = loc;
+  instruction.regions.reserve(bodies.size());
   for (const Body* body : bodies) instruction.regions.push_back(capture(*body));
   append(std::move(instruction));
 }
@@ -183,8 +186,10 @@ Operand Builder::call(Operand callee, std::vector<Operand> arguments, uint32_t f
     signature = (callee.type->is(types::Kind::Pointer) ? callee.type->element : callee.type)->signature;
   }
   if (result == nullptr) result = signature->result;
-  arguments.insert(arguments.begin(), std::move(callee));
-  Instruction instruction{.op = Op::Call, .operands = std::move(arguments), .flags = flags, .signature = signature};
+  Instruction instruction{.op = Op::Call, .flags = flags, .signature = signature};
+  instruction.operands.reserve(1 + arguments.size());
+  instruction.operands.push_back(std::move(callee));
+  std::move(arguments.begin(), arguments.end(), std::back_inserter(instruction.operands));
   if (!result->is(types::Kind::Void)) return produce(result, std::move(instruction));
   append(std::move(instruction));
   return zero(types.void_);

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "base/source.h"
+#include "ir/boxed.h"
 #include "types/context.h"
 #include "types/operators.h"
 
@@ -181,7 +182,7 @@ struct Instruction {
   Loc loc;
   ValueId result = kNone;
   std::vector<Operand> operands;
-  std::optional<Place> place;
+  Boxed<Place> place;
   std::vector<Region> regions;
   Label label = kNone;
   Label on_error = kNone;  // in the flat form, of each instruction that can fail
@@ -232,7 +233,7 @@ struct Function {
   bool is_hot = false;     // has numeric loops that deserve the C compiler's best effort
   bool fastmath = false;   // floating-point operations may be reordered, contracted and approximated
   Tuning tuning = Tuning::Open;
-  std::string target;  // a CPU level, as a `target` attribute spells it; empty for the baseline
+  std::string target;                          // a CPU level, as a `target` attribute spells it; empty for the baseline
   std::vector<std::string_view> switched_off;  // see ir/switches.h
 };
 

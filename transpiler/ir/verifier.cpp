@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/whereabouts.h"
 #include "ir/handles.h"
 #include "ir/names.h"
 #include "ir/walk.h"
@@ -231,6 +232,7 @@ class Verifier {
 std::string find_fault(const Module& module) {
   std::set<std::string> names;
   for (const auto& function : module.functions) {
+    note_position(function->loc);
     if (!names.insert(function->cname).second) return function->cname + " is defined twice";
     if (std::string fault = Verifier(*function).run(); !fault.empty()) return fault;
   }

@@ -40,14 +40,8 @@ void rename(Id& id, const std::unordered_map<Id, Id>& names) {
 }  // namespace
 
 std::vector<std::string_view> identifiers(std::string_view c_text) {
-  const auto is_word = [](unsigned char each) { return std::isalnum(each) != 0 || each == '_' || each >= 0x80; };
   std::vector<std::string_view> words;
-  for (size_t start = 0; start < c_text.size();) {
-    size_t end = start;
-    while (end < c_text.size() && is_word(c_text[end])) ++end;
-    if (end != start) words.push_back(c_text.substr(start, end - start));
-    start = end + 1;
-  }
+  for_each_identifier(c_text, [&](std::string_view word) { words.push_back(word); });
   return words;
 }
 

@@ -60,6 +60,16 @@ void for_each_c_text(const Region& region, const Visit& visit) {
 }
 
 // The words of a piece of C that may name something.
+template <typename Visit>
+void for_each_identifier(std::string_view c_text, const Visit& visit) {
+  const auto is_word = [](unsigned each) {
+    return (each | 0x20U) - 'a' < 26 || each - '0' < 10 || each == '_' || each >= 0x80;
+  };
+  for (size_t start = 0, end = 0; start < c_text.size(); start = ++end) {
+    while (end < c_text.size() && is_word(static_cast<unsigned char>(c_text[end]))) ++end;
+    if (end != start) visit(c_text.substr(start, end - start));
+  }
+}
 std::vector<std::string_view> identifiers(std::string_view c_text);
 
 // Whether control never goes on to the next instruction.

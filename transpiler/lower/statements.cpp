@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "base/diagnostics.h"
+#include "base/whereabouts.h"
 #include "lower/context.h"
 #include "lower/hooks.h"
 
@@ -115,6 +116,7 @@ void dispatch_statement(FunctionContext& cx, const Stmt& stmt) {
 void lower_statement(FunctionContext& cx, const Stmt& stmt) {
   const Loc outer = cx.loc;
   if (stmt.loc.known()) cx.loc = stmt.loc;
+  note_position(stmt.loc);
   dispatch_statement(cx, stmt);
   cx.loc = outer;
 }

@@ -1,6 +1,7 @@
 // Walks checked trees to find recursion, the variables that change, and expressions without effects.
 #include "lower/survey.h"
 
+#include <algorithm>
 #include <map>
 
 #include "sema/checked_walk.h"
@@ -12,20 +13,33 @@ using checked::ExprKind;
 
 using CallGraph = std::map<const checked::Function*, std::set<const checked::Function*>>;
 
-bool reaches_itself(const CallGraph& graph, const checked::Function* start) {
-  std::set<const checked::Function*> seen;
-  std::vector<const checked::Function*> pending{start};
-  while (!pending.empty()) {
-    const auto callees = graph.find(pending.back());
-    pending.pop_back();
-    if (callees == graph.end()) continue;
-    for (const checked::Function* callee : callees->second) {
-      if (callee == start) return true;
-      if (seen.insert(callee).second) pending.push_back(callee);
+// Tarjan's search for strongly connected components.
+struct CycleFinder {
+  static constexpr size_t kFinished = SIZE_MAX;
+
+  const CallGraph& graph;
+  std::set<const checked::Function*>& on_cycles;
+  std::map<const checked::Function*, size_t> places;
+  std::vector<const checked::Function*> stack;
+
+  // Gives the earliest place on the stack that `function` leads to.
+  size_t visit(const checked::Function* function) {
+    const auto callees = graph.find(function);
+    if (callees == graph.end()) return kFinished;
+    const size_t place = stack.size();
+    if (const auto [known, is_new] = places.try_emplace(function, place); !is_new) return known->second;
+    stack.push_back(function);
+    size_t earliest = place;
+    for (const checked::Function* callee : callees->second) earliest = std::min(earliest, visit(callee));
+    if (earliest != place) return earliest;
+    const bool is_cycle = stack.size() > place + 1 || callees->second.contains(function);
+    for (; stack.size() > place; stack.pop_back()) {
+      if (is_cycle) on_cycles.insert(stack.back());
+      places[stack.back()] = kFinished;
     }
+    return kFinished;
   }
-  return false;
-}
+};
 
 }  // namespace
 
@@ -45,9 +59,8 @@ std::set<const checked::Function*> find_recursive_functions(const checked::Modul
     }};
     walker.walk(function->body);
   }
-  for (const auto& [function, callees] : graph) {
-    if (reaches_itself(graph, function)) recursive.insert(function);
-  }
+  CycleFinder finder{graph, recursive};
+  for (const auto& [function, callees] : graph) finder.visit(function);
   return recursive;
 }
 

@@ -95,6 +95,7 @@ std::unordered_set<std::string> quiet_functions(const ir::Module& module) {
 
 void drop_error_checks(ir::Module& module) {
   const std::unordered_set<std::string> quiet = quiet_functions(module);
+  if (quiet.empty()) return;
   std::unordered_map<const types::Signature*, const types::Signature*> unchecked;
   const auto drop_failure = [&](const types::Signature*& signature) {
     const types::Signature*& replacement = unchecked[signature];

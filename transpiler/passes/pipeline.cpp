@@ -1,6 +1,7 @@
 // The passes, in order. The header of each says what it takes and gives.
 #include "passes/pipeline.h"
 
+#include "base/whereabouts.h"
 #include "ir/verifier.h"
 #include "passes/add_exits.h"
 #include "passes/build_frames.h"
@@ -26,19 +27,33 @@
 
 namespace pyxc::passes {
 
+using FunctionPass = void (*)(types::Context&, ir::Function&);
+
 void run_pipeline(ir::Module& module, const Options& options, Remarks& remarks, Diagnostics& diagnostics) {
   const auto finish = [&](std::string_view name) {
     if (options.dump) options.dump(name, module);
     const std::string fault = options.verify ? ir::find_fault(module) : "";
     if (!fault.empty()) throw InternalError(fmt::format("after {}: {}", name, fault));
   };
+  // A run of passes on functions takes one function through them all, while it is in the processor's cache.
+  std::vector<FunctionPass> waiting;
+  const auto run_waiting = [&] {
+    for (const auto& function : module.functions) {
+      for (const FunctionPass pass : waiting) {
+        note_position(function->loc);
+        pass(*module.types, *function);
+      }
+    }
+    waiting.clear();
+  };
   const auto on_module = [&](std::string_view name, const std::function<void()>& pass) {
+    run_waiting();
     pass();
     finish(name);
   };
-  const auto on_functions = [&](std::string_view name, void (*pass)(types::Context&, ir::Function&)) {
-    for (const auto& function : module.functions) pass(*module.types, *function);
-    finish(name);
+  const auto on_functions = [&](std::string_view name, FunctionPass pass) {
+    waiting.push_back(pass);
+    if (options.dump || options.verify) on_module(name, [] {});
   };
   finish("lower");
 

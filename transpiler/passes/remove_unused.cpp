@@ -1,6 +1,7 @@
 #include "passes/remove_unused.h"
 
-#include <unordered_set>
+#include <unordered_map>
+#include <utility>
 
 #include "ir/walk.h"
 
@@ -10,8 +11,12 @@ namespace {
 class Reachability {
  public:
   explicit Reachability(const ir::Module& module) {
-    for (const auto& function : module.functions) functions_.emplace(function->cname, function.get());
-    for (const ir::Global& global : module.globals) globals_.emplace(global.cname, &global);
+    definitions_.reserve(module.functions.size() + module.globals.size());
+    for (const auto& function : module.functions) definitions_[function->cname].function = function.get();
+    for (const ir::Global& global : module.globals) {
+      Definition& definition = definitions_[global.cname];
+      if (global.initialiser) definition.initialiser = &*global.initialiser;
+    }
     for (const ir::Include& include : module.includes) reach(include.verbatim);
     for (const auto& function : module.functions) {
       if (function->is_exported) reach(function->cname);
@@ -20,21 +25,32 @@ class Reachability {
       if (global.is_exported) reach(global.cname);
     }
     while (!pending_.empty()) {
-      const std::string name = std::move(pending_.back());
+      const Definition& definition = *pending_.back();
       pending_.pop_back();
-      if (const auto found = functions_.find(name); found != functions_.end()) visit(*found->second);
-      const auto found = globals_.find(name);
-      if (found != globals_.end() && found->second->initialiser) visit(*found->second->initialiser);
+      if (definition.function != nullptr) visit(*definition.function);
+      if (definition.initialiser != nullptr) visit(*definition.initialiser);
     }
   }
 
-  bool is_reached(const std::string& name) const { return reached_.contains(name); }
+  bool is_reached(const std::string& name) const { return definitions_.find(name)->second.is_reached; }
 
  private:
+  struct Definition {
+    const ir::Function* function = nullptr;
+    const ir::Initialiser* initialiser = nullptr;
+    bool is_reached = false;
+  };
+
+  struct NameHash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
   void reach(std::string_view c_text) {
-    for (const std::string_view name : ir::identifiers(c_text)) {
-      if (reached_.emplace(name).second) pending_.emplace_back(name);
-    }
+    ir::for_each_identifier(c_text, [this](std::string_view name) {
+      const auto found = definitions_.find(name);
+      if (found != definitions_.end() && !std::exchange(found->second.is_reached, true))
+        pending_.push_back(&found->second);
+    });
   }
 
   void visit(const ir::Initialiser& initialiser) {
@@ -46,10 +62,8 @@ class Reachability {
     ir::for_each_c_text(function.body, [this](const std::string& text) { reach(text); });
   }
 
-  std::unordered_map<std::string, const ir::Function*> functions_;
-  std::unordered_map<std::string, const ir::Global*> globals_;
-  std::unordered_set<std::string> reached_;
-  std::vector<std::string> pending_;
+  std::unordered_map<std::string, Definition, NameHash, std::equal_to<>> definitions_;
+  std::vector<const Definition*> pending_;
 };
 
 }  // namespace

@@ -84,8 +84,9 @@ Expr* name_place(Context& cx, const std::string& name, Entity*& entity, Loc loc)
   const bool is_c_only =
       entity != nullptr && ((entity->form == Entity::Form::Callable && !entity->callable->is_overridable) ||
                             entity->form == Entity::Form::Enumerator);
-  if (is_c_only && !entity->is_also_global) return cx.fail(Diag::Assignment, loc, "cannot assign to '{}'", name);
+  const bool is_refused = is_c_only && !entity->is_also_global;
   entity = nullptr;
+  if (is_refused) return cx.fail(Diag::Assignment, loc, "cannot assign to '{}'", name);
   return named_place(cx, ExprKind::Global, name, loc);
 }
 

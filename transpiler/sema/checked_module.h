@@ -136,6 +136,7 @@ struct Module {
     nodes_.push_back(owned);
     return owned.get();
   }
+  size_t node_count() const { return nodes_.size(); }
 
  private:
   std::vector<std::shared_ptr<void>> nodes_;

@@ -61,7 +61,9 @@ struct Evaluator {
   // None for an absent expression.
   Value value_of(const syntax::Expr* expr) {
     try {
-      return expr != nullptr ? evaluate(*expr) : Value{};
+      Value value = expr != nullptr ? evaluate(*expr) : Value{};
+      check_length(total_length(value));
+      return value;
     } catch (Failure& failure) {
       if (!failure.loc.known()) failure.loc = expr->loc;
       throw;

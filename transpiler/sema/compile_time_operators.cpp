@@ -90,9 +90,8 @@ Value joined(Value left, const Value& right) {
 }
 
 Value repeated(const Value& sequence, Integer times) {
-  constexpr Integer kMaxSize = 1 << 22;
-  const auto size = static_cast<Integer>(sequence.text.size() + sequence.items.size());
-  if (product(size, times) > kMaxSize) refuse("so long a compile-time sequence");
+  const Integer size = total_length(sequence);
+  check_length(product(size, times));
   Value result{sequence.kind};
   for (; size > 0 && times > 0; --times) result = joined(std::move(result), sequence);
   return result;
@@ -129,6 +128,17 @@ bool contains(const Value& container, const Value& item) {
 void raise(std::string message) { throw Failure{Diag::Constant, std::move(message)}; }
 
 void refuse(std::string_view what) { throw Failure{Diag::Unsupported, fmt::format("{} is not supported yet", what)}; }
+
+Integer total_length(const Value& value) {
+  auto length = static_cast<Integer>(value.text.size() + value.items.size());
+  for (const Value& item : value.items) length += total_length(item);
+  return length;
+}
+
+void check_length(Integer length) {
+  constexpr Integer kLongest = 1 << 22;
+  if (length > kLongest) refuse("so long a compile-time sequence");
+}
 
 bool is_true(const Value& value) {
   return value.integer != 0 || value.real != 0 || !value.text.empty() || !value.items.empty();

@@ -45,6 +45,8 @@ inline Value of_text(std::string text, Value::Kind kind = Value::Kind::Str) { re
 inline Value of_items(Value::Kind kind, Values items) { return {kind, 0, 0, {}, std::move(items)}; }
 
 // ---- compile_time_operators.cpp
+Integer total_length(const Value& value);  // with the lengths of its items
+void check_length(Integer length);
 bool is_true(const Value& value);
 Integer to_integer(const Value& value);
 Values items_of(const Value& iterable);

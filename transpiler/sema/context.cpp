@@ -4,6 +4,11 @@
 #include <cctype>
 
 namespace pyxc::sema {
+namespace {
+
+struct LastCopies : std::map<std::string, int> {};  // for each stem of a C name, the number that it was last given
+
+}  // namespace
 
 const syntax::Expr* Decorators::mark(const std::string& name) const {
   const auto found = marks.find(name);
@@ -56,8 +61,12 @@ std::string Context::unique_cname(std::string_view prefix, std::string_view name
       stem += '_';
     }
   }
-  std::string candidate = stem;
-  for (int copy = 2; !cnames.insert(candidate).second; ++copy) candidate = fmt::format("{}{}", stem, copy);
+  if (cnames.insert(stem).second) return stem;
+  int& copy = part<LastCopies>().try_emplace(stem, 1).first->second;
+  std::string candidate;
+  do {
+    candidate = stem + std::to_string(++copy);
+  } while (!cnames.insert(candidate).second);
   return candidate;
 }
 

@@ -1,4 +1,5 @@
 // C declarations: variables, functions, typedefs, records, fused types and extern blocks.
+#include "base/whereabouts.h"
 #include "sema/compile_time.h"
 #include "sema/cpp_model.h"
 #include "sema/definitions.h"
@@ -6,6 +7,7 @@
 #include "sema/header_imports.h"
 #include "sema/modules.h"
 #include "sema/parts.h"
+#include "sema/record_nesting.h"
 #include "syntax/walk.h"
 
 namespace pyxc::sema {
@@ -84,6 +86,7 @@ TypeRef predeclare_record(Context& cx, const syntax::CStruct& source) {
 
 void add_field(Context& cx, types::Record& record, const syntax::Identifier& name,
                const std::optional<std::string>& c_name, TypeRef type) {
+  note_position(name.loc);
   TypeRef held = type;
   while (held->is(Kind::Array)) held = held->element;
   if (record.field(name.text) != nullptr) {
@@ -91,7 +94,7 @@ void add_field(Context& cx, types::Record& record, const syntax::Identifier& nam
   } else if (type->is_managed() && !record.is_extern) {
     cx.error(Diag::Declaration, name.loc, "a C struct cannot hold '{}'", type->name)
         .with_hint("use a 'cdef class', or a 'PyObject*'");
-  } else if (held->is(Kind::Void) || held->is(Kind::Fused) || (held->is(Kind::Record) && held->record == &record)) {
+  } else if (held->is(Kind::Void) || held->is(Kind::Fused) || check_nesting(held, &record)) {
     cx.error(Diag::Declaration, name.loc, "a field cannot have the type '{}'", type->name);
   } else {
     record.fields.push_back(
@@ -348,6 +351,7 @@ Entity* declare_variable(Context& cx, const std::string& name, TypeRef type, Loc
 }
 
 void declare_statement(Context& cx, const syntax::Stmt& stmt) {
+  note_position(stmt.loc);
   switch (stmt.kind) {
     case K::Import: return declare_import(cx, stmt.get<syntax::Import>());
     case K::ImportFrom: return declare_import_from(cx, stmt.get<syntax::ImportFrom>());

@@ -10,6 +10,13 @@ namespace {
 
 using Resumable = checked::Function::Resumable;
 
+// Whether it binds names in, or suspends, the function around it. The constants of declarations are in none.
+bool needs_function(const syntax::Expr& expr) {
+  using K = syntax::ExprKind;
+  return expr.kind == K::Lambda || expr.kind == K::Comprehension || expr.kind == K::NamedExpr ||
+         expr.kind == K::Await || expr.kind == K::Yield || expr.kind == K::YieldFrom;
+}
+
 // A long flat sum leans left, so walking that side in a loop keeps the stack shallow.
 Expr* resolve_operator_chain(Context& cx, const syntax::BinOp& last) {
   std::vector<const syntax::BinOp*> chain{&last};
@@ -101,6 +108,8 @@ Expr* instance_for(Context& cx, const syntax::Expr& expr, TypeRef expected) {
 Expr* resolve(Context& cx, const syntax::Expr& expr, TypeRef expected) {
   using K = syntax::ExprKind;
   if (expected != nullptr && expected->is(Kind::Reference)) expected = expected->element;
+  if (needs_function(expr) && (cx.state == nullptr || cx.scope->form == Scope::Form::Members))
+    return cx.fail(Diag::Constant, expr.loc, "a declaration needs a constant here");
   if (Expr* instance = instance_for(cx, expr, expected)) return instance;
   if (Expr* array = kernels::resolve_array_expression(cx, expr)) return array;
   switch (expr.kind) {

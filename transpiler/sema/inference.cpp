@@ -15,6 +15,9 @@ namespace {
 // A bound that grows more often than this is being counted up, and is given up.
 constexpr int kMostWidenings = 3;
 
+// Each trial may settle only one link of a chain of copies that runs backwards, which would make the cost quadratic.
+constexpr int kMostInferenceTrials = 24;
+
 struct InferredOrigins {
   std::set<const Variable*> given_declared, given_python;
 };
@@ -96,6 +99,17 @@ bool settle_unknown(Context& cx) {
   return false;
 }
 
+// Makes plain objects of all the locals that can be.
+void give_up_inference(Context& cx) {
+  for (Entity* local : cx.state->inferring) {
+    TypeRef& type = local->variable->type;
+    if (!type->is(Kind::Error) && !type->is_numeric() && !type->is_builtin()) continue;
+    type = cx.types.object;
+    local->stays_object = true;
+    local->never_none = false;
+  }
+}
+
 }  // namespace
 
 bool holds_declared_integers(Context& cx, const Variable& local) {
@@ -137,7 +151,9 @@ void infer_locals(Context& cx, const std::function<void()>& trial) {
     const Enter quietly(cx);
     ++cx.muted;
     state.is_trial = true;
+    int trials = 0;
     do {
+      if (++trials == kMostInferenceTrials) give_up_inference(cx);
       state.types_changed = false;
       collect(cx, trial);
     } while (state.types_changed || settle_unknown(cx));

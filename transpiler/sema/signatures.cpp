@@ -1,4 +1,5 @@
 // The types of parameters and of C functions, and the instances of a generic one.
+#include "base/limits.h"
 #include "sema/cpp.h"
 #include "sema/definitions.h"
 #include "sema/modules.h"
@@ -239,6 +240,10 @@ std::vector<Substitutions> instantiations(Context& cx, const std::vector<syntax:
     };
     for (const TypeRef fused : fused_types_in(cx, resolve)) {
       if (!seen.insert(fused).second) continue;
+      if (all.size() * fused->members.size() > limits::kFusedInstances) {
+        throw limits::Exceeded(fmt::format("these fused types have over {} combinations", limits::kFusedInstances),
+                               "give parameters that go together the same fused type", parameters[index].name.loc);
+      }
       std::vector<Substitutions> extended;
       for (const Substitutions& before : all) {
         for (const TypeRef member : fused->members) extended.emplace_back(before).push_back({fused, member, index});

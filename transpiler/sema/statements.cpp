@@ -1,4 +1,5 @@
 // Sends each kind of statement to its resolver, and resolves the simple ones.
+#include "base/whereabouts.h"
 #include "sema/builtins.h"
 #include "sema/compile_time.h"
 #include "sema/cpp.h"
@@ -158,7 +159,10 @@ void define_python_halves(Context& cx, const syntax::Block& declarations) {
 }
 
 void resolve_block(Context& cx, const syntax::Block& block) {
-  for (const syntax::Stmt* each : block) resolve_statement(cx, *each);
+  for (const syntax::Stmt* each : block) {
+    note_position(each->loc);
+    resolve_statement(cx, *each);
+  }
 }
 
 }  // namespace pyxc::sema

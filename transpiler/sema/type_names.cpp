@@ -9,6 +9,7 @@
 #include "sema/modules.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
+#include "sema/record_nesting.h"
 #include "sema/views.h"
 #include "syntax/parser.h"
 #include "syntax/unparse.h"
@@ -157,6 +158,7 @@ TypeRef tuple_type(Context& cx, const std::vector<TypeRef>& members, Loc loc) {
     }
   }
   const auto generic = std::find_if(members.begin(), members.end(), [](TypeRef each) { return each->is(Kind::Fused); });
+  for (const TypeRef member : members) check_nesting(member, nullptr);
   return generic != members.end() ? *generic : cx.types.tuple(members);  // each instance resolves it afresh
 }
 

@@ -191,6 +191,8 @@ Expr* buffer_element(Context& cx, Expr* object, const syntax::Subscript& subscri
   return element;
 }
 
-void keep_buffers_acquired(Context& cx, checked::Function& function) { BufferKeeper(cx, function).run(); }
+void keep_buffers_acquired(Context& cx, checked::Function& function) {
+  if (!cx.part<BufferTypes>().options.empty()) BufferKeeper(cx, function).run();
+}
 
 }  // namespace pyxc::sema

@@ -77,11 +77,13 @@ void finish_function_views(Context& cx, checked::Function& function) {
   const Enter enter(cx);
   cx.state = &state;
   keep_buffers_acquired(cx, function);
+  bool has_views = false;
   checked::Walker{.on_expr = [&](Expr& expr) {
+    has_views = has_views || expr.type->is_view();
     zero_missing_axis(cx, expr);
     borrow_sliced_arguments(cx, expr);
   }}.walk(function.body);
-  if (function.directives.on("initializedcheck")) check_views_initialised(cx, function.body);
+  if (has_views && function.directives.on("initializedcheck")) check_views_initialised(cx, function.body);
 }
 
 }  // namespace

@@ -128,6 +128,7 @@ class WriteFinder {
 }  // namespace
 
 void accept_read_only_buffers(Context& cx) {
+  if (cx.part<ViewNotes>().demands.empty()) return;
   WriteFinder finder(cx.part<ViewNotes>());
   for (const checked::Function* function : cx.module.functions) {
     finder.visit(function->prologue);

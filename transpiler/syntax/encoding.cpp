@@ -6,6 +6,7 @@
 #include <cctype>
 #include <cerrno>
 
+#include "base/limits.h"
 #include "syntax/parser.h"
 
 namespace pyxc::syntax {
@@ -163,12 +164,26 @@ std::optional<std::string> encode_text(std::string_view text, const std::string&
 }
 
 FileId decode_source(std::string path, std::string_view bytes, SourceManager& sources, Diagnostics& diagnostics) {
+  if (bytes.size() > limits::kSourceBytes) {
+    const FileId file = sources.add(std::move(path), {});
+    diagnostics.error(Diag::Limit, {file, 1, 1}, "the file has over {} MB", limits::kSourceBytes >> 20U)
+        .with_hint("keep so much data in a file that the module reads");
+    return file;
+  }
+  // Windows' Notepad and PowerShell write it, and Python does not read it either.
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+    const FileId file = sources.add(std::move(path), {});
+    diagnostics.error(Diag::Encoding, {file, 1, 1}, "the file is saved as UTF-16").with_hint("save it as UTF-8");
+    return file;
+  }
   const bool marked = bytes.starts_with(kByteOrderMark);
   std::string text = with_unix_line_ends(bytes.substr(marked ? kByteOrderMark.size() : 0));
   const std::string declared = declared_encoding(text);
   const std::string name = iconv_name(declared);
   std::optional<Converted> converted;
   if (name != "utf-8" && !marked) converted = convert_encoding(text, name, "utf-8");
+  // In an encoding such as UTF-7, other bytes may stand for a carriage return.
+  if (converted) std::replace(converted->text.begin(), converted->text.end(), '\r', '\n');
   const bool usable = name == "utf-8" || converted;
   if (!converted) converted = validate_utf8(std::move(text));
 

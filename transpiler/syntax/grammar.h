@@ -69,6 +69,10 @@ class Parser {
     Parser& parser_;
   };
 
+  // Of decorators or context managers, each of which nests what follows it.
+  static constexpr size_t kMostListed = 200;
+  [[noreturn]] void fail_too_many(std::string_view what) const;
+
   // Bounds the height of what is built by a loop, such as `a + b + ...`, since later phases recurse over it.
   class Chain {
    public:
@@ -177,6 +181,7 @@ class Parser {
   // parse_strings.cpp
   const Expr* strings();
   const StringLiteral* plain_string(std::string_view what);
+  std::string header_name(std::string_view what);
   std::optional<std::string> optional_c_name();
   void decode_string(const Token& token, StringLiteral& literal);
   void decode_text(const Token& token, std::string_view body, bool raw, StringLiteral& literal);

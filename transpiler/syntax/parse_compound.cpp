@@ -192,6 +192,7 @@ const Stmt* Parser::with_statement(Loc loc, bool is_async) {
       node->items.push_back(with_item());
     } while (accept(Tok::Comma));
   }
+  if (node->items.size() > kMostListed) fail_too_many("context managers");
   node->body = executable_suite("with");
   return node;
 }

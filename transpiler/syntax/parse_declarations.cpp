@@ -98,7 +98,7 @@ const Stmt* Parser::type_declaration(const Context& context, Exprs& decorators) 
 const Stmt* Parser::extern_block(Loc loc, Context context) {
   take();
   auto* node = make<ExternBlock>(loc);
-  if (!accept(Tok::Star)) node->header = plain_string("'*' or a header's name")->text;
+  if (!accept(Tok::Star)) node->header = header_name("'*' or a header's name");
   if (accept_word("namespace")) node->cpp_namespace = plain_string("a namespace")->text;
   node->nogil = accept_word("nogil");
   context.nogil |= node->nogil;

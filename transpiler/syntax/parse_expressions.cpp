@@ -138,7 +138,7 @@ const Expr* Parser::boolean(bool is_and) {
   auto* node = make<BoolOp>(loc);
   node->is_and = is_and;
   node->values.push_back(first);
-  while (accept(word)) node->values.push_back(is_and ? inversion() : boolean(true));
+  for (Chain chain(*this); accept(word); chain.grow()) node->values.push_back(is_and ? inversion() : boolean(true));
   return node;
 }
 
@@ -158,7 +158,8 @@ const Expr* Parser::comparison() {
   if (!op) return left;
   auto* node = make<Compare>(loc);
   node->left = left;
-  for (; op; op = comparison_operator()) {
+  for (Chain chain(*this); op; op = comparison_operator()) {
+    chain.grow();
     node->ops.push_back(*op);
     node->comparators.push_back(binary());
   }

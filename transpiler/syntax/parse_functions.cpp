@@ -19,6 +19,7 @@ void Parser::check_lazy_expression(const Expr* expr) {
 void Parser::decorated(const Context& context, Block& block) {
   Exprs decorators;
   while (accept(Tok::At)) {
+    if (decorators.size() == kMostListed) fail_too_many("decorators");
     decorators.push_back(named_expression());
     expect(Tok::Newline, "each decorator has a line of its own");
   }

@@ -265,7 +265,7 @@ const Stmt* Parser::import_statement() {
     Alias alias{.loc = here()};
     // A header keeps its quotes, which no module's name has.
     const bool is_header = node->is_cimport && at(Tok::String);
-    alias.name = is_header ? '"' + plain_string("a header's name")->text + '"' : dotted_name();
+    alias.name = is_header ? '"' + header_name("a header's name") + '"' : dotted_name();
     if (is_header && !at(Tok::As)) fail_expected("'as'", "a header needs a name: cimport \"zlib.h\" as zlib");
     if (accept(Tok::As)) alias.as_name = identifier().text;
     node->names.push_back(std::move(alias));
@@ -278,7 +278,7 @@ const Stmt* Parser::import_from_statement() {
   while (at(Tok::Dot) || at(Tok::Ellipsis)) node->level += static_cast<int>(take().text.size());
   const auto at_cimport = [this] { return cython_ && at_word("cimport"); };
   if (cython_ && node->level == 0 && at(Tok::String)) {
-    node->module = '"' + plain_string("a header's name")->text + '"';
+    node->module = '"' + header_name("a header's name") + '"';
     if (!at_cimport()) fail_expected("'cimport'", "as in: from \"zlib.h\" cimport crc32");
   } else if (node->level == 0 || (!at(Tok::Import) && !at_cimport())) {
     node->module = dotted_name();

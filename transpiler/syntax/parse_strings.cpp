@@ -1,4 +1,5 @@
 // String literals: escapes, the joining of adjacent literals, and the fields of f-strings and t-strings.
+#include <algorithm>
 #include <charconv>
 
 #include "syntax/encoding.h"
@@ -95,6 +96,20 @@ const StringLiteral* Parser::plain_string(std::string_view what) {
   if (!literal || holds_bytes_only(*literal))
     fail(loc, fmt::format("{} must be a plain string", what), "drop the prefix");
   return literal;
+}
+
+// It becomes an `#include` line, which has no escapes.
+std::string Parser::header_name(std::string_view what) {
+  const StringLiteral* literal = plain_string(what);
+  const std::string& name = literal->text;
+  const bool is_bracketed = name.starts_with('<');
+  const auto is_control = [](unsigned char each) { return each < ' '; };
+  if (std::ranges::any_of(name, is_control) || name.ends_with('\\') ||
+      (is_bracketed ? name.find('>') != name.size() - 1 : name.find('"') != std::string::npos)) {
+    fail(literal->loc, "this cannot be the name of a header",
+         "write \"file.h\" or \"<file.h>\", and put any C code in a string on the block's first line");
+  }
+  return name;
 }
 
 std::optional<std::string> Parser::optional_c_name() {

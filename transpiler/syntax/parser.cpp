@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "syntax/encoding.h"
 #include "syntax/grammar.h"
 #include "syntax/header_comments.h"
@@ -177,6 +178,10 @@ void Parser::fail_expected(std::string_view what, std::string hint) const {
   fail(here(), fmt::format("expected {}, found {}", what, describe_token(*token_)), std::move(hint));
 }
 
+void Parser::fail_too_many(std::string_view what) const {
+  fail(here(), fmt::format("one statement cannot have over {} {}", kMostListed, what), "apply them in a loop");
+}
+
 void Parser::report(const SyntaxFailure& failure) {
   session_.errors.push_back({Severity::Error, failure.code, failure.loc, failure.message, failure.hint});
 }
@@ -198,6 +203,7 @@ void Parser::statements_until(Tok end, const Context& context, Block& block) {
     try {
       const Nesting nesting(*this);
       height_ = 0;
+      note_position(here());
       if (at(Tok::Indent)) {
         report({here(), "unexpected indent", "line it up with the statement before it"});
         take();
@@ -287,6 +293,10 @@ void Parser::include_file(const Context& context, Block& block) {
   if (session_.open_files.size() > kMaxIncludeDepth ||
       std::any_of(session_.open_files.begin(), session_.open_files.end(), is_same)) {
     return report({loc, fmt::format("'{}' includes itself", name), "remove one 'include' of the cycle"});
+  }
+  if (session_.module.included_files.size() == limits::kIncludes) {
+    throw limits::Exceeded(fmt::format("files are included over {} times", limits::kIncludes),
+                           "a file that is included twice brings all that it includes twice", loc);
   }
   session_.module.included_files.push_back(*file);
   session_.open_files.push_back(*file);

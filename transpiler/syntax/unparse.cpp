@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/limits.h"
 #include "syntax/encoding.h"
 
 namespace pyxc::syntax {
@@ -397,17 +398,30 @@ std::string bytes_repr(std::string_view bytes) {
 
 std::string decimal_digits(const IntLiteral& literal) {
   if (literal.base == 10) return literal.digits;
-  std::string reversed = "0";
-  for (const char digit : literal.digits) {
-    int carry = digit <= '9' ? digit - '0' : digit - 'a' + 10;
-    for (char& place : reversed) {
-      carry += (place - '0') * literal.base;
-      place = static_cast<char>('0' + carry % 10);
-      carry /= 10;
-    }
-    for (; carry > 0; carry /= 10) reversed += static_cast<char>('0' + carry % 10);
+  if (literal.digits.size() > limits::kConvertedDigits) {
+    throw limits::Exceeded(fmt::format("this number has over {} digits", limits::kConvertedDigits),
+                           "write it in hexadecimal, and not in a signature", literal.loc);
   }
-  return {reversed.rbegin(), reversed.rend()};
+  constexpr uint64_t kLimb = 1'000'000'000;
+  constexpr size_t kDigitsAtOnce = 7;
+  std::vector<uint64_t> limbs{0};
+  for (size_t start = 0; start < literal.digits.size(); start += kDigitsAtOnce) {
+    uint64_t carry = 0;
+    uint64_t scale = 1;
+    for (const char digit : literal.digits.substr(start, kDigitsAtOnce)) {
+      carry = carry * literal.base + (digit <= '9' ? digit - '0' : digit - 'a' + 10);
+      scale *= literal.base;
+    }
+    for (uint64_t& limb : limbs) {
+      carry += limb * scale;
+      limb = carry % kLimb;
+      carry /= kLimb;
+    }
+    if (carry != 0) limbs.push_back(carry);
+  }
+  std::string text = std::to_string(limbs.back());
+  for (auto limb = limbs.rbegin() + 1; limb != limbs.rend(); ++limb) text += fmt::format("{:09}", *limb);
+  return text;
 }
 
 }  // namespace pyxc::syntax

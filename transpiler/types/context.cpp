@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/limits.h"
 #include "types/tagged.h"
 
 namespace pyxc::types {
@@ -182,6 +183,8 @@ void Context::add_builtins() {
 }
 
 Type* Context::add(Type type) {
+  if (type.name.size() > limits::kTypeName)
+    throw limits::Exceeded("a type here has grown too large", "a tuple that holds itself twice doubles each time");
   Type* made = &types_.emplace_back(std::move(type));
   if (made->canonical == nullptr) made->canonical = made;
   if (made->unqualified == nullptr) made->unqualified = made;

@@ -27,14 +27,14 @@ struct DeclarationLine {
 };
 
 std::string without_margins(std::string_view text) {
-  const size_t first = text.find_first_not_of(" \t");
+  const size_t first = text.find_first_not_of(" \t\f");
   if (first == std::string_view::npos) return {};
-  return std::string(text.substr(first, text.find_last_not_of(" \t") + 1 - first));
+  return std::string(text.substr(first, text.find_last_not_of(" \t\f") + 1 - first));
 }
 
 // Removes the first word of `text`, and gives it.
 std::string take_word(std::string& text) {
-  const size_t end = std::min(text.find_first_of(" \t"), text.size());
+  const size_t end = std::min(text.find_first_of(" \t\f"), text.size());
   std::string word = text.substr(0, end);
   text = without_margins(std::string_view(text).substr(end));
   return word;
@@ -137,7 +137,10 @@ class DeclarationReader {
 
  private:
   const syntax::Expr& parse(const std::string& text) {
-    const syntax::Expr* expr = syntax::parse_expression(text, line_.loc, {.cython = false}, cx_.tree);
+    const syntax::ParseOptions options{.cython = false, .ask_unicode = [this](auto query, const std::string& name) {
+                                         return cx_.loader.ask_unicode(query, name);
+                                       }};
+    const syntax::Expr* expr = syntax::parse_expression(text, line_.loc, options, cx_.tree);
     if (expr == nullptr) reject(line_.loc, "this line is damaged");
     return *expr;
   }

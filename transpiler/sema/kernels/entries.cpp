@@ -173,10 +173,14 @@ class EntryTable {
   }
 
   void refuse(const EntryRequest& request, const TypingError& error) {
-    std::string message = error.message;
-    if (error.loc.known())
-      message = fmt::format("{}:{}: {}", cx_.sources.file(error.loc.file).path, error.loc.line, message);
-    if (const std::string calls = explain(cx_, error); !calls.empty()) message += "\n" + calls;
+    // The module keeps this text, and must not depend on the folder in which it was built.
+    const auto place = [&](Loc loc) {
+      const std::string& path = cx_.sources.file(loc.file).path;
+      return fmt::format("{}:{}", path.substr(path.rfind('/') + 1), loc.line);
+    };
+    std::string message = error.loc.known() ? place(error.loc) + ": " + error.message : error.message;
+    for (const auto& [loc, callee] : error.calls)
+      message += "\nin " + callee + (loc.known() ? ", called at " + place(loc) : "");
     refusals_.push_back(tuple({identity(request),
                                parameter_texts(request),
                                text(message),

@@ -3,12 +3,17 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "sema/kernels/outer_loops.h"
 
 namespace pyxc::sema::kernels {
 namespace {
 
 constexpr size_t kMostFrames = 200;
+
+struct KernelBudget {
+  size_t first_node = 0;  // of the outermost kernel that is being resolved
+};
 
 void remark_on_objects(Context& cx, Loc loc, const std::string& reason) {
   // An instance of the library takes objects only on purpose, as in boxing a list.
@@ -45,9 +50,20 @@ Source source_of(const syntax::Lambda& lambda) {
 
 ActiveFrame::ActiveFrame(Context& cx, Frame frame) : machine_(machine(cx)), frame_(cx.module.own(std::move(frame))) {
   if (machine_.frames.size() >= kMostFrames) {
-    reject_unsupported(frame_->site, "these calls nest without end, each with new types or inner functions");
+    reject(frame_->site, "these calls nest without end, each with new types or inner functions");
   }
+  if (machine_.frames.empty()) cx.part<KernelBudget>().first_node = cx.module.node_count();
   machine_.frames.push_back(frame_);
+}
+
+void check_expansion(Context& cx, Loc loc) {
+  note_position(loc);
+  const size_t source_size = cx.sources.file(cx.module.file).text.size();
+  const size_t made = cx.module.node_count() - cx.part<KernelBudget>().first_node;
+  if (made > limits::kKernelNodes + limits::kKernelNodesPerByte * source_size) {
+    throw limits::Exceeded("this kernel grows too large as its loops are unrolled and its calls are compiled",
+                           "look for nested loops over tuples, and for recursion with ever new types");
+  }
 }
 
 void as_kernel(Context& cx, const Settings& settings, const std::function<void()>& fill) {

@@ -104,6 +104,8 @@ struct Machine {
 // ---- frames.cpp
 inline Machine& machine(Context& cx) { return cx.part<Machine>(); }
 inline Frame& top_frame(Context& cx) { return *machine(cx).frames.back(); }
+// Before each statement. Throws limits::Exceeded once the outermost kernel has cost too much.
+void check_expansion(Context& cx, Loc loc);
 // Makes a frame the current one for as long as it lives. The frame itself lasts, since closures may refer to it.
 class ActiveFrame {
  public:

@@ -210,6 +210,7 @@ void assign_target(Context& cx, Frame& frame, const syntax::Expr& target, Expr* 
 void execute(Context& cx, Frame& frame, const syntax::Block& block) {
   for (const syntax::Stmt* stmt : block) {
     if (!frame.state.is_reachable) return;
+    check_expansion(cx, stmt->loc);
     if (attempt_step(cx, frame, [&] { execute_traced(cx, frame, *stmt); })) continue;
     Names assigned;
     add_assignments(*stmt, assigned);
