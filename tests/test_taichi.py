@@ -27,6 +27,11 @@ PAINTING = """
     print(gui.frame, image.shape, image[5, 5], image[5, 15], image[30, 15])
     paint(41)
 """
+PRINTED = """\
+0.750000|0.750000000000|1|[0.406250, 0.375000]|[[26, 2], [3, 4]]|{%}!
+0.8 [4.1e-01, 3.8e-01] 26 0.750 15
+right
+"""
 CHOOSING = """
     import taichi as ti
 
@@ -90,11 +95,12 @@ def test_the_architecture_chooses_among_the_targets(pyxc):
 
 def test_a_traced_program_runs_at_another_size_without_a_compiler(pyxc):
     source = pyxc.write("language.py", (TESTS / "taichi/language.py").read_text())
-    assert pyxc("trace", "--", pyxc.python, source, "12").stdout == "right\n"
-    pyxc("build", source, "-o", "built")
+    assert pyxc("trace", "--", pyxc.python, source, "12").stdout == PRINTED
+    pyxc("build", source, "--target", "emulator", "-o", "built")
     run = [pyxc.python, "-P", "-c"]
-    done = pyxc.run(*run, "import language; language.check()", "50", PATH="", PYTHONPATH="built", OMP_NUM_THREADS="2")
-    assert done.stdout == "right\n"
+    for device in "cpu", "emulator":
+        variables = {"PATH": "", "PYTHONPATH": "built", "OMP_NUM_THREADS": "2", "PYXC_DEVICE": device}
+        assert pyxc.run(*run, "import language; language.check()", "50", **variables).stdout == PRINTED
 
     untraced = "import language as m; m.differences(m.ti.field(m.ti.f64, (2, 2)), 1)"
     done = pyxc.run(*run, untraced, "50", PYTHONPATH="built", expect=1)
@@ -108,6 +114,14 @@ def test_a_window_draws_into_files_and_an_index_is_checked(pyxc):
     assert done.stdout == "2 (40, 20, 3) [  0   0 255] [0 0 0] [255   0   0]\n"
     assert done.stderr.count("the architecture 'vulkan' is not available") == 1
     assert done.stderr.endswith("IndexError: Out of bounds on buffer access (axis 0)\n")
+
+
+def test_a_kernel_is_compiled_for_its_device_at_its_first_call(pyxc):
+    pytest.importorskip("PIL")
+    source = pyxc.write("painting.py", PAINTING.replace("paint(41)", "print(pixels.array.device.label)"))
+    variables = {"PYXC_FRAMES": "2", "PYXC_FRAME_FOLDER": "frames", "PYXC_DEVICE": "emulator:1"}
+    done = pyxc("exec", "--", pyxc.python, source, **variables)
+    assert (done.stdout, done.stderr) == ("2 (40, 20, 3) [  0   0 255] [0 0 0] [255   0   0]\nemulator:1\n", "")
 
 
 @pytest.mark.parametrize(

@@ -59,3 +59,13 @@ def decode_half(half: Any) -> Any:
     bits = (size << 13) + (0x38000000 if size < 0x7C00 else 0x70000000)
     number = ti.f32(size) / 16777216 if size < 0x400 else with_same_bits(bits, ti.f32)
     return -number if half & 0x8000 else number
+
+
+@implements("taichi.bit_shr")
+def bit_shr(x1: Any, x2: Any) -> Any:
+    return each_entry(shifted_unsigned, x1, x2)
+
+
+def shifted_unsigned(x: Any, count: Any) -> Any:
+    unused = 64 - 8 * type_of(x).itemsize
+    return type_of(x)(ti.u64(x) << unused >> unused >> count)

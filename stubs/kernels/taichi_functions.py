@@ -8,7 +8,6 @@ from intrinsics import (
     Any,
     Floating,
     Matrix,
-    as_tuples,
     combine,
     each_entry,
     entries,
@@ -221,8 +220,3 @@ def zipped(*sequences: Any) -> Any:
 @implements("taichi.builtins.reversed")
 def backwards(items: Any) -> Any:
     return as_list(items)[::-1]
-
-
-@implements("taichi.builtins.print")
-def show(*values: Any, sep: str = " ", end: str = "\n") -> None:
-    builtins.print(*as_tuples(values), sep=sep, end=end)

@@ -195,3 +195,25 @@ def polar_decompose(a: Matrix, dt: Any = float) -> Any:
         return planar_polar(dt(a))
     u, sigma, v = ti.svd(a, dt)
     return u @ v.transpose(), v @ sigma @ v.transpose()
+
+
+@implements("taichi.solve")
+def solve(a: Matrix, b: Matrix, dt: Any = float) -> Matrix:
+    """By elimination, with the largest pivots."""
+    requires(a.ndim == 2 and a.n == a.m and b.ndim == 1 and b.n == a.n)
+    rows = dt(tabulated(a.n, a.n + 1, lambda i, j: a[i, j] if j < a.n else b[i]))
+    for k in ti.static(range(a.n)):
+        for other in ti.static(range(k + 1, a.n)):
+            rows = exchanged(rows, k, other) if abs(rows[other, k]) > abs(rows[k, k]) else rows
+        rows = eliminated(rows, k)
+    return rows[:, a.n]
+
+
+def exchanged(a: Matrix, p: int, q: int) -> Matrix:
+    return tabulated(a.n, a.m, lambda i, j: a[q if i == p else p if i == q else i, j])
+
+
+def eliminated(a: Matrix, k: int) -> Matrix:
+    """With a one at [k, k], and zeros above and below it."""
+    pivot = a[k, :] / a[k, k]
+    return tabulated(a.n, a.m, lambda i, j: pivot[j] if i == k else a[i, j] - a[i, k] * pivot[j])

@@ -15,8 +15,11 @@ Ball = ti.types.struct(centre=tm.vec2, mass=ti.i32)
 
 heights = ti.field(float, (n, n + 1))
 slopes = ti.Vector.field(2, float)
-ti.root.dense(ti.ij, (n, n + 1)).place(slopes)
-bins = ti.field(ti.i32, 4)
+builder = ti.FieldsBuilder()
+builder.dense(ti.ij, (n, n + 1)).place(slopes)
+builder.finalize()
+bins = ti.field(ti.i32)
+ti.root.dense(ti.i, 2).dense(ti.i, 2).place(bins)
 balls = Ball.field(shape=n)
 shapes = ti.Matrix.field(3, 3, float, n)
 
@@ -88,7 +91,16 @@ class Decomposer:
             errors[i] = (u @ sigma @ v.transpose() @ a.inverse() - ti.Matrix.identity(float, self.size)).norm()
 
 
+@ti.kernel
+def show(x: float, count: int):
+    v = ti.solve(ti.Matrix([[0, 2], [4, 1]]), ti.Vector([x, 2]))
+    pair = ti.Struct(first=ti.bit_shr(-count, 28), second=v)
+    print(x, ti.f64(x), count > 0, v, ti.Matrix([[count, 2], [3, 4]]), "{%}", sep="|", end="!\n")
+    print(f"{x:.1f} {pair.second:.1e}", "{1} {0:.3f} {named}".format(x, count, named=pair.first))  # noqa: UP032
+
+
 def check():
+    show(0.75, 26)
     assert scalars(3, 2.5).to_numpy().tolist() == [5, 1, -2, 1.5, 3, 3, 2, 1.5]
 
     random = np.random.default_rng(0)

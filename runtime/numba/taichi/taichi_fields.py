@@ -99,6 +99,12 @@ class Field:
             raise ValueError(f"an array of shape {np.shape(arr)} does not fit a field that needs {self.array.shape}")
         self.array[...] = arr
 
+    def to_torch(self, device: Any = None) -> Any:
+        return __import__("torch").from_numpy(self.to_numpy()).to(device or "cpu")
+
+    def from_torch(self, arr: Any) -> None:
+        self.from_numpy(arr.detach().cpu().numpy())
+
     def copy_from(self, other: Field) -> None:
         self.from_numpy(other.array)
 
@@ -192,6 +198,19 @@ class SNode:
         raise not_supported("automatic differentiation")
 
     lazy_dual = lazy_grad
+
+
+class FieldsBuilder(SNode):
+    """Its fields are made as they are placed, and freed when nothing refers to them."""
+
+    def __init__(self) -> None:
+        super().__init__({})
+
+    def finalize(self) -> FieldsBuilder:
+        return self
+
+    def destroy(self) -> None:
+        pass
 
 
 def vector_field(n: int, dtype: Any, *arguments: Any, **keywords: Any) -> Any:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from .taichi_devices import ACCELERATORS, PROCESSORS, choose_device, zeros
-from .taichi_fields import Field, SNode, StructField, field
+from .taichi_fields import Field, FieldsBuilder, SNode, StructField, field
 from .taichi_images import VideoManager, hex_to_rgb, imread, imresize, imwrite, rgb_to_hex
 from .taichi_kernels import Kernel
 from .taichi_meshes import PLYWriter
@@ -33,7 +33,7 @@ from .taichi_windows import GUI, KEYS, Camera, Scene, Window, ignore, imshow
 
 KERNEL_ONLY = (
     "random randn grouped loop_config cast select zero one svd polar_decompose rsqrt block_local cache_read_only "
-    "static_assert bit_cast get_addr "
+    "static_assert bit_cast bit_shr get_addr solve "
     "atomic_add atomic_sub atomic_mul atomic_min atomic_max atomic_and atomic_or atomic_xor"
 )
 SHADING = "step smoothstep sign mod reflect refract eye rotation2d cmul cconj cinv cdiv cexp clog"
@@ -170,7 +170,7 @@ define("taichi", Matrix, Vector, Struct, StructField, Field, SNode, GUI, TaichiC
 define("taichi", on_entries("abs", np.abs), *[kernel_only(name) for name in KERNEL_ONLY.split()], **AXES)
 define("taichi", kernel=Kernel, func=Function, real_func=Function, pyfunc=PythonFunction, template=Template)
 define("taichi", ndarray=field, root=SNode({}), axes=lambda *axes: list(axes), sync=sync, reset=init)
-define("taichi", TaichiAssertionError=AssertionError, cfg=SETTINGS)
+define("taichi", FieldsBuilder, TaichiAssertionError=AssertionError, cfg=SETTINGS)
 define("taichi", ScalarField=Field, MatrixField=Field, Layout=SimpleNamespace(AOS="AOS", SOA="SOA"))
 define("taichi", __version__=(1, 7, 4), **{name: name for name in PROCESSORS + ACCELERATORS})
 define("taichi.types", struct=StructType, ndarray=NdarrayAnnotation, template=Template, **TYPES)

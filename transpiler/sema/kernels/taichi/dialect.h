@@ -18,6 +18,7 @@
 // | unbound      | a function that an instance has from its class                                          |
 // | bound        | such a function, and the instance                                                       |
 // | index_space  | a start and a stop for each axis; `integer`: its items are vectors                      |
+// | formatted    | the pieces of an f-string; `text`: a line with the format of each                       |
 // | unusable     | `text`: the class of a Python value that a kernel cannot read                           |
 #pragma once
 
@@ -166,6 +167,11 @@ void in_scope(Context& cx, Frame& frame, bool is_dynamic, const std::function<vo
 Expr* call_inlined(Context& cx, Frame& caller, Expr* function, Call call, std::vector<Place> places);
 Expr* call_state(Context& cx, CallState part);
 Expr* as_annotated(Context& cx, Frame& frame, Expr* value, const syntax::Expr* annotation);
+
+// ---- printing.cpp
+Expr* evaluate_formatted(Context& cx, Frame& frame, const syntax::JoinedStr& source, Loc loc);
+Expr* format_text(Context& cx, const Call& call);  // `"{}".format(x)`
+Expr* print_line(Context& cx, const Call& call);
 
 // ---- intrinsics.cpp
 Expr* construct_value(Context& cx, TypeRef type, const Call& call);  // `ti.f32(x)`, `vec3(x)`, `Particle(mass=x)`

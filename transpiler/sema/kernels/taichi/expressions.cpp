@@ -82,6 +82,8 @@ Expr* evaluate_callee(Context& cx, Frame& frame, const syntax::Expr& source, std
   if (attribute == nullptr || frame.is_library) return evaluate(cx, frame, source);
   const Place place = locate(cx, frame, *attribute->value);
   Expr* owner = read_place(cx, place, source.loc);
+  if (text_of(cx, owner) != nullptr && attribute->attribute.text == "format")
+    return structure_value(cx, {.family = "method", .text = "taichi.format"}, {owner}, source.loc);
   Expr* method = method_of_record(cx, owner, attribute->attribute.text, source.loc);
   Expr* callee = method != nullptr ? method : attribute_value(cx, owner, attribute->attribute.text, source.loc);
   if (structure_of(cx, callee->type, "bound") != nullptr) places.push_back(method != nullptr ? place : Place{});
@@ -317,6 +319,7 @@ Expr* evaluate_specially(Context& cx, Frame& frame, const syntax::Expr& expr) {
       store(cx, frame, *named.target, value_of(named.value));
       return value_of(named.target);
     }
+    case syntax::ExprKind::JoinedStr: return evaluate_formatted(cx, frame, expr.get<syntax::JoinedStr>(), loc);
     case syntax::ExprKind::Set:
     case syntax::ExprKind::Dict: reject_unsupported(loc, "this expression is not supported in a Taichi kernel");
     default: return nullptr;

@@ -142,8 +142,18 @@ void add_intrinsics(Intrinsics& intrinsics) {
   add("taichi.ndrange", 0, make_index_space);
   add("taichi.grouped", 1, make_grouped);
   add("taichi.loop_config", 0, configure_loop);
+  add("taichi.builtins.print", 0, print_line);
+  add("taichi.format", 1, format_text);
+  add("taichi.Struct", 0, [](Context& cx, const Call& call) -> Expr* {
+    Structure record{.family = "record"};
+    Exprs members;
+    for (const auto& [name, value] : call.keywords) {
+      record.names.push_back(name);
+      members.push_back(as_matrix(cx, value));
+    }
+    return !call.arguments.empty() || members.empty() ? nullptr : structure_value(cx, record, members, call.loc);
+  });
   add("intrinsics.as_matrix", 1, [](Context& cx, const Call& call) { return as_matrix(cx, call.arguments[0]); });
-  add("intrinsics.as_tuples", 1, [](Context& cx, const Call& call) { return as_tuples(cx, call.arguments[0]); });
   add("intrinsics.entries", 1,
       [](Context& cx, const Call& call) { return tuple_value(cx, flattened(cx, call.arguments[0]), call.loc); });
   add("intrinsics.each_entry", 2, [](Context& cx, const Call& call) {

@@ -113,7 +113,7 @@ class OutermostLoop {
     });
   }
 
-  // Whatever needs Python, as `print` does, is an error here. Any true error arises again in the serial loop.
+  // Whatever needs Python is an error here. Any true error arises again in the serial loop.
   Stmt* try_sharing(SharedUses& uses) {
     const Enter enter(cx_);
     const KernelState kernel = kernel_state(cx_);
