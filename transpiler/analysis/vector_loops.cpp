@@ -21,7 +21,9 @@ constexpr size_t kOperationsPerOrderedSum = 3;
 constexpr size_t kLargestInlinedFunction = 100;  // instructions
 
 bool can_be_inlined(const ir::Module& module, const Instruction& call, int depth) {
-  if (call.signature->pure) return true;
+  // `fastmath` has given such a call the name of its vector form.
+  const std::string& vector_form = call.signature->vector_form;
+  if (call.signature->pure || (!vector_form.empty() && call.operands[0].text == vector_form)) return true;
   const auto callee = std::find_if(module.functions.begin(), module.functions.end(),
                                    [&](const auto& each) { return each->cname == call.operands[0].text; });
   if (callee == module.functions.end() || depth == 0) return false;

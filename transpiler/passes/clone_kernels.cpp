@@ -13,6 +13,7 @@
 #include "ir/builder.h"
 #include "ir/handles.h"
 #include "ir/walk.h"
+#include "passes/cpu_levels.h"
 
 namespace pyxc::passes {
 namespace {
@@ -30,17 +31,6 @@ constexpr const char* kKernelPass = "vectorise";
 constexpr size_t kLargestKernel = 600;        // instructions
 constexpr size_t kLargestLooseKernel = 2500;  // with `fastmath`, which trades more for speed
 
-struct CpuLevel {
-  const char* suffix;
-  const char* constant;  // of pyxc/cpu.h
-  const char* target;
-};
-
-constexpr CpuLevel kCpuLevels[] = {
-    {"_avx512", "PYXC_CPU_AVX512", "avx512f,avx512dq,avx512bw,avx512vl"},
-    {"_avx2", "PYXC_CPU_AVX2", "avx2"},
-};
-
 bool has_loop(const Region& region) {
   return ir::any_instruction(region, [](const Instruction& each) { return each.op == Op::For || each.op == Op::Loop; });
 }
@@ -53,10 +43,12 @@ struct Kernel {
 
 class KernelCloner {
  public:
-  KernelCloner(ir::Module& module, ir::Function& function, bool portable, Remarks& remarks)
+  KernelCloner(ir::Module& module, ir::Function& function, const VectorisedNests& nests, bool portable,
+               Remarks& remarks)
       : module_(module),
         types_(*module.types),
         function_(function),
+        nests_(nests),
         portable_(portable),
         remarks_(remarks),
         terms_(analysis::find_terms(module, function)),
@@ -75,7 +67,7 @@ class KernelCloner {
 
   void estimate(const Region& region) {
     for (const Instruction& each : region) {
-      if (each.op == Op::For && !has_loop(each.regions[0])) {
+      if (each.op == Op::For && !has_loop(each.regions[0]) && !nests_.table_readers.contains(each.label)) {
         analysis::VectorEstimate found = analysis::estimate_vectorisation(module_, function_, terms_, each);
         if (found.obstacle.empty()) {
           estimates_[each.label] = std::move(found);
@@ -205,13 +197,13 @@ class KernelCloner {
 
   void call_for_level(ir::Builder& outer, const ir::Function& baseline, TypeRef type, const Kernel& kernel,
                       size_t level) {
-    if (!portable_ || level == std::size(kCpuLevels)) {
+    if (!portable_ || is_in_fallback_ || level == std::size(kCpuLevels)) {
       outer.call(ir::symbol(type, baseline.cname), kernel.arguments);
       return;
     }
     ir::Function& clone = *module_.functions.emplace_back(std::make_unique<ir::Function>(baseline));
     clone.cname += kCpuLevels[level].suffix;
-    clone.target = std::string(kCpuLevels[level].target) + (clone.fastmath ? ",fma" : "");
+    clone.target = kCpuLevels[level].target(clone.fastmath);
     const Operand has_level = outer.binary(Binary::GreaterEqual, ir::symbol(types_.int_, "pyxc_cpu_level"),
                                            ir::symbol(types_.int_, kCpuLevels[level].constant));
     outer.if_(
@@ -233,10 +225,10 @@ class KernelCloner {
     const TypeRef type = types_.function(std::move(signature));
     target.signature = type->signature;
 
-    remarks_.push_back(
-        {Remark::Kind::Done, nest.loc, kKernelPass,
-         fmt::format("built for vectorisation{}{}", portable_ ? ", with clones for AVX2 and AVX-512" : "",
-                     kernel.stride_tests.empty() ? "" : "; used when the last axes are contiguous")});
+    remarks_.push_back({Remark::Kind::Done, nest.loc, kKernelPass,
+                        fmt::format("built for vectorisation{}{}",
+                                    portable_ && !is_in_fallback_ ? ", with clones for AVX2 and AVX-512" : "",
+                                    kernel.stride_tests.empty() ? "" : "; used when the last axes are contiguous")});
     const auto call = [&] {
       call_for_level(outer, target, type, kernel, 0);
       for (const auto& [slot, result] : kernel.results) outer.store(slot, outer.load(result));
@@ -249,10 +241,12 @@ class KernelCloner {
     outer.if_(is_contiguous, call, [&] { outer.append(std::move(nest)); });
   }
 
-  void rewrite(Region& region) {
+  void rewrite(Region& region, bool is_in_fallback = false) {
     Region original = std::exchange(region, {});
     ir::Builder builder(types_, function_, region);
     for (Instruction& each : original) {
+      const bool is_fallback = is_in_fallback || (each.op == Op::For && nests_.fallbacks.contains(each.label));
+      is_in_fallback_ = is_fallback;
       if (const auto strided = each.op == Op::For ? strided_views(each) : std::nullopt) {
         const analysis::Footprint footprint = analysis::footprint_of(each);
         builder.loc = each.loc;
@@ -263,7 +257,7 @@ class KernelCloner {
         // The loop stays where it is, and may still be vectorised for the baseline.
         function_.is_hot |= estimates_.contains(each.label) && !function_.runs_once;
       }
-      for (Region& nested : each.regions) rewrite(nested);
+      for (Region& nested : each.regions) rewrite(nested, is_fallback);
       region.push_back(std::move(each));
     }
   }
@@ -271,7 +265,9 @@ class KernelCloner {
   ir::Module& module_;
   types::Context& types_;
   ir::Function& function_;
+  const VectorisedNests& nests_;
   bool portable_;
+  bool is_in_fallback_ = false;
   Remarks& remarks_;
   analysis::Terms terms_;
   const std::set<SlotId> addressed_;
@@ -281,8 +277,9 @@ class KernelCloner {
 
 }  // namespace
 
-void clone_kernels(ir::Module& module, ir::Function& function, bool portable, Remarks& remarks) {
-  KernelCloner(module, function, portable, remarks).run();
+void clone_kernels(ir::Module& module, ir::Function& function, const VectorisedNests& nests, bool portable,
+                   Remarks& remarks) {
+  KernelCloner(module, function, nests, portable, remarks).run();
 }
 
 }  // namespace pyxc::passes

@@ -3,10 +3,12 @@
 
 #include "base/diagnostics.h"
 #include "ir/ir.h"
+#include "passes/vectorise_nests.h"
 
 namespace pyxc::passes {
 
 // Runs after `version_loops`, and leaves cold regions alone.
-void clone_kernels(ir::Module& module, ir::Function& function, bool portable, Remarks& remarks);
+void clone_kernels(ir::Module& module, ir::Function& function, const VectorisedNests& nests, bool portable,
+                   Remarks& remarks);
 
 }  // namespace pyxc::passes

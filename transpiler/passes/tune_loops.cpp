@@ -2,6 +2,7 @@
 #include "passes/tune_loops.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "ir/switches.h"
 #include "ir/walk.h"
@@ -27,18 +28,28 @@ bool has_array_loop(const ir::Function& function) {
 }  // namespace
 
 void tune_loops(ir::Module& module, bool portable, Remarks& remarks) {
-  const size_t count = module.functions.size();
-  for (size_t index = 0; index < count; ++index) {
-    ir::Function& function = *module.functions[index];
-    if (function.tuning != ir::Tuning::Open || !has_array_loop(function)) continue;
-    const size_t earlier = remarks.size();
-    if (ir::is_on(function, ir::kVersionLoops)) {
-      version_loops(module, function, remarks);
-      if (function.fastmath) peel_borders(module, function, remarks);
-    }
-    if (ir::is_on(function, ir::kCloneLoops)) clone_kernels(module, function, portable, remarks);
-    for (size_t added = earlier; added < remarks.size(); ++added) remarks[added].function = function.cname;
+  std::vector<ir::Function*> functions;
+  for (const auto& function : module.functions) {
+    if (function->tuning == ir::Tuning::Open && has_array_loop(*function)) functions.push_back(function.get());
   }
+  if (functions.empty()) return;
+  // Each pass is done with every function before the next begins, since a nest takes in the functions that it calls.
+  const auto on_functions = [&](std::string_view name, const std::function<void(ir::Function&)>& pass) {
+    for (ir::Function* function : functions) {
+      const size_t earlier = remarks.size();
+      if (ir::is_on(*function, name)) pass(*function);
+      for (size_t added = earlier; added < remarks.size(); ++added) remarks[added].function = function->cname;
+    }
+  };
+  NestVectoriser vectoriser(module, portable, remarks);
+  std::map<const ir::Function*, VectorisedNests> nests;
+  on_functions(ir::kVersionLoops, [&](ir::Function& each) {
+    version_loops(module, each, remarks);
+    if (each.fastmath) peel_borders(module, each, remarks);
+  });
+  on_functions(ir::kVectorizeNests, [&](ir::Function& each) { nests[&each] = vectoriser.run(each); });
+  on_functions(ir::kCloneLoops,
+               [&](ir::Function& each) { clone_kernels(module, each, nests[&each], portable, remarks); });
 }
 
 }  // namespace pyxc::passes

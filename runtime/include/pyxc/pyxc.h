@@ -24,6 +24,7 @@
 #include "pyxc/items.h"
 #include "pyxc/iteration.h"
 #include "pyxc/kernel_entries.h"
+#include "pyxc/lanes.h"
 #include "pyxc/linear_algebra.h"
 #include "pyxc/map.h"
 #include "pyxc/methods.h"
