@@ -61,6 +61,17 @@ struct WaysOut {
   }
 };
 
+// A loop that may run no turns is not counted as a test, since the counter of each inner loop would then be tracked.
+bool is_stored_only_under_test(const Region& region, SlotId slot) {
+  for (const Instruction& each : region) {
+    if (each.op == Op::Store && ir::is_whole_slot(*each.place) && each.place->slot == slot) return false;
+    if (each.op != Op::If && !each.regions.empty() && !is_stored_only_under_test(each.regions[0], slot)) return false;
+    const auto skips = [](const Instruction& nested) { return nested.op == Op::Continue; };
+    if (each.op == Op::If && ir::any_instruction(each.regions[0], skips)) break;
+  }
+  return true;
+}
+
 class TeamOutliner {
  public:
   TeamOutliner(ir::Module& module, ir::Builder& outer, const analysis::Footprint& whole, const Instruction& team)
@@ -102,6 +113,13 @@ class TeamOutliner {
     SlotId outer;
     SlotId inner;
     types::Field field;
+  };
+
+  // A result that some iterations leave alone, as `if wanted: found = i` does. It ends as the last that stores it has
+  // it.
+  struct Occasional {
+    SlotId is_stored = ir::kNone;
+    types::Field latest_turn;
   };
 
   ir::Function& add_function(ir::Module& module) {
@@ -278,6 +296,10 @@ class TeamOutliner {
               inner_.capture([&] { rewrite(nested, source.regions[index], is_last && source.op == Op::Block); });
         }
         inner_.append(std::move(instruction));
+        if (loop_ != nullptr && source.op == Op::Store && ir::is_whole_slot(*source.place) &&
+            loop_->occasional.contains(source.place->slot)) {
+          inner_.store(loop_->occasional.at(source.place->slot).is_stored, ir::integer(types_.bint, 1));
+        }
       }
     }
   }
@@ -298,13 +320,40 @@ class TeamOutliner {
     inner_.break_(done_);
   }
 
+  void publish_result(SlotId slot) {
+    const Copy& result = add_result(slot);
+    inner_.store(inner_field(result.field), inner_.load(result.inner));
+  }
+
+  Occasional track_occasional(SlotId slot) {
+    if (turns_before_ == ir::kNone) turns_before_ = inner_.new_slot(types_.ulonglong, "turns_before");
+    if (!latest_turns_.contains(slot)) {
+      latest_turns_[slot] = add_field(types_.ulonglong);
+      outer_.store(outer_field(latest_turns_[slot]), ir::integer(types_.ulonglong, 0));
+    }
+    return {inner_.new_slot(types_.bint, "is_stored"), latest_turns_[slot]};
+  }
+
+  // After a chunk that has stored it, unless a later chunk already has.
+  void publish_occasional(SlotId slot, const Occasional& occasional, const Operand& end) {
+    inner_.if_(inner_.load(occasional.is_stored), [&] {
+      inner_.store(occasional.is_stored, ir::integer(types_.bint, 0));
+      const Operand turn = inner_.binary(Binary::Add, inner_.load(turns_before_), end);
+      runtime("pyxc_team_lock", types_.void_);
+      inner_.if_(inner_.binary(Binary::Greater, turn, inner_.load(inner_field(occasional.latest_turn))), [&] {
+        inner_.store(inner_field(occasional.latest_turn), turn);
+        inner_.if_(runtime("pyxc_team_is_stopping", types_.bint), {}, [&] { publish_result(slot); });
+      });
+      runtime("pyxc_team_unlock", types_.void_);
+    });
+  }
+
   // The values of the thread that leaves early count, rather than those of the last iteration.
   void publish_results(bool unless_stopping) {
     if (loop_ == nullptr || loop_->results.empty()) return;
     const auto publish = [&] {
       for (const SlotId slot : loop_->results) {
-        const Copy& result = add_result(slot);
-        inner_.store(inner_field(result.field), inner_.load(result.inner));
+        if (!unless_stopping || !loop_->occasional.contains(slot)) publish_result(slot);
       }
     };
     runtime("pyxc_team_lock", types_.void_);
@@ -319,7 +368,9 @@ class TeamOutliner {
   void share_loop(Instruction& loop, const Instruction& source, bool ends_team) {
     SharedLoop state{.labels = analysis::footprint_of(source).labels};
     for (const SlotId slot : loop.parallel->results) {
-      if (copies_.contains(slot) && inside_.slots.at(slot) < whole_.slots.at(slot)) state.results.push_back(slot);
+      if (!copies_.contains(slot) || inside_.slots.at(slot) == whole_.slots.at(slot)) continue;
+      state.results.push_back(slot);
+      if (is_stored_only_under_test(source.regions[0], slot)) state.occasional[slot] = track_occasional(slot);
     }
     const Operand total = loop.operands[1];
     runtime("pyxc_team_begin_loop", types_.void_,
@@ -332,9 +383,12 @@ class TeamOutliner {
       const Operand count = runtime("pyxc_chunk_count", types_.ulonglong);
       run_chunk(loop, source, first, count);
       if (state.results.empty()) return;
-      inner_.if_(inner_.binary(Binary::Equal, inner_.binary(Binary::Add, first, count), total),
-                 [&] { publish_results(true); });
+      const Operand end = inner_.binary(Binary::Add, first, count);
+      for (const auto& [slot, occasional] : state.occasional) publish_occasional(slot, occasional, end);
+      inner_.if_(inner_.binary(Binary::Equal, end, total), [&] { publish_results(true); });
     });
+    if (!state.occasional.empty())
+      inner_.store(turns_before_, inner_.binary(Binary::Add, inner_.load(turns_before_), total));
     loop_ = nullptr;
     if (ends_team && state.ways.jumps.empty()) return;
     waits_ = true;
@@ -401,6 +455,7 @@ class TeamOutliner {
   struct SharedLoop {
     std::set<ir::Label> labels;
     std::vector<SlotId> results;
+    std::map<SlotId, Occasional> occasional;
     WaysOut ways;
     ir::Label done = ir::kNone;
   };
@@ -429,6 +484,8 @@ class TeamOutliner {
   WaysOut ways_;
   ir::Label done_ = ir::kNone;
   SharedLoop* loop_ = nullptr;
+  SlotId turns_before_ = ir::kNone;  // of the shared loops that this thread has been through
+  std::map<SlotId, types::Field> latest_turns_;
   bool waits_ = false;
 };
 

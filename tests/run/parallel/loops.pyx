@@ -262,3 +262,26 @@ def child_exit_code():
         finally:
             os._exit(code)
     return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+
+def assigned_by_few_iterations(int n):
+    """
+    >>> assigned_by_few_iterations(100), assigned_by_few_iterations(3)
+    ((True, 40, 7, 12), (False, 0, -1, 2))
+    """
+    cdef int i, round, multiple = -1, skipping = -1, repeated = -1
+    cdef bint found = False
+    for i in prange(n, nogil=True, num_threads=3, schedule="dynamic"):
+        if i == 5:
+            found = True
+        if i % 20 == 0 and i < 50:
+            multiple = i
+        if i != 7:
+            continue
+        skipping = i
+    with nogil, parallel(num_threads=3):
+        for round in range(2):
+            for i in prange(n):
+                if i == (90 if round == 0 else min(n - 1, 12)):
+                    repeated = i
+    return found, multiple, skipping, repeated
