@@ -45,14 +45,14 @@ PyObject* pyxc_slot_operator_general(void* type, int forward, int reflected, siz
     return result != Py_NotImplemented ? result
                                        : pyxc_slot_operator_declined(type, reflected, slot, left, right, modulus);
   }
-  // A subclass that only has the reflection is asked before its base's forward method.
-  if (PyObject_TypeCheck(right, pyxc_type_object(type))) {
-    PyObject* result = call_operator(type, reflected, right, left, modulus);
+  // The type has only the reflection, and inherits the forward method.
+  if (PyObject_TypeCheck(left, pyxc_type_object(type))) {
+    PyObject* result = inherited_operator(type, slot, left, right, modulus);
     if (result != Py_NotImplemented) return result;
     Py_DECREF(result);
   }
-  if (!PyObject_TypeCheck(left, pyxc_type_object(type))) Py_RETURN_NOTIMPLEMENTED;
-  return inherited_operator(type, slot, left, right, modulus);
+  if (!PyObject_TypeCheck(right, pyxc_type_object(type))) Py_RETURN_NOTIMPLEMENTED;
+  return call_operator(type, reflected, right, left, modulus);
 }
 
 // These three take over the reference to a method's result, which is NULL after an error.

@@ -320,3 +320,18 @@ cdef class Bytes:
 
     def __releasebuffer__(self, Py_buffer* buffer):
         self.exports -= 1
+
+
+cdef class Forward:
+    def __sub__(self, other):
+        return "forward" if isinstance(other, Forward) else NotImplemented
+
+
+cdef class OnlyReflected(Forward):
+    """
+    >>> OnlyReflected() - OnlyReflected(), Forward() - OnlyReflected(), OnlyReflected() - Forward(), 1 - OnlyReflected()
+    ('forward', 'reflected', 'forward', 'reflected')
+    """
+
+    def __rsub__(self, other):
+        return "reflected"
