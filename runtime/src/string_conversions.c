@@ -77,6 +77,10 @@ static Py_ssize_t select_range(const void** chars, Py_ssize_t start, Py_ssize_t 
   return stop - start;
 }
 
+PyObject* pyxc_array_chars_to_bytes(const void* chars, Py_ssize_t capacity) {
+  return pyxc_sized_chars_to_bytes(chars, (Py_ssize_t)strnlen(chars, (size_t)capacity));
+}
+
 PyObject* pyxc_chars_slice(const void* chars, Py_ssize_t start, Py_ssize_t stop) {
   Py_ssize_t length = select_range(&chars, start, stop);
   return pyxc_sized_chars_to_bytes(chars, length);

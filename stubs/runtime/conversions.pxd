@@ -30,6 +30,7 @@ cdef extern from *:
     # `chars` points to any kind of char. A NULL pointer raises ValueError, and a negative length counts as 0.
     bytes chars_to_bytes "pyxc_chars_to_bytes"(const void* chars)
     bytes sized_chars_to_bytes "pyxc_sized_chars_to_bytes"(const void* chars, Py_ssize_t length)
+    bytes array_chars_to_bytes "pyxc_array_chars_to_bytes"(const void* chars, Py_ssize_t capacity)
     bytearray chars_to_bytearray "pyxc_chars_to_bytearray"(const void* chars)
     bytearray sized_chars_to_bytearray "pyxc_sized_chars_to_bytearray"(const void* chars, Py_ssize_t length)
     str chars_to_str "pyxc_chars_to_str"(const void* chars, const char* encoding)

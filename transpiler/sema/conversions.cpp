@@ -210,10 +210,22 @@ Expr* number_to_object(Context& cx, Expr* value) {
   return result;
 }
 
+// Its text ends with it, if no NUL comes first. A header's array may be longer than declared, and so may `char[1]`.
+bool is_whole_char_array(const Expr* value) {
+  if (!value->type->is(Kind::Array) || value->type->length < 2) return false;
+  if (value->kind == ExprKind::Variable) return value->variable->storage != Variable::Storage::Extern;
+  const types::Record* owner = value->kind == ExprKind::Field ? value->operands[0]->type->record : nullptr;
+  return owner != nullptr && !owner->is_extern;
+}
+
 Expr* string_to_object(Context& cx, Expr* value, TypeRef wanted) {
   std::string_view name = cx.directives.text("c_string_type");
   if (wanted->is_builtin("bytes") || wanted->is_builtin("bytearray") || wanted->is_builtin("str"))
     name = wanted->cls->name;
+  if (name == "bytes" && is_whole_char_array(value)) {
+    return primitive(cx, "array_chars_to_bytes", {value, integer_literal(cx, value->type->length, value->loc)},
+                     value->loc);
+  }
   if (name == "bytes") return primitive(cx, "chars_to_bytes", {value}, value->loc);
   if (name == "bytearray") return primitive(cx, "chars_to_bytearray", {value}, value->loc);
   const std::string_view encoding = cx.directives.text("c_string_encoding");

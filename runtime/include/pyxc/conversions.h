@@ -61,6 +61,7 @@ PYXC_API char* pyxc_chars_from_object(PyObject* value);
 PYXC_API char* pyxc_chars_from_text(PyObject* value, int ascii_only);
 PYXC_API PyObject* pyxc_chars_to_bytes(const void* chars);
 PYXC_API PyObject* pyxc_sized_chars_to_bytes(const void* chars, Py_ssize_t length);
+PYXC_API PyObject* pyxc_array_chars_to_bytes(const void* chars, Py_ssize_t capacity);
 PYXC_API PyObject* pyxc_chars_to_bytearray(const void* chars);
 PYXC_API PyObject* pyxc_sized_chars_to_bytearray(const void* chars, Py_ssize_t length);
 PYXC_API PyObject* pyxc_chars_to_str(const void* chars, const char* encoding);

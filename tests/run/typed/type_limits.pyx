@@ -76,3 +76,17 @@ def huge_bounds(size_t bound):
     """
     cdef double[:] view = array("d", [1, 2, 3])
     return len(view[:bound]), len(view[bound:]), len(view[::bound])
+
+
+cdef struct Tagged:
+    char tag[4]
+    char rest[4]
+
+
+def full_char_array():
+    """
+    >>> full_char_array()
+    ({'tag': b'RIFF', 'rest': b'ab'}, b'RIFF')
+    """
+    cdef Tagged header = {"tag": b"RIFF", "rest": b"ab\0c"}
+    return header, header.tag
