@@ -3,10 +3,13 @@
 import re
 
 import pytest
+import sanitizers
 from harness import TESTS, data_files, name_of, settings, source_text
 
 MODULES = [path for path in data_files("run") if ">>>" in source_text(path)]
 PLAIN_PYTHON = [path for path in MODULES if path.suffix == ".py" and "compiled-only" not in settings(path)]
+# What runs under the sanitizers without --sanitize-all.
+SAMPLE = ["typed/type_limits.pyx", "views/slices.pyx", "views/objects.pyx", "typed/inferred_numbers.py"]
 
 
 def skip_unless_runnable(pyxc, source, packages):
@@ -19,13 +22,37 @@ def skip_unless_runnable(pyxc, source, packages):
             pytest.skip(f"needs {package}")
 
 
-@pytest.mark.parametrize("source", MODULES, ids=name_of)
-def test_compiled(pyxc, source):
+def build_and_run(pyxc, source, building, running):
+    __tracebackhide__ = True
     skip_unless_runnable(pyxc, source, ["numpy"])
     chosen = settings(source)
     needed = [source.parent / name for name in chosen.get("needs", [])]
-    pyxc("build", source, *needed, "-o", ".", *chosen.get("flags", []))
-    pyxc.run(pyxc.python, TESTS / "doctest_runner.py", "compiled", source)
+    pyxc("build", source, *needed, "-o", ".", *chosen.get("flags", []), **building)
+    pyxc.run(pyxc.python, TESTS / "doctest_runner.py", "compiled", source, **running)
+
+
+@pytest.mark.parametrize("source", MODULES, ids=name_of)
+def test_compiled(pyxc, source):
+    build_and_run(pyxc, source, {}, {})
+
+
+def pytest_generate_tests(metafunc):
+    if "sanitized" in metafunc.fixturenames:
+        is_all = metafunc.config.getoption("--sanitize-all")
+        metafunc.parametrize("sanitized", MODULES if is_all else [TESTS / "run" / each for each in SAMPLE], ids=name_of)
+
+
+def test_under_sanitizers(pyxc, sanitized):
+    build_and_run(pyxc, sanitized, sanitizers.build_variables(), sanitizers.run_variables())
+
+
+@pytest.mark.parametrize(
+    ("statement", "report"), [("free(p); return p[0]", "heap-use-after-free"), ("return p[0] << n", "shift exponent")]
+)
+def test_the_sanitizers_do_see_faults(pyxc, statement, report):
+    text = f"from libc.stdlib cimport calloc, free\ndef f(int n):\n    p = <int *>calloc(1, 4)\n    {statement}\n"
+    pyxc("build", pyxc.write("m.pyx", text), **sanitizers.build_variables())
+    assert report in pyxc.run(pyxc.python, "-c", "import m; m.f(40)", expect=1, **sanitizers.run_variables()).stderr
 
 
 @pytest.mark.parametrize("source", PLAIN_PYTHON, ids=name_of)
