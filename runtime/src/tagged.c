@@ -13,6 +13,11 @@ PyObject* pyxc_tagged_unbox(PyObject* value) {
   return immediate;
 }
 
+PyObject* pyxc_finish_tagged(PyObject* first, PyObject* second, int mode, PyObject* result) {
+  release_operands(first, second, mode);
+  return result;
+}
+
 PyObject* pyxc_apply_to_tagged(PyObject* first, PyObject* second, int mode, binaryfunc general) {
   PyObject* result = box_operands(&first, &second, &mode) ? general(first, second) : NULL;
   release_operands(first, second, mode);

@@ -1,4 +1,5 @@
 // Items of containers, under tagged keys and as tagged values.
+#include "key_lookups.h"
 #include "pyxc/items.h"
 #include "short_strings.h"
 #include "tagged_operands.h"
@@ -14,7 +15,10 @@ PYXC_INLINE Py_ssize_t find_position(PyObject* key, Py_ssize_t length) {
 static PYXC_NOINLINE PyObject* get_other_item(PyObject* container, PyObject* key, int mode) {
   Py_ssize_t position;
   PyObject* item;
-  if (is_ascii_str(container) && (position = find_position(key, PyUnicode_GET_LENGTH(container))) >= 0) {
+  if (PyDict_CheckExact(container) && !pyxc_is_immediate(key) && (item = pyxc_dict_find(container, key)) &&
+      item != Py_NotImplemented) {
+    item = give_item(item, mode);
+  } else if (is_ascii_str(container) && (position = find_position(key, PyUnicode_GET_LENGTH(container))) >= 0) {
     item = pyxc_ascii_str(ascii_data(container) + position, 1);
   } else if ((PyBytes_CheckExact(container) || PyByteArray_CheckExact(container)) &&
              (position = find_position(key, Py_SIZE(container))) >= 0) {
@@ -34,8 +38,7 @@ PyObject* pyxc_tagged_get_item(PyObject* container, PyObject* key, int mode) {
   const Py_ssize_t position = find_position(key, Py_SIZE(container));
   if (position < 0) return get_other_item(container, key, mode);
   PyObject* item = give_item(PySequence_Fast_ITEMS(container)[position], mode);
-  release_operands(container, key, mode);
-  return item;
+  return finish_quickly(container, key, mode, item);
 }
 
 static PYXC_NOINLINE int set_other_item(PyObject* container, PyObject* key, PyObject* value, int mode) {

@@ -26,6 +26,24 @@ PYXC_INLINE void release_operands(PyObject* first, PyObject* second, int mode) {
   release_if(mode & PYXC_OWNS_SECOND, second);
 }
 
+// Releases the operands and gives `result`.
+PYXC_API PyObject* pyxc_finish_tagged(PyObject* first, PyObject* second, int mode, PyObject* result);
+
+// Returns 0, having done nothing, if the release would free the object.
+PYXC_INLINE int release_shared(int is_owned, PyObject* value) {
+  if (!is_owned || pyxc_is_immediate(value)) return 1;
+  if (Py_REFCNT(value) <= 1) return 0;
+  Py_SET_REFCNT(value, Py_REFCNT(value) - 1);
+  return 1;
+}
+
+// The same as `pyxc_finish_tagged`, for a caller that has no stack frame.
+PYXC_INLINE PyObject* finish_quickly(PyObject* first, PyObject* second, int mode, PyObject* result) {
+  if (!release_shared(mode & PYXC_OWNS_FIRST, first)) return pyxc_finish_tagged(first, second, mode, result);
+  if (!release_shared(mode & PYXC_OWNS_SECOND, second)) return pyxc_finish_tagged(first, second, PYXC_OWNS_SECOND, result);
+  return result;
+}
+
 // Gives an immediate a box, which `mode` then owns by `bit`. If that fails, leaves it as it is and returns 0.
 PYXC_INLINE int box_operand(PyObject** value, int* mode, int bit) {
   if (!pyxc_is_immediate(*value)) return 1;

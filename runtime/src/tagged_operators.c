@@ -27,10 +27,22 @@ PYXC_INLINE int apply_to_numbers(operation kind, PyObject* first, PyObject* seco
   return 1;
 }
 
-// Gives `result`.
-static PYXC_NOINLINE PyObject* finish_operator(PyObject* left, PyObject* right, int mode, PyObject* result) {
-  release_operands(left, right, mode);
-  return result;
+PYXC_INLINE int read_real(PyObject* value, double* real) {
+  if (pyxc_is_immediate(value) ? pyxc_is_immediate_int(value) : !PyFloat_CheckExact(value)) return 0;
+  *real = pyxc_is_immediate(value) ? pyxc_immediate_real(value) : PyFloat_AS_DOUBLE(value);
+  return 1;
+}
+
+// The same for two floats or two ints whose result is immediate. This calls nothing, so needs no stack frame.
+PYXC_INLINE int apply_quickly(operation kind, PyObject* left, PyObject* right, PyObject** result) {
+  double a, b, real;
+  if (kind <= OPERATION_divide && read_real(left, &a) && read_real(right, &b)) {
+    return apply_to_reals(kind, double_operand(a), double_operand(b), &real) && pyxc_make_immediate_real(real, result);
+  }
+  long long i, j, integer;
+  if (!read_tagged_int(left, &i) || !read_tagged_int(right, &j) || !apply_to_integers(kind, i, j, &integer)) return 0;
+  *result = PYXC_TAGGED(integer);
+  return pyxc_immediate_int(*result) == integer;
 }
 
 // A string that nothing else refers to is extended in place.
@@ -40,17 +52,21 @@ static PYXC_NOINLINE PyObject* append_string(PyObject* left, PyObject* right, in
   return result;
 }
 
-#define DEFINE_OPERATOR(name, api)                                                                          \
-  PyObject* pyxc_tagged_##name(PyObject* left, PyObject* right, int mode) {                                 \
-    PyObject* result;                                                                                       \
-    if (apply_to_numbers(OPERATION_##name, left, right, &result)) {                                         \
-      release_operands(left, right, mode);                                                                  \
-      return result;                                                                                        \
-    }                                                                                                       \
+#define DEFINE_OPERATOR(name, api)                                                                                \
+  static PYXC_NOINLINE PyObject* name##_slowly(PyObject* left, PyObject* right, int mode) {                       \
+    PyObject* result;                                                                                             \
+    if (apply_to_numbers(OPERATION_##name, left, right, &result))                                                 \
+      return pyxc_finish_tagged(left, right, mode, result);                                                       \
     if (OPERATION_##name == OPERATION_add && (mode & PYXC_OWNS_FIRST) && pyxc_tagged_both_strings(left, right)) { \
-      return append_string(left, right, mode);                                                              \
-    }                                                                                                       \
-    return pyxc_apply_to_tagged(left, right, mode, mode & PYXC_IN_PLACE ? pyxc_object_inplace_##name : pyxc_object_##name); \
+      return append_string(left, right, mode);                                                                    \
+    }                                                                                                             \
+    return pyxc_apply_to_tagged(left, right, mode,                                                                \
+                                mode & PYXC_IN_PLACE ? pyxc_object_inplace_##name : pyxc_object_##name);          \
+  }                                                                                                               \
+  PyObject* pyxc_tagged_##name(PyObject* left, PyObject* right, int mode) {                                       \
+    PyObject* result;                                                                                             \
+    if (!apply_quickly(OPERATION_##name, left, right, &result)) return name##_slowly(left, right, mode);          \
+    return finish_quickly(left, right, mode, result);                \
   }
 PYXC_REAL_OPERATORS(DEFINE_OPERATOR)
 PYXC_INTEGER_OPERATORS(DEFINE_OPERATOR)
@@ -73,7 +89,9 @@ static int raise_real(double base, operand exponent, double* result) {
 }
 
 static PyObject* object_power(PyObject* left, PyObject* right) { return pyxc_object_power(left, right); }
-static PyObject* object_inplace_power(PyObject* left, PyObject* right) { return pyxc_object_inplace_power(left, right); }
+static PyObject* object_inplace_power(PyObject* left, PyObject* right) {
+  return pyxc_object_inplace_power(left, right);
+}
 
 PyObject* pyxc_tagged_power(PyObject* left, PyObject* right, int mode) {
   const operand base = tagged_operand(left);
@@ -82,10 +100,10 @@ PyObject* pyxc_tagged_power(PyObject* left, PyObject* right, int mode) {
   double real;
   if (base.kind == OPERAND_INTEGER && exponent.kind == OPERAND_INTEGER) {
     if (raise_integer(base.integer, exponent.integer, &integer)) {
-      return finish_operator(left, right, mode, pyxc_tagged_from_long(integer));
+      return pyxc_finish_tagged(left, right, mode, pyxc_tagged_from_long(integer));
     }
   } else if (fits_double(base) && raise_real(as_double(base), exponent, &real)) {
-    return finish_operator(left, right, mode, pyxc_tagged_from_real(real));
+    return pyxc_finish_tagged(left, right, mode, pyxc_tagged_from_real(real));
   }
   return pyxc_apply_to_tagged(left, right, mode, mode & PYXC_IN_PLACE ? object_inplace_power : object_power);
 }
@@ -112,13 +130,13 @@ static PYXC_NOINLINE int test_boxes(PyObject* left, PyObject* right, int mode, o
 PYXC_COMPARISONS(DEFINE_COMPARISON)
 
 // As in CPython, the first of two equal operands is the result.
-#define DEFINE_CHOICE(name, comparison)                                                           \
-  PyObject* pyxc_tagged_##name(PyObject* first, PyObject* second, int mode) {                     \
-    const int replace = pyxc_tagged_is_##comparison##_ints(second, first, 0);                     \
-    PyObject* chosen = replace < 0 ? NULL : replace ? second : first;                             \
-    pyxc_tagged_retain(chosen);                                                                   \
-    release_operands(first, second, mode);                                                        \
-    return chosen;                                                                                \
+#define DEFINE_CHOICE(name, comparison)                                       \
+  PyObject* pyxc_tagged_##name(PyObject* first, PyObject* second, int mode) { \
+    const int replace = pyxc_tagged_is_##comparison##_ints(second, first, 0); \
+    PyObject* chosen = replace < 0 ? NULL : replace ? second : first;         \
+    pyxc_tagged_retain(chosen);                                               \
+    release_operands(first, second, mode);                                    \
+    return chosen;                                                            \
   }
 DEFINE_CHOICE(min, less)
 DEFINE_CHOICE(max, greater)
@@ -144,7 +162,7 @@ static PYXC_NOINLINE PyObject* apply_to_box(PyObject* value, int mode, unaryfunc
     if (known.kind == OPERAND_OTHER || (known.kind == OPERAND_REAL && !(takes_real))) {   \
       return apply_to_box(value, mode, general);                                          \
     }                                                                                     \
-    release_if(mode & PYXC_OWNS_FIRST, value);                                            \
+    release_if(mode& PYXC_OWNS_FIRST, value);                                             \
     return known.kind == OPERAND_INTEGER ? pyxc_tagged_from_long(of_integer) : (of_real); \
   }
 DEFINE_UNARY(negative, PyNumber_Negative, -known.integer, 1, pyxc_tagged_from_real(-known.real))
@@ -169,5 +187,5 @@ PyObject* pyxc_tagged_sum_add(PyObject* total, PyObject* item, double* error, in
   } else if (box_operands(&total, &item, &mode)) {
     result = pyxc_sum_add(total, item, error);
   }
-  return finish_operator(total, item, mode, result);
+  return pyxc_finish_tagged(total, item, mode, result);
 }

@@ -26,8 +26,9 @@ void add_tagged_operators(TaggedForms& forms) {
                     .roles = {TaggedRole::Computes, TaggedRole::Computes},
                     .result = TaggedResult::Number,
                     .has_ints = name != "divide" && name != "power",
-                    .has_reals = name == "add" || name == "subtract" || name == "multiply" || name == "divide",
-                    .gives_real = name == "divide"};
+                    .has_reals = name == "add" || name == "subtract" || name == "multiply" || name == "divide"};
+    if (!form.has_reals && form.has_ints) form.hint = TaggedHint::Integers;
+    if (name == "divide") form.hint = TaggedHint::GivesReal;
     // An exponent is often a constant object, which elsewhere is a sign of something other than a number.
     if (name == "power") form.roles[1] = TaggedRole::Reads;
     add_tagged_overloads(forms, name, form);
@@ -53,6 +54,7 @@ TaggedForms list_tagged_forms() {
   using enum TaggedRole;
   constexpr TaggedResult kNumber = TaggedResult::Number;
   constexpr TaggedResult kItem = TaggedResult::Item;
+  constexpr TaggedHint kIntegers = TaggedHint::Integers;
   TaggedForms forms{
       {"pyxc_object_truth", {.cname = "pyxc_tagged_truth", .roles = {Reads}, .has_ints = true}},
       {"pyxc_object_negative", {"pyxc_tagged_negative", {Computes}, kNumber}},
@@ -65,11 +67,11 @@ TaggedForms list_tagged_forms() {
       {"pyxc_sum_add", {"pyxc_tagged_sum_add", {Computes, Computes, Unchanged}, kNumber}},
       {"pyxc_attribute_get", {"pyxc_tagged_attribute_get", {Unchanged, Unchanged, Unchanged}, kItem}},
       {"pyxc_attribute_set", {"pyxc_tagged_attribute_set", {Unchanged, Keeps, Unchanged, Unchanged}}},
-      {"pyxc_object_get_item", {"pyxc_tagged_get_item", {Unchanged, Reads}, kItem}},
-      {"pyxc_object_get_index", {"pyxc_tagged_get_item", {Unchanged, Reads}, kItem}},
-      {"pyxc_object_set_item", {"pyxc_tagged_set_item", {Unchanged, Reads, Keeps}}},
-      {"pyxc_object_set_index", {"pyxc_tagged_set_item", {Unchanged, Reads, Keeps}}},
-      {"pyxc_list_set_index", {"pyxc_tagged_set_item", {Unchanged, Reads, Keeps}}},
+      {"pyxc_object_get_item", {"pyxc_tagged_get_item", {Unchanged, Reads}, kItem, kIntegers}},
+      {"pyxc_object_get_index", {"pyxc_tagged_get_item", {Unchanged, Reads}, kItem, kIntegers}},
+      {"pyxc_object_set_item", {"pyxc_tagged_set_item", {Unchanged, Reads, Keeps}, {}, kIntegers}},
+      {"pyxc_object_set_index", {"pyxc_tagged_set_item", {Unchanged, Reads, Keeps}, {}, kIntegers}},
+      {"pyxc_list_set_index", {"pyxc_tagged_set_item", {Unchanged, Reads, Keeps}, {}, kIntegers}},
   };
   const auto add_modeless = [&](const char* plain, TaggedForm form) {
     form.takes_mode = false;
@@ -77,11 +79,10 @@ TaggedForms list_tagged_forms() {
   };
   add_modeless("pyxc_both_strings", {"pyxc_tagged_both_strings", {Reads, Reads}});
   add_modeless("pyxc_is_plain_number", {"pyxc_tagged_is_plain_number", {Reads}});
-  add_modeless("pyxc_int_to_object", {"pyxc_tagged_from_c", {Unchanged, Unchanged}, kNumber});
-  add_modeless("pyxc_box_real",
-               {.cname = "pyxc_tagged_from_real", .roles = {Unchanged}, .result = kNumber, .gives_real = true});
-  add_modeless("pyxc_range_source", {"pyxc_range_source", {Reads, Reads, Reads, Unchanged}});
-  add_modeless("pyxc_range_next", {"pyxc_tagged_range_next", {Unchanged, Unchanged}, kNumber});
+  add_modeless("pyxc_int_to_object", {"pyxc_tagged_from_c", {Unchanged, Unchanged}, kNumber, kIntegers});
+  add_modeless("pyxc_box_real", {"pyxc_tagged_from_real", {Unchanged}, kNumber, TaggedHint::GivesReal});
+  add_modeless("pyxc_range_source", {"pyxc_range_source", {Reads, Reads, Reads, Unchanged}, {}, kIntegers});
+  add_modeless("pyxc_range_next", {"pyxc_tagged_range_next", {Unchanged, Unchanged}, kNumber, kIntegers});
   add_tagged_operators(forms);
   add_tagged_comparisons(forms);
   return forms;

@@ -22,15 +22,22 @@ enum class TaggedResult : uint8_t {
   Item,    // tagged if PYXC_UNBOXES is asked for
 };
 
+// What a call suggests about the kinds of its numbers.
+enum class TaggedHint : uint8_t {
+  None,
+  GivesReal,
+  Integers,  // those that it reads and gives
+};
+
 struct TaggedForm {
   std::string cname;
   std::vector<TaggedRole> roles;
   TaggedResult result = TaggedResult::Unchanged;
+  TaggedHint hint = TaggedHint::None;
   bool takes_mode = true;
   bool is_in_place = false;
-  bool has_ints = false;    // there is an inline form, whose name ends in `_ints`
-  bool has_reals = false;   // and one in `_reals`
-  bool gives_real = false;  // from any numbers
+  bool has_ints = false;   // there is an inline form, whose name ends in `_ints`
+  bool has_reals = false;  // and one in `_reals`
 };
 
 // Null unless the instruction is a call that has a tagged form.

@@ -8,6 +8,7 @@
 
 #include "ir/builder.h"
 #include "ir/walk.h"
+#include "passes/likely_reals.h"
 #include "passes/remove_dead_values.h"
 #include "passes/tagged_forms.h"
 #include "passes/tagging_plan.h"
@@ -43,7 +44,7 @@ class NumberUnboxer {
         tagged_(types.builtin(types::kTaggedName)),
         plan_(plan_tagging(function)),
         inline_depth_(shallowest_inline_depth(function, plan_)),
-        is_real_slot_(function.slots.size()) {}
+        is_likely_real_(find_likely_reals(function)) {}
 
   // Gives the names of the locals that are now tagged.
   std::set<std::string> run() {
@@ -54,7 +55,6 @@ class NumberUnboxer {
       function_.slots[slot].borrowed = false;
       if (!function_.slots[slot].name.empty()) names.insert(function_.slots[slot].name);
     }
-    guess_reals();
     ir::Region body;
     ir::Builder builder(types_, function_, body);
     for (const ir::SlotId slot : function_.parameters) {
@@ -75,27 +75,9 @@ class NumberUnboxer {
     return is_slot && plan_.tagged_slots[instruction.place->slot] ? instruction.place->slot : ir::kNone;
   }
 
-  // ---- Which numbers are probably floats. A wrong guess only costs the inline path.
-
   bool is_real(const ir::Operand& operand) const {
-    return operand.type->is(types::Kind::Float) || (is_value(operand) && real_values_.contains(operand.value));
-  }
-
-  // The second round sees what a loop stores after reading it.
-  void guess_reals() {
-    for (int round = 0; round < 2; ++round) {
-      ir::for_each_instruction(function_.body, [this](const ir::Instruction& instruction) {
-        const ir::SlotId slot = tagged_slot(instruction);
-        const TaggedForm* form = find_tagged_form(instruction);
-        const bool has_real =
-            std::ranges::any_of(instruction.operands, [this](const auto& each) { return is_real(each); });
-        if (slot != ir::kNone && has_real) is_real_slot_[slot] = true;
-        const bool gives_real = form != nullptr ? form->gives_real || (form->has_reals && has_real)
-                                                : slot != ir::kNone && is_real_slot_[slot];
-        if (gives_real && instruction.result != ir::kNone && function_.values[instruction.result]->is_object())
-          real_values_.insert(instruction.result);
-      });
-    }
+    return operand.type->is(types::Kind::Float) ||
+           (is_value(operand) && operand.value < is_likely_real_.size() && is_likely_real_[operand.value]);
   }
 
   // ---- Conversions
@@ -198,8 +180,9 @@ class NumberUnboxer {
       return {};
     if (std::ranges::none_of(arguments, [this](const auto& each) { return is_real(each); }))
       return form.has_ints ? "_ints" : "";
-    const bool has_integer = std::ranges::any_of(arguments, [](const auto& each) { return each.type->is_integral(); });
-    return form.has_reals && !has_integer ? "_reals" : "";
+    return form.has_reals && std::ranges::all_of(arguments, [this](const auto& each) { return is_real(each); })
+               ? "_reals"
+               : "";
   }
 
   void rewrite_call(ir::Instruction& call, const TaggedForm& form, const ir::Region& region, ir::Builder& builder) {
@@ -248,8 +231,7 @@ class NumberUnboxer {
   const ir::TypeRef tagged_;
   const TaggingPlan plan_;
   const int inline_depth_;
-  std::vector<bool> is_real_slot_;
-  std::set<ir::ValueId> real_values_;
+  const std::vector<bool> is_likely_real_;
   std::set<ir::SlotId> boxed_slots_;  // known to hold no immediate here
 };
 
@@ -269,7 +251,8 @@ void unbox_numbers(ir::Module& module, Remarks& remarks) {
     const std::set<std::string> names = NumberUnboxer(*module.types, *function).run();
     if (names.empty()) continue;
     remarks.push_back({Remark::Kind::Done, function->loc, "unbox",
-                       fmt::format("ints and floats are held without objects in: {}", fmt::join(names, ", ")), function->cname});
+                       fmt::format("ints and floats are held without objects in: {}", fmt::join(names, ", ")),
+                       function->cname});
   }
 }
 
