@@ -9,6 +9,7 @@
 #include "pyxc/module.h"
 #include "pyxc/number_boxes.h"
 #include "pyxc/operators.h"
+#include "short_strings.h"
 
 Py_ssize_t pyxc_object_length(PyObject* container) {
   if (PyList_CheckExact(container) || PyTuple_CheckExact(container)) return Py_SIZE(container);
@@ -150,9 +151,33 @@ PyObject* pyxc_builtin_int(PyObject* value) {
   return pyxc_reject_int_literal(value) ? NULL : PyNumber_Long(value);
 }
 
+// Reads digits with at most a sign and a point. If they are few, they and the power of ten are exact as doubles, so
+// that one division rounds correctly.
+static int read_decimal(PyObject* text, double* value) {
+  const Py_UCS1* next = ascii_data(text);
+  const Py_UCS1* end = next + PyUnicode_GET_LENGTH(text);
+  if (end - next > 15) return 0;
+  const int is_negative = *next == '-';
+  long long digits = 0, scale = 0;
+  int count = 0;
+  for (next += is_negative; next != end; ++next) {
+    if (*next == '.' && scale == 0) {
+      scale = 1;
+      continue;
+    }
+    if (*next < '0' || *next > '9') return 0;
+    digits = digits * 10 + (*next - '0');
+    scale *= 10;
+    ++count;
+  }
+  *value = (double)digits / (double)(scale ? scale : 1) * (is_negative ? -1 : 1);
+  return count != 0;
+}
+
 double pyxc_builtin_float(PyObject* value) {
   operand known = object_operand(value);
   if (known.kind != OPERAND_OTHER) return as_double(known);
+  if (is_ascii_str(value) && read_decimal(value, &known.real)) return known.real;
   PyObject* number = pyxc_reject_float_literal(value) ? NULL : PyNumber_Float(value);
   if (!number) return -1;
   double result = PyFloat_AS_DOUBLE(number);

@@ -3,12 +3,14 @@
 
 #include "operands.h"
 #include "pyxc/displays.h"
+#include "quick_formats.h"
 #include "short_strings.h"
 
 // Takes over `value`, which may be NULL.
 static PyObject* format_temporary(PyObject* value, PyObject* specification) {
   if (!value || (specification == Py_None && PyUnicode_CheckExact(value))) return value;
-  PyObject* result = PyObject_Format(value, specification == Py_None ? NULL : specification);
+  PyObject* result = pyxc_quick_format(value, specification);
+  if (result == Py_NotImplemented) result = PyObject_Format(value, specification == Py_None ? NULL : specification);
   Py_DECREF(value);
   return result;
 }
@@ -90,10 +92,7 @@ PyObject* pyxc_join_strings(PyObject** parts, Py_ssize_t count) {
   PyObject* result = PyUnicode_New(length, 127);
   if (!result) return NULL;
   Py_UCS1* next = ascii_data(result);
-  for (Py_ssize_t index = 0; index < count; index++) {
-    copy_bytes(next, ascii_data(parts[index]), (size_t)PyUnicode_GET_LENGTH(parts[index]));
-    next += PyUnicode_GET_LENGTH(parts[index]);
-  }
+  for (Py_ssize_t index = 0; index < count; index++) next = append_ascii(next, parts[index]);
   return result;
 }
 

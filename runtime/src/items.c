@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "key_lookups.h"
+#include "lookups.h"
 #include "operands.h"
 #include "pyxc/conversions.h"
 #include "short_strings.h"
@@ -46,8 +47,22 @@ int pyxc_dict_delete_item(PyObject* container, PyObject* key) {
   return container == Py_None ? PyObject_DelItem(container, key) : PyDict_DelItem(container, key);
 }
 
+static PYXC_NOINLINE int inherits_dict_method(PyObject* container, PyObject* name, PyObject** standard) {
+  if (!*standard) *standard = pyxc_type_find(&PyDict_Type, name);
+  return pyxc_type_find(Py_TYPE(container), name) == *standard;
+}
+
+// Whether the container is a dict with the standard `slot`. That of a Python subclass calls the method of this name.
+#define KEEPS_DICT_METHOD(container, slot, name)                                                                   \
+  ({                                                                                                               \
+    static PyObject* standard;                                                                                     \
+    PyDict_CheckExact(container) ||                                                                                \
+        (PyDict_Check(container) && (Py_TYPE(container)->tp_as_mapping->slot == PyDict_Type.tp_as_mapping->slot || \
+                                     inherits_dict_method(container, PYXC_INTERNED(name), &standard)));            \
+  })
+
 PyObject* pyxc_object_get_item(PyObject* container, PyObject* key) {
-  if (PyDict_CheckExact(container)) return pyxc_dict_get_item(container, key);
+  if (KEEPS_DICT_METHOD(container, mp_subscript, "__getitem__")) return pyxc_dict_get_item(container, key);
   long long index;
   if (PyLong_CheckExact(key) && pyxc_read_short_int(key, &index)) {
     PyObject** item = find_sequence_item(container, index);
@@ -80,7 +95,7 @@ static inline int replace_list_item(PyObject* container, Py_ssize_t index, PyObj
 }
 
 int pyxc_object_set_item(PyObject* container, PyObject* key, PyObject* value) {
-  if (PyDict_CheckExact(container)) return pyxc_dict_store(container, key, value);
+  if (KEEPS_DICT_METHOD(container, mp_ass_subscript, "__setitem__")) return pyxc_dict_store(container, key, value);
   long long index;
   if (PyLong_CheckExact(key) && pyxc_read_short_int(key, &index) && replace_list_item(container, index, value))
     return 0;
@@ -134,8 +149,9 @@ int pyxc_bytearray_set_any_index(PyObject* container, Py_ssize_t index, long val
 
 int pyxc_object_contains(PyObject* item, PyObject* container) {
   if (PyDict_CheckExact(container)) return pyxc_dict_contains(item, container);
-  if (PyAnySet_CheckExact(container)) {
-    const int found = pyxc_set_find(container, item);
+  const int is_set = PyAnySet_CheckExact(container);
+  if (is_set || PyTuple_CheckExact(container) || PyList_CheckExact(container)) {
+    const int found = is_set ? pyxc_set_find(container, item) : pyxc_sequence_find(container, item);
     if (found >= 0) return found;
   } else if (is_ascii_str(container) && is_ascii_str(item) && PyUnicode_GET_LENGTH(item) == 1) {
     return find_byte(ascii_data(container), PyUnicode_GET_LENGTH(container), *ascii_data(item)) >= 0;

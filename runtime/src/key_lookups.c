@@ -109,3 +109,13 @@ int pyxc_set_find(PyObject* set, PyObject* key) {
     }
   }
 }
+
+int pyxc_sequence_find(PyObject* sequence, PyObject* key) {
+  long long integer;
+  if (!is_plain_str(key) && !(PyLong_CheckExact(key) && pyxc_read_short_int(key, &integer))) return UNDECIDED;
+  for (Py_ssize_t index = 0; index < Py_SIZE(sequence); ++index) {
+    const int equal = atoms_equal(key, PySequence_Fast_ITEMS(sequence)[index]);
+    if (equal) return equal;
+  }
+  return 0;
+}

@@ -21,4 +21,7 @@ PYXC_API int pyxc_dict_store(PyObject* dict, PyObject* key, PyObject* value);
 // Whether a set or a frozenset holds the key; -1, without an exception, if CPython has to be asked.
 PYXC_API int pyxc_set_find(PyObject* set, PyObject* key);
 
+// The same for an exact list or tuple.
+PYXC_API int pyxc_sequence_find(PyObject* sequence, PyObject* key);
+
 #endif

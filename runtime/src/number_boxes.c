@@ -1,20 +1,14 @@
-// The rings of reusable ints and floats that number_boxes.h describes.
+// Boxes for short ints and floats.
 #include "pyxc/number_boxes.h"
 
+#include "box_rings.h"
 #include "pyxc/internals.h"
-
-enum { RING_SIZE = 16 };
-
-typedef struct {
-  unsigned int next;
-  PyObject* boxes[RING_SIZE];
-} box_ring;
 
 static PyObject* blank_integer(void) { return PyLong_FromLongLong(PYXC_LARGEST_SHORT_INT); }
 static PyObject* blank_real(void) { return PyFloat_FromDouble(0); }
 
 // The first use fills the whole ring, so that memory use is level from then on.
-static PYXC_NOINLINE PyObject* replace_box(box_ring* ring, PyObject** place, PyObject* (*make_blank)(void)) {
+PYXC_NOINLINE PyObject* pyxc_replace_box(box_ring* ring, PyObject** place, PyObject* (*make_blank)(void)) {
   if (PYXC_UNLIKELY(!*place)) {
     for (int index = 0; index < RING_SIZE; index++) {
       if (!ring->boxes[index] && !(ring->boxes[index] = make_blank())) return NULL;
@@ -24,12 +18,6 @@ static PYXC_NOINLINE PyObject* replace_box(box_ring* ring, PyObject** place, PyO
   PyObject* blank = make_blank();
   if (blank) Py_SETREF(*place, blank);
   return blank;
-}
-
-// A box that only the ring refers to.
-PYXC_INLINE PyObject* free_box(box_ring* ring, PyObject* (*make_blank)(void)) {
-  PyObject** place = &ring->boxes[ring->next++ % RING_SIZE];
-  return PYXC_LIKELY(*place && Py_REFCNT(*place) == 1) ? *place : replace_box(ring, place, make_blank);
 }
 
 PyObject* pyxc_box_integer(long long value) {

@@ -3,6 +3,8 @@
 
 #include "number_operations.h"
 #include "pyxc/number_boxes.h"
+#include "quick_formats.h"
+#include "short_strings.h"
 
 PyObject* (*pyxc_operator_hook)(binaryfunc apply, PyObject* left, PyObject* right);
 
@@ -64,9 +66,18 @@ static PYXC_COLD PyObject* apply_to_boxes(binaryfunc general, long left, long ri
   DEFINE_FORM(pyxc_##type##_##name##_object, name, type, type, PyObject*, object,       \
               apply_to_left_box(PyNumber_##api, box(left), right))
 
+static PyObject* concatenate(PyObject* left, PyObject* right) {
+  if (!is_ascii_str(left) || !is_ascii_str(right) || !PyUnicode_GET_LENGTH(left) || !PyUnicode_GET_LENGTH(right)) {
+    return PyUnicode_Concat(left, right);
+  }
+  PyObject* result = PyUnicode_New(PyUnicode_GET_LENGTH(left) + PyUnicode_GET_LENGTH(right), 127);
+  if (result) append_ascii(append_ascii(ascii_data(result), left), right);
+  return result;
+}
+
 PYXC_INLINE PyObject* apply_to_objects(operation kind, binaryfunc general, PyObject* left, PyObject* right) {
   if (kind == OPERATION_add && PyUnicode_CheckExact(left) && PyUnicode_CheckExact(right)) {
-    return PyUnicode_Concat(left, right);
+    return concatenate(left, right);
   }
   return pyxc_apply_operator(general, left, right);
 }
@@ -101,10 +112,17 @@ PyObject* pyxc_add_to_owned(PyObject* left, PyObject* right) {
   return result;
 }
 
+PyObject* pyxc_str_remainder(PyObject* format, PyObject* values) {
+  PyObject* result = pyxc_quick_interpolate(format, values);
+  return result != Py_NotImplemented ? result : PyNumber_Remainder(format, values);
+}
+
 PyObject* pyxc_str_interpolate(PyObject* format, PyObject* values) {
+  PyObject* result = pyxc_quick_interpolate(format, values);
+  if (result != Py_NotImplemented) return result;
   if (!PyUnicode_Check(values)) return PyUnicode_Format(format, values);
   // Only a subclass of str gets to run its `__rmod__` first.
-  PyObject* result = PyNumber_Remainder(format, values);
+  result = PyNumber_Remainder(format, values);
   if (!result || PyUnicode_Check(result)) return result;
   PyErr_Format(PyExc_TypeError, "Expected str, got %.200s", Py_TYPE(result)->tp_name);
   Py_DECREF(result);

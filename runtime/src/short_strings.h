@@ -28,6 +28,13 @@ PYXC_INLINE void copy_bytes(Py_UCS1* target, const Py_UCS1* source, size_t count
   }
 }
 
+// Gives the end of what it has written.
+PYXC_INLINE Py_UCS1* append_ascii(Py_UCS1* target, PyObject* text) {
+  const size_t length = (size_t)PyUnicode_GET_LENGTH(text);
+  copy_bytes(target, ascii_data(text), length);
+  return target + length;
+}
+
 PYXC_INLINE uint64_t word_at(const Py_UCS1* data) {
   uint64_t word;
   memcpy(&word, data, sizeof word);

@@ -5,6 +5,7 @@
 #include "direct_call.h"
 #include "lookups.h"
 #include "pyxc/conversions.h"
+#include "quick_formats.h"
 #include "short_strings.h"
 
 #define DECLINED Py_NotImplemented
@@ -125,6 +126,25 @@ static PyObject* quick_split(PyObject* self, PyObject** arguments, Py_ssize_t co
   }
   return list;
 }
+
+static PyObject* quick_join(PyObject* self, PyObject** arguments, Py_ssize_t count) {
+  if (count != 1 || !PyList_CheckExact(arguments[0]) || Py_SIZE(arguments[0]) < 2) return DECLINED;
+  PyObject** parts = PySequence_Fast_ITEMS(arguments[0]);
+  PyObject** end = parts + Py_SIZE(arguments[0]);
+  const Py_ssize_t gap = PyUnicode_GET_LENGTH(self);
+  Py_ssize_t length = -gap;
+  for (PyObject** part = parts; part != end; ++part) {
+    if (!is_ascii_str(*part) || __builtin_add_overflow(length, gap + PyUnicode_GET_LENGTH(*part), &length))
+      return DECLINED;
+  }
+  PyObject* result = PyUnicode_New(length, 127);
+  if (!result) return NULL;
+  Py_UCS1* next = append_ascii(ascii_data(result), *parts);
+  while (++parts != end) next = append_ascii(append_ascii(next, self), *parts);
+  return result;
+}
+
+#define quick_format pyxc_quick_fill
 
 PYXC_INLINE int has_affix(PyObject* self, PyObject** arguments, Py_ssize_t count, int at_end) {
   if (count != 1 || !is_ascii_str(arguments[0])) return UNDECIDED;

@@ -40,7 +40,8 @@ PYXC_INLINE int release_shared(int is_owned, PyObject* value) {
 // The same as `pyxc_finish_tagged`, for a caller that has no stack frame.
 PYXC_INLINE PyObject* finish_quickly(PyObject* first, PyObject* second, int mode, PyObject* result) {
   if (!release_shared(mode & PYXC_OWNS_FIRST, first)) return pyxc_finish_tagged(first, second, mode, result);
-  if (!release_shared(mode & PYXC_OWNS_SECOND, second)) return pyxc_finish_tagged(first, second, PYXC_OWNS_SECOND, result);
+  if (!release_shared(mode & PYXC_OWNS_SECOND, second))
+    return pyxc_finish_tagged(first, second, PYXC_OWNS_SECOND, result);
   return result;
 }
 

@@ -1,13 +1,21 @@
 // Operators and numeric builtins of tagged objects. What is not a number, or would overflow or raise, is boxed and
 // given to the operation of the same name on ordinary objects.
+#include "pyxc/arithmetic.h"
 #include "pyxc/builtins.h"
 #include "tagged_operands.h"
+#include "wide_integers.h"
 
 // A bool counts as an int, except to the operators that keep it a bool.
 PYXC_INLINE operand arithmetic_operand(operation kind, PyObject* value) {
   const operand known = tagged_operand(value);
   const int is_logical = kind == OPERATION_bit_and || kind == OPERATION_bit_or || kind == OPERATION_bit_xor;
   return known.kind == OPERAND_OTHER && !is_logical && PyBool_Check(value) ? long_operand(value == Py_True) : known;
+}
+
+PYXC_INLINE int divide_reals(operation kind, double left, double right, double* result) {
+  if ((kind != OPERATION_floor_divide && kind != OPERATION_remainder) || !isfinite(left) || !isnormal(right)) return 0;
+  *result = kind == OPERATION_remainder ? pyxc_double_modulo(left, right) : pyxc_double_floor_divide(left, right);
+  return 1;
 }
 
 // Returns 0 where the general path has to decide.
@@ -22,9 +30,16 @@ PYXC_INLINE int apply_to_numbers(operation kind, PyObject* first, PyObject* seco
     return 1;
   }
   double real;
-  if (right.kind == OPERAND_OTHER || !apply_to_reals(kind, left, right, &real)) return 0;
+  if (right.kind == OPERAND_OTHER) return 0;
+  if (!apply_to_reals(kind, left, right, &real) && !divide_reals(kind, as_double(left), as_double(right), &real))
+    return 0;
   *result = pyxc_tagged_from_real(real);
   return 1;
+}
+
+PYXC_INLINE int apply_to_large(operation kind, PyObject* left, PyObject* right, PyObject** result) {
+  return kind != OPERATION_divide && (pyxc_is_immediate(left) || PyLong_CheckExact(left)) &&
+         pyxc_apply_to_wide(kind, left, right, result);
 }
 
 PYXC_INLINE int read_real(PyObject* value, double* real) {
@@ -52,21 +67,23 @@ static PYXC_NOINLINE PyObject* append_string(PyObject* left, PyObject* right, in
   return result;
 }
 
-#define DEFINE_OPERATOR(name, api)                                                                                \
-  static PYXC_NOINLINE PyObject* name##_slowly(PyObject* left, PyObject* right, int mode) {                       \
-    PyObject* result;                                                                                             \
-    if (apply_to_numbers(OPERATION_##name, left, right, &result))                                                 \
-      return pyxc_finish_tagged(left, right, mode, result);                                                       \
-    if (OPERATION_##name == OPERATION_add && (mode & PYXC_OWNS_FIRST) && pyxc_tagged_both_strings(left, right)) { \
-      return append_string(left, right, mode);                                                                    \
-    }                                                                                                             \
-    return pyxc_apply_to_tagged(left, right, mode,                                                                \
-                                mode & PYXC_IN_PLACE ? pyxc_object_inplace_##name : pyxc_object_##name);          \
-  }                                                                                                               \
-  PyObject* pyxc_tagged_##name(PyObject* left, PyObject* right, int mode) {                                       \
-    PyObject* result;                                                                                             \
-    if (!apply_quickly(OPERATION_##name, left, right, &result)) return name##_slowly(left, right, mode);          \
-    return finish_quickly(left, right, mode, result);                \
+#define DEFINE_OPERATOR(name, api)                                                                       \
+  static PYXC_NOINLINE PyObject* name##_slowly(PyObject* left, PyObject* right, int mode) {              \
+    PyObject* result;                                                                                    \
+    if (apply_to_numbers(OPERATION_##name, left, right, &result) ||                                      \
+        apply_to_large(OPERATION_##name, left, right, &result))                                          \
+      return pyxc_finish_tagged(left, right, mode, result);                                              \
+    if (OPERATION_##name == OPERATION_add && (mode & PYXC_OWNS_FIRST) && (mode & PYXC_IN_PLACE) &&       \
+        pyxc_tagged_both_strings(left, right)) {                                                         \
+      return append_string(left, right, mode);                                                           \
+    }                                                                                                    \
+    return pyxc_apply_to_tagged(left, right, mode,                                                       \
+                                mode & PYXC_IN_PLACE ? pyxc_object_inplace_##name : pyxc_object_##name); \
+  }                                                                                                      \
+  PyObject* pyxc_tagged_##name(PyObject* left, PyObject* right, int mode) {                              \
+    PyObject* result;                                                                                    \
+    if (!apply_quickly(OPERATION_##name, left, right, &result)) return name##_slowly(left, right, mode); \
+    return finish_quickly(left, right, mode, result);                                                    \
   }
 PYXC_REAL_OPERATORS(DEFINE_OPERATOR)
 PYXC_INTEGER_OPERATORS(DEFINE_OPERATOR)

@@ -85,6 +85,12 @@ cdef extern from *:
     object builtin_pow "pyxc_object_power"(object base, object exponent)
     @builtin("pow")
     object builtin_pow_modulo "PyNumber_Power"(object base, object exponent, object modulus)
+    @builtin("sum")
+    object builtin_sum "pyxc_builtin_sum"(object iterable)
+    @builtin("min")
+    object builtin_min_item "pyxc_builtin_min_item"(object iterable)
+    @builtin("max")
+    object builtin_max_item "pyxc_builtin_max_item"(object iterable)
     @builtin("min")
     object builtin_min "pyxc_builtin_min"(object first, object second)
     @builtin("max")
@@ -158,6 +164,9 @@ cdef extern from *:
     long cython_ord "pyxc_cython_ord"(object character) except -1
     str intern_string "pyxc_intern_string"(object text)
     object reload_module "PyImport_ReloadModule"(object module)
+    # Calls that probably reach one of PYXC_MATH_FUNCTIONS, which gives a float or else an int.
+    object call_math "pyxc_call_math"(object callee, object argument, int function)
+    object call_rounding "pyxc_call_rounding"(object callee, object argument, int function)
     # One step of `sum`, and its result. `error`, at first 0, gathers what rounding has lost.
     object sum_add "pyxc_sum_add"(object total, object item, double* error)
     object sum_finish "pyxc_sum_finish"(object total, double error)

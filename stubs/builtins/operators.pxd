@@ -214,6 +214,8 @@ cdef extern from *:
     @steals("left")
     object add_to_owned "pyxc_add_to_owned"(object left, object right)
 
+    # `"literal" % values` in Python code; found by name.
+    object str_remainder "pyxc_str_remainder"(str format, object values)
     # `"literal" % values` in Cython code, which may store the result in a `str` variable; found by name.
     str str_interpolate "pyxc_str_interpolate"(str format, object values)
 

@@ -5,6 +5,10 @@ cdef extern from *:
     @packed
     bytes str_encode "pyxc_str_encode"(str self, ...)
 
+    @method("format")
+    @packed
+    object str_format "pyxc_str_format"(str self, ...)
+
     @method("isalpha")
     @pure
     bint character_isalpha "pyxc_character_isalpha"(Py_UCS4 self) noexcept nogil

@@ -22,6 +22,8 @@ constexpr RuntimeWording kRuntimeWordings[] = {
     {"is_immediate pyxc_range_ tagged_from_ tagged_unbox both_strings", {}, "", 0},
     {"tagged_box", CostKind::Boxing, "makes a Python object of a number", 8},
     {"tagged_get_item", CostKind::Python, "reads an item of a Python object", 8},
+    {"_by_parts", CostKind::Python, "looks a key up in a Python object", 8},
+    {"likely_str_", CostKind::Python, "calls a method, directly if the object is a str", 15},
     {"tagged_set_item", CostKind::Python, "sets an item of a Python object", 8},
     {"tagged_range_next", CostKind::Python, "counts with a Python int", 1},
     {"pyxc_tagged_", CostKind::Python,

@@ -13,9 +13,12 @@ inline constexpr std::string_view kInlineInLoops = "optimize.inline_in_loops";
 inline constexpr std::string_view kVectorizeNests = "optimize.vectorize_nests";
 inline constexpr std::string_view kInterchangeLoops = "optimize.interchange_loops";
 inline constexpr std::string_view kTileRegisters = "optimize.tile_registers";
+inline constexpr std::string_view kUnboxNumbers = "optimize.unbox_numbers";
+inline constexpr std::string_view kSkipKeyTuples = "optimize.skip_key_tuples";
 
 inline constexpr std::string_view kSwitches[] = {
-    kVersionLoops, kCloneLoops, kInlineInLoops, kVectorizeNests, kInterchangeLoops, kTileRegisters,
+    kVersionLoops,     kCloneLoops,    kInlineInLoops, kVectorizeNests,
+    kInterchangeLoops, kTileRegisters, kUnboxNumbers,  kSkipKeyTuples,
 };
 
 inline bool is_on(const Function& function, std::string_view name) {

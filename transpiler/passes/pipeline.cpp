@@ -22,6 +22,7 @@
 #include "passes/prepare_launches.h"
 #include "passes/remove_dead_values.h"
 #include "passes/remove_unused.h"
+#include "passes/skip_key_tuples.h"
 #include "passes/tune_loops.h"
 #include "passes/unbox_numbers.h"
 
@@ -73,6 +74,7 @@ void run_pipeline(ir::Module& module, const Options& options, Remarks& remarks, 
   if (diagnostics.has_errors()) return;
   on_module("outline_parallel", [&] { outline_parallel(module, remarks); });
   if (!options.debug) on_module("tune_loops", [&] { tune_loops(module, options.cpu == Cpu::Portable, remarks); });
+  if (!options.debug) on_functions("skip_key_tuples", skip_key_tuples);
   if (!options.debug) on_module("unbox_numbers", [&] { unbox_numbers(module, remarks); });
   // A function whose indices have all been proved may no longer fail.
   on_module("drop_error_checks", [&] { drop_error_checks(module); });

@@ -29,8 +29,6 @@ void add_tagged_operators(TaggedForms& forms) {
                     .has_reals = name == "add" || name == "subtract" || name == "multiply" || name == "divide"};
     if (!form.has_reals && form.has_ints) form.hint = TaggedHint::Integers;
     if (name == "divide") form.hint = TaggedHint::GivesReal;
-    // An exponent is often a constant object, which elsewhere is a sign of something other than a number.
-    if (name == "power") form.roles[1] = TaggedRole::Reads;
     add_tagged_overloads(forms, name, form);
     form.is_in_place = true;
     add_tagged_overloads(forms, "inplace_" + name, form);
@@ -64,6 +62,8 @@ TaggedForms list_tagged_forms() {
       {"pyxc_builtin_float", {"pyxc_tagged_float", {Reads}}},
       {"pyxc_builtin_min", {"pyxc_tagged_min", {Keeps, Keeps}, kNumber}},
       {"pyxc_builtin_max", {"pyxc_tagged_max", {Keeps, Keeps}, kNumber}},
+      {"pyxc_call_math", {"pyxc_tagged_call_math", {Unchanged, Computes, Unchanged}, kNumber, TaggedHint::GivesReal}},
+      {"pyxc_call_rounding", {"pyxc_tagged_call_math", {Unchanged, Computes, Unchanged}, kNumber}},
       {"pyxc_sum_add", {"pyxc_tagged_sum_add", {Computes, Computes, Unchanged}, kNumber}},
       {"pyxc_attribute_get", {"pyxc_tagged_attribute_get", {Unchanged, Unchanged, Unchanged}, kItem}},
       {"pyxc_attribute_set", {"pyxc_tagged_attribute_set", {Unchanged, Keeps, Unchanged, Unchanged}}},

@@ -66,7 +66,8 @@ class Survey {
 
   Survey(const ir::Function& function, TaggingPlan& plan)
       : slots(function.slots.size()), definitions(function.values.size()), function_(function), plan_(plan) {
-    for (size_t slot = 0; slot < slots.size(); ++slot) slots[slot].is_eligible = may_be_number(function.slots[slot].type);
+    for (size_t slot = 0; slot < slots.size(); ++slot)
+      slots[slot].is_eligible = may_be_number(function.slots[slot].type);
     survey(function.body, 0);
     spread(&Slot::is_wanted);
     spread(&Slot::is_computed);
@@ -85,7 +86,9 @@ class Survey {
     for (const ir::Instruction& instruction : region) {
       note_place(instruction, depth);
       for_each_use(function_, instruction, [&](ir::ValueId value, TaggedRole role) {
-        note_use(value, instruction.op == ir::Op::IsNull || instruction.op == ir::Op::Binary ? TaggedRole::Unchanged : role, depth);
+        note_use(value,
+                 instruction.op == ir::Op::IsNull || instruction.op == ir::Op::Binary ? TaggedRole::Unchanged : role,
+                 depth);
       });
       if (instruction.result != ir::kNone) {
         definitions[instruction.result] = &instruction;
@@ -103,7 +106,8 @@ class Survey {
     if (!instruction.place || instruction.place->root != ir::Place::Root::Slot) return;
     const ir::SlotId id = instruction.place->slot;
     Slot& slot = slots[id];
-    if (!instruction.place->steps.empty() || instruction.op == ir::Op::Address || (instruction.flags & ir::kStable) != 0)
+    if (!instruction.place->steps.empty() || instruction.op == ir::Op::Address ||
+        (instruction.flags & ir::kStable) != 0)
       slot.is_eligible = false;
     slot.is_loaded = slot.is_loaded || instruction.op == ir::Op::Load || instruction.op == ir::Op::Take;
     if (instruction.op != ir::Op::Store) return;
@@ -189,7 +193,8 @@ class ObserverFinder {
       scan(function_.body);
     }
     plan_.observed_at_entry.clear();
-    for (ir::SlotId slot = 0; slot < function_.slots.size(); ++slot) plan_.observed_at_entry.push_back(state_.has(slot));
+    for (ir::SlotId slot = 0; slot < function_.slots.size(); ++slot)
+      plan_.observed_at_entry.push_back(state_.has(slot));
   }
 
  private:
@@ -304,7 +309,9 @@ class ObserverFinder {
 class Planner {
  public:
   explicit Planner(const ir::Function& function)
-      : function_(function), plan_{.values = std::vector<TaggingPlan::Value>(function.values.size())}, survey_(function, plan_) {}
+      : function_(function),
+        plan_{.values = std::vector<TaggingPlan::Value>(function.values.size())},
+        survey_(function, plan_) {}
 
   TaggingPlan run() {
     for (const Survey::Slot& slot : survey_.slots)
@@ -376,9 +383,7 @@ bool may_be_numeric(const ir::Function& function, const ir::Instruction& call) {
   for (size_t index = 0; index < form.roles.size(); ++index) {
     const ir::Operand& operand = call.operands[index + 1];
     if (form.roles[index] == TaggedRole::Unchanged || !operand.type->is_object()) continue;
-    // A numeric literal would have been given to arithmetic as a C number.
-    const bool is_value = operand.kind == ir::Operand::Kind::Value;
-    if (is_value ? !tagging::may_be_number(function.values[operand.value]) : form.roles[index] == TaggedRole::Computes)
+    if (!tagging::may_be_number(tagging::is_object_value(operand) ? function.values[operand.value] : operand.type))
       return false;
   }
   return true;

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "ir/builder.h"
+#include "ir/switches.h"
 #include "ir/walk.h"
 #include "passes/likely_reals.h"
 #include "passes/remove_dead_values.h"
@@ -246,7 +247,7 @@ bool can_unbox_numbers(const ir::Function& function) {
 
 void unbox_numbers(ir::Module& module, Remarks& remarks) {
   for (const auto& function : module.functions) {
-    if (!can_unbox_numbers(*function)) continue;
+    if (!ir::is_on(*function, ir::kUnboxNumbers) || !can_unbox_numbers(*function)) continue;
     remove_dead_values(*module.types, *function);
     const std::set<std::string> names = NumberUnboxer(*module.types, *function).run();
     if (names.empty()) continue;

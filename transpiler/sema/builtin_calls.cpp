@@ -206,6 +206,7 @@ Expr* call_likely_str_method(Context& cx, Expr* object, const std::string& name,
     return each->is<syntax::Name>() || each->is<syntax::StringLiteral>();
   };
   if (object->type != cx.types.object || !cx.module.primitives.contains(guess) ||
+      !cx.directives.on("optimize.guess_builtins") ||
       !std::all_of(call.arguments.begin(), call.arguments.end(), is_simple)) {
     return nullptr;
   }

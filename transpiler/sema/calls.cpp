@@ -2,6 +2,7 @@
 #include "sema/builtins.h"
 #include "sema/cpp.h"
 #include "sema/extension.h"
+#include "sema/math_calls.h"
 #include "sema/modules.h"
 #include "sema/parallel.h"
 #include "sema/parts.h"
@@ -127,6 +128,7 @@ Expr* resolve_call(Context& cx, const syntax::Call& call) {
   if (Expr* result = resolve_cpp_call(cx, call)) return result;
   const syntax::Expr& function = *call.function;
   if (const std::string name = builtin_name(cx, function); !name.empty()) return call_builtin(cx, name, call);
+  if (Expr* result = call_likely_math(cx, call)) return result;
   const auto* subscript = function.as<syntax::Subscript>();
   const syntax::Expr& base = subscript != nullptr ? *subscript->value : function;
   const Entity* entity = static_entity(cx, base);

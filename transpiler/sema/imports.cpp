@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/kernels/array_expressions.h"
+#include "sema/math_calls.h"
 #include "sema/modules.h"
 #include "sema/parts.h"
 
@@ -75,6 +76,7 @@ void resolve_import(Context& cx, const syntax::Import& import) {
     }
     const std::string bound = binds_top ? alias.name.substr(0, alias.name.find('.')) : alias.as_name;
     kernels::note_array_import(cx, bound, binds_top ? bound : alias.name);
+    note_math_import(cx, bound, alias.name);
     assign_name(cx, mangle(cx, bound), module, loc);
   }
 }
@@ -93,6 +95,7 @@ void resolve_import_from(Context& cx, const syntax::ImportFrom& import) {
     if (alias.name != "*") {
       const std::string& bound = alias.as_name.empty() ? alias.name : alias.as_name;
       kernels::note_array_import(cx, bound, std::string(import.level, '.') + import.module + "." + alias.name);
+      note_math_import(cx, bound, import.module + "." + alias.name);
       assign_name(cx, mangle(cx, bound), primitive(cx, "import_from", {module, names[index]}, loc), alias.loc);
     } else if (cx.scope->form == Scope::Form::Module) {
       emit_evaluate(cx, primitive(cx, "import_star", {module, make(cx, ExprKind::Globals, cx.types.dict, loc)}, loc));

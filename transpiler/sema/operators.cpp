@@ -92,9 +92,9 @@ Binary plain_operation(Op op, bool checked) {
 }
 
 Expr* on_objects(Context& cx, const Operation& at, bool in_place) {
-  if (at.op == Op::Mod && at.left->kind == ExprKind::Constant && at.left->type == cx.types.str &&
-      cx.scope->module().is_cython_source) {
-    return primitive(cx, "str_interpolate", {at.left, at.right}, at.loc);
+  if (at.op == Op::Mod && at.left->kind == ExprKind::Constant && at.left->type == cx.types.str) {
+    return primitive(cx, cx.scope->module().is_cython_source ? "str_interpolate" : "str_remainder", {at.left, at.right},
+                     at.loc);
   }
   const std::string key = fmt::format("operator {}{}", spelling(at.op), in_place ? "=" : "");
   Expr* result = overloaded(cx, key, {at.left, at.right}, at.loc);

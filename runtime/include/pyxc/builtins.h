@@ -36,6 +36,9 @@ PYXC_API PyObject* pyxc_builtin_next_default(PyObject* iterator, PyObject* fallb
 PYXC_API PyObject* pyxc_builtin_sorted(PyObject* iterable);
 PYXC_API int pyxc_builtin_any(PyObject* iterable);
 PYXC_API int pyxc_builtin_all(PyObject* iterable);
+PYXC_API PyObject* pyxc_builtin_sum(PyObject* iterable);
+PYXC_API PyObject* pyxc_builtin_min_item(PyObject* iterable);
+PYXC_API PyObject* pyxc_builtin_max_item(PyObject* iterable);
 PYXC_API PyObject* pyxc_builtin_min(PyObject* first, PyObject* second);
 PYXC_API PyObject* pyxc_builtin_max(PyObject* first, PyObject* second);
 

@@ -94,6 +94,11 @@ PYXC_API int pyxc_str_contains_character(Py_UCS4 item, PyObject* container);
 PYXC_API int pyxc_bytes_contains_long(long item, PyObject* container);
 #define pyxc_bytes_contains_char(item, container) pyxc_bytes_contains_long((unsigned char)(item), container)
 
+// What `general` does with the container and a tuple of the parts, which is made only if it is needed.
+enum { PYXC_MOST_KEY_PARTS = 4 };
+PYXC_API PyObject* pyxc_get_item_by_parts(binaryfunc general, PyObject* container, PyObject** parts, Py_ssize_t count);
+PYXC_API int pyxc_contains_by_parts(objobjproc general, PyObject* container, PyObject** parts, Py_ssize_t count);
+
 PYXC_API void pyxc_raise_key_error(PyObject* key);
 
 PYXC_END_C

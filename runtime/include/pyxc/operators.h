@@ -69,6 +69,7 @@ PYXC_API PyObject* pyxc_object_classic_divide(PyObject* left, PyObject* right, i
 #define pyxc_both_strings(left, right) (PyUnicode_CheckExact(left) && PyUnicode_CheckExact(right))
 PYXC_API PyObject* pyxc_add_to_owned(PyObject* left, PyObject* right);
 
+PYXC_API PyObject* pyxc_str_remainder(PyObject* format, PyObject* values);
 PYXC_API PyObject* pyxc_str_interpolate(PyObject* format, PyObject* values);
 
 #define pyxc_str_concatenate pyxc_object_add

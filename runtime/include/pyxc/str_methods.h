@@ -7,7 +7,7 @@
 
 PYXC_BEGIN_C
 
-#define PYXC_STR_TRANSFORMS(X) X(lower) X(upper) X(strip) X(lstrip) X(rstrip) X(replace) X(split)
+#define PYXC_STR_TRANSFORMS(X) X(lower) X(upper) X(strip) X(lstrip) X(rstrip) X(replace) X(split) X(join) X(format)
 #define PYXC_STR_TESTS(X) X(startswith) X(endswith) X(isalpha) X(isalnum) X(isdigit) X(isspace)
 
 #define PYXC_DECLARE_STR_METHOD(result, name)                                              \

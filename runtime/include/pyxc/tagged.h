@@ -15,9 +15,9 @@
 
 PYXC_BEGIN_C
 
-#define pyxc_is_immediate(value) (((intptr_t)(value) & 3) != 0)
-#define pyxc_is_immediate_int(value) (((intptr_t)(value) & 1) != 0)
-#define pyxc_is_immediate_real(value) (((intptr_t)(value) & 3) == 2)
+#define pyxc_is_immediate(value) (((intptr_t)(value)&3) != 0)
+#define pyxc_is_immediate_int(value) (((intptr_t)(value)&1) != 0)
+#define pyxc_is_immediate_real(value) (((intptr_t)(value)&3) == 2)
 
 #define PYXC_TAGGED(integer) ((PyObject*)((uintptr_t)(integer) << 1 | 1))
 #define pyxc_immediate_int(value) ((intptr_t)(value) >> 1)
@@ -47,9 +47,11 @@ PYXC_INLINE PyObject* pyxc_tagged_from_real(double real) {
   return PYXC_LIKELY(pyxc_make_immediate_real(real, &value)) ? value : pyxc_box_real(real);
 }
 
+PYXC_API PyObject* pyxc_tagged_from_large(long long integer);
+
 PYXC_INLINE PyObject* pyxc_tagged_from_long(long long integer) {
   long long doubled;
-  if (PYXC_UNLIKELY(__builtin_add_overflow(integer, integer, &doubled))) return PyLong_FromLongLong(integer);
+  if (PYXC_UNLIKELY(__builtin_add_overflow(integer, integer, &doubled))) return pyxc_tagged_from_large(integer);
   return (PyObject*)(intptr_t)(doubled + 1);
 }
 

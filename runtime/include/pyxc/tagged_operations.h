@@ -94,6 +94,14 @@ PYXC_API PyObject* pyxc_tagged_sum_add(PyObject* total, PyObject* item, double* 
   (sizeof(type) < sizeof(long long) + PYXC_IS_SIGNED(type) ? pyxc_tagged_from_long((long long)(value)) \
                                                            : pyxc_int_to_object(type, value))
 
+// `callee(argument)`, where the callee is probably that function of the module `math`.
+#define PYXC_MATH_FUNCTIONS(X) X(sqrt) X(sin) X(cos) X(exp) X(log) X(fabs) X(floor) X(ceil)
+#define PYXC_NUMBER_MATH_FUNCTION(name) PYXC_MATH_##name,
+enum { PYXC_MATH_FUNCTIONS(PYXC_NUMBER_MATH_FUNCTION) PYXC_MATH_COUNT };
+PYXC_API PyObject* pyxc_call_math(PyObject* callee, PyObject* argument, int function);
+PYXC_API PyObject* pyxc_tagged_call_math(PyObject* callee, PyObject* argument, int function, int mode);
+#define pyxc_call_rounding pyxc_call_math
+
 // A container is never tagged.
 PYXC_API PyObject* pyxc_tagged_get_item(PyObject* container, PyObject* key, int mode);
 PYXC_API int pyxc_tagged_set_item(PyObject* container, PyObject* key, PyObject* value, int mode);

@@ -160,3 +160,21 @@ def tuple_in_cycle_is_collected(number):
     del holder
     gc.collect()
     return alive() is None
+
+
+def look_up_pair(table, first, second):
+    """
+    >>> table = {(1, "a"): "found", (2.0, 3): "equal", (1, "a", 1): "longer"}
+    >>> look_up_pair(table, 1, "a"), look_up_pair(table, 2, 3), look_up_pair(table, True, "a"), look_up_pair(table, 1, "b")
+    ((True, 'found'), (True, 'equal'), (True, 'found'), (False, KeyError((1, 'b'))))
+    >>> look_up_pair(set(table), 1, "a")[0], look_up_pair(frozenset(table), 1, 1)[0], look_up_pair(list(table), 2, 3)[0]
+    (True, False, True)
+    >>> counts = collections.defaultdict(int)
+    >>> look_up_pair(counts, 1, 2), dict(counts)
+    ((False, 0), {(1, 2): 0})
+    """
+    is_present = (first, second) in table
+    try:
+        return is_present, table[first, second]
+    except (KeyError, TypeError) as error:
+        return is_present, error.with_traceback(None)

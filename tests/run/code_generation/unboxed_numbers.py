@@ -20,8 +20,8 @@ class Real(float):
         return "Real.__neg__"
 
 
-LIMITS = [2**bits + offset for bits in (30, 31, 53, 60, 62, 63) for offset in (-1, 0, 1)]
-INTS = [0, 1, -1, 2, -2, 3, 7, -7, 62, 63, 64, 256, 257, *LIMITS, *[-each for each in LIMITS]]
+LIMITS = [2**bits + offset for bits in (30, 31, 53, 60, 62, 63, 64, 128) for offset in (-1, 0, 1)]
+INTS = [0, 1, -1, 2, -2, 3, 7, -7, 62, 63, 64, 127, 128, 256, 257, 2**120, *LIMITS, *[-each for each in LIMITS]]
 FLOATS = [
     0.0,
     -0.0,

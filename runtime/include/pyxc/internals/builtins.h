@@ -29,6 +29,27 @@ PYXC_INLINE int pyxc_read_short_int(PyObject* integer, long long* value) {
   return 1;
 }
 
+// The digits of an int, least significant first, and their number with the sign of the int.
+#if PY_VERSION_HEX >= 0x030C0000
+#define pyxc_digits(integer) (((PyLongObject*)(integer))->long_value.ob_digit)
+#define PYXC_INT_TAG(integer) (((PyLongObject*)(integer))->long_value.lv_tag)
+#define pyxc_signed_digit_count(integer)                           \
+  ((1 - (Py_ssize_t)(PYXC_INT_TAG(integer) & _PyLong_SIGN_MASK)) * \
+   (Py_ssize_t)(PYXC_INT_TAG(integer) >> _PyLong_NON_SIZE_BITS))
+#else
+#define pyxc_digits(integer) (((PyLongObject*)(integer))->ob_digit)
+#define pyxc_signed_digit_count(integer) Py_SIZE(integer)
+#endif
+
+// `count` is signed, and not 0.
+PYXC_INLINE void pyxc_set_digit_count(PyObject* integer, Py_ssize_t count) {
+#if PY_VERSION_HEX >= 0x030C0000
+  PYXC_INT_TAG(integer) = (uintptr_t)(count < 0 ? -count : count) << _PyLong_NON_SIZE_BITS | (count < 0 ? 2 : 0);
+#else
+  Py_SET_SIZE(integer, count);
+#endif
+}
+
 // CPython keeps one object for each int between these, and its own code relies on that.
 #define PYXC_SMALLEST_SHARED_INT (-5)
 #define PYXC_LARGEST_SHARED_INT (PY_VERSION_HEX >= 0x030F0000 ? 1024 : 256)
@@ -38,13 +59,8 @@ PYXC_INLINE int pyxc_read_short_int(PyObject* integer, long long* value) {
 PYXC_INLINE void pyxc_overwrite_short_int(PyObject* integer, long long value) {
   unsigned long long magnitude = (unsigned long long)(value < 0 ? -value : value);
   Py_ssize_t count = magnitude >> PyLong_SHIFT ? 2 : 1;
-#if PY_VERSION_HEX >= 0x030C0000
-  digit* digits = ((PyLongObject*)integer)->long_value.ob_digit;
-  ((PyLongObject*)integer)->long_value.lv_tag = (uintptr_t)count << _PyLong_NON_SIZE_BITS | (value < 0 ? 2 : 0);
-#else
-  digit* digits = ((PyLongObject*)integer)->ob_digit;
-  Py_SET_SIZE(integer, value < 0 ? -count : count);
-#endif
+  digit* digits = pyxc_digits(integer);
+  pyxc_set_digit_count(integer, value < 0 ? -count : count);
   digits[0] = (digit)(magnitude & PyLong_MASK);
   digits[1] = (digit)(magnitude >> PyLong_SHIFT);
 }
@@ -52,16 +68,10 @@ PYXC_INLINE void pyxc_overwrite_short_int(PyObject* integer, long long value) {
 // Gives a new value to an int that has no other owner, if both have one digit. `value` is not shared.
 PYXC_INLINE int pyxc_overwrite_digit(PyObject* integer, long long value) {
   unsigned long long magnitude = (unsigned long long)(value < 0 ? -value : value);
-  if (magnitude >> PyLong_SHIFT) return 0;
-#if PY_VERSION_HEX >= 0x030C0000
-  if (((PyLongObject*)integer)->long_value.lv_tag >> _PyLong_NON_SIZE_BITS != 1) return 0;
-  ((PyLongObject*)integer)->long_value.lv_tag = 1 << _PyLong_NON_SIZE_BITS | (value < 0 ? 2 : 0);
-  ((PyLongObject*)integer)->long_value.ob_digit[0] = (digit)magnitude;
-#else
-  if (Py_SIZE(integer) != 1 && Py_SIZE(integer) != -1) return 0;
-  Py_SET_SIZE(integer, value < 0 ? -1 : 1);
-  ((PyLongObject*)integer)->ob_digit[0] = (digit)magnitude;
-#endif
+  const Py_ssize_t count = pyxc_signed_digit_count(integer);
+  if (magnitude >> PyLong_SHIFT || (count != 1 && count != -1)) return 0;
+  pyxc_set_digit_count(integer, value < 0 ? -1 : 1);
+  pyxc_digits(integer)[0] = (digit)magnitude;
   return 1;
 }
 
