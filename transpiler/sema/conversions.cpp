@@ -7,6 +7,7 @@
 #include "sema/cpp.h"
 #include "sema/definitions.h"
 #include "sema/inferred_origins.h"
+#include "sema/large_integers.h"
 #include "sema/modules.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
@@ -326,7 +327,9 @@ Expr* coerce(Context& cx, Expr* value, TypeRef type) {
     const TypeRef computed = value->c_version->type;
     const bool wanted = from->is_object() ? computed->is_integral() || !type->is_integral() : type->is_integral();
     const bool keeps_imaginary_part = type->is(Kind::Complex) && computed->is(Kind::Float);
-    if (wanted && !keeps_imaginary_part) return coerce(cx, value->c_version, type);
+    const bool holds_more = !type->is_integral() || (type->bits >= 64 && !type->is_signed && computed->is_signed);
+    if (wanted && !keeps_imaginary_part && !(cx.has_gil && holds_more && overflows_by_literal(value->c_version)))
+      return coerce(cx, value->c_version, type);
   }
   if (Expr* bound = bound_from_object(cx, value, type)) return bound;
   if (Expr* converted = convert_cpp(cx, value, type)) return converted;

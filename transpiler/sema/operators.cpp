@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "sema/cpp.h"
+#include "sema/large_integers.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
 
@@ -226,9 +227,22 @@ Expr* with_python_zero_division(Context& cx, const Operation& at, Expr* in_c) {
   });
 }
 
+// Whether the result may fit although the C version of an operand overflows.
+bool needs_exact_operands(const Operation& at) {
+  if (!at.on_integers() || at.op == Op::Div) return overflows_by_literal(at.left) || overflows_by_literal(at.right);
+  const bool shrinks = at.op == Op::Mod || at.op == Op::FloorDiv || at.op == Op::RShift || at.op == Op::And;
+  return shrinks && (overflows_by_product(at.left) || overflows_by_product(at.right));
+}
+
 // The operation for a consumer that wants a C number; null if C has none that would do.
-Expr* c_version_of(Context& cx, const Operation& at) {
+Expr* c_version_of(Context& cx, Operation at) {
   if (!at.left->type->is_numeric() || !at.right->type->is_numeric()) return nullptr;
+  if (at.op == Op::And && at.on_integers()) {
+    for (const auto& [value, mask] : {std::pair(&at.left, at.right), std::pair(&at.right, at.left)}) {
+      if (non_negative(mask) && low_bits_of(cx, mask) == mask) *value = low_bits_of(cx, *value);
+    }
+  }
+  if (cx.has_gil && needs_exact_operands(at)) return nullptr;
   // Literals that did not fold are too large for any C integer.
   const bool is_huge = literal_value(at.left) && literal_value(at.right) >= Wide{0} && at.op != Op::Div &&
                        !at.either(Exactness::Declared);

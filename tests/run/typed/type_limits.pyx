@@ -90,3 +90,30 @@ def full_char_array():
     """
     cdef Tagged header = {"tag": b"RIFF", "rest": b"ab\0c"}
     return header, header.tag
+
+
+def brought_back(long long h, unsigned long long u):
+    """A literal of more than 32 bits is a Python int, so no part of these may overflow.
+
+    >>> h, u = 2**40 + 3, 2**63 + 9
+    >>> brought_back(h, u) == (
+    ...     (h * 0x100000001B3) & 0xFFFFFFFFFFFF,
+    ...     (-h * 6364136223846793005 + 1442695040888963407 ^ h) & 0xFFFFFFFFFFFFFFFF,
+    ...     (u * 0x9E3779B97F4A7C15) & 0xFFFFFFFFFFFFFFFF,
+    ...     (h * 0x100000001B3 + 1) % 1000003,
+    ...     (h * 0x100000001B3) >> 40,
+    ...     (h * h) % 1000003,
+    ...     float(h * 0x100000001B3),
+    ...     3 * 4611686018427387904,
+    ... )
+    True
+    """
+    inferred = h
+    cdef long long masked = (h * 0x100000001B3) & 0xFFFFFFFFFFFF
+    cdef unsigned long long mixed = (-h * 6364136223846793005 + 1442695040888963407 ^ h) & 0xFFFFFFFFFFFFFFFF
+    cdef unsigned long long hashed = (u * 0x9E3779B97F4A7C15) & 0xFFFFFFFFFFFFFFFF
+    cdef long long remainder = (h * 0x100000001B3 + 1) % 1000003, shifted = (h * 0x100000001B3) >> 40
+    cdef int square = (inferred * inferred) % 1000003
+    cdef double real = h * 0x100000001B3
+    cdef unsigned long long top = (h & 3) * 4611686018427387904
+    return masked, mixed, hashed, remainder, shifted, square, real, top
