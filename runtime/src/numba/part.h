@@ -12,6 +12,7 @@
 #define pyxc_module_define PYXC_OWN(module_define)
 #define pyxc_global_find PYXC_OWN(global_find)
 #define pyxc_global_get PYXC_OWN(global_get)
+#define pyxc_global_peek PYXC_OWN(global_peek)
 #define pyxc_global_set PYXC_OWN(global_set)
 #define pyxc_namespace_get PYXC_OWN(namespace_get)
 #define pyxc_namespace_delete PYXC_OWN(namespace_delete)
