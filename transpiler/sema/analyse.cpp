@@ -121,9 +121,6 @@ std::unique_ptr<checked::Module> analyse(FileId file, const Options& options, co
   module->directives = cx.directives = scope.directives;
   module->doc = documentation(cx, source.body);
 
-  // What a declaration gives for a constant may turn out to need statements. It is then an error, so they never run.
-  Body discarded;
-  cx.body = &discarded;
   load_primitives(cx);
   if (declarations != nullptr) declare_module(cx, declarations->body);
   const Bindings bindings = scan_bindings(cx, source.body);

@@ -34,7 +34,7 @@ Expr* array_display(Context& cx, const syntax::Exprs& elements, TypeRef expected
   if (expected->is(Kind::Array)) return make(cx, ExprKind::Aggregate, type, loc, items);
   // A pointer needs storage to point at, which lasts as long as the function or the module does.
   Variable* storage = nullptr;
-  if (cx.state != nullptr && cx.state->function->role == checked::Function::Role::Module) {
+  if (cx.state->function->role == checked::Function::Role::Module) {
     storage = cx.module.statics.emplace_back(cx.module.own(Variable{
         .cname = cx.unique_cname("g_", "items"), .type = type, .storage = Variable::Storage::Static, .loc = loc}));
   } else {

@@ -1,6 +1,7 @@
 // Sends each kind of expression to its resolver, and resolves those that only steer control.
 #include "sema/compile_time.h"
 #include "sema/cpp.h"
+#include "sema/declared_constants.h"
 #include "sema/kernels/array_expressions.h"
 #include "sema/members.h"
 #include "sema/parts.h"
@@ -108,7 +109,8 @@ Expr* instance_for(Context& cx, const syntax::Expr& expr, TypeRef expected) {
 Expr* resolve(Context& cx, const syntax::Expr& expr, TypeRef expected) {
   using K = syntax::ExprKind;
   if (expected != nullptr && expected->is(Kind::Reference)) expected = expected->element;
-  if (needs_function(expr) && (cx.state == nullptr || cx.scope->form == Scope::Form::Members))
+  if (cx.state == nullptr) return resolve_outside_function(cx, expr, expected);
+  if (needs_function(expr) && (is_outside_function(cx) || cx.scope->form == Scope::Form::Members))
     return cx.fail(Diag::Constant, expr.loc, "a declaration needs a constant here");
   if (Expr* instance = instance_for(cx, expr, expected)) return instance;
   if (Expr* array = kernels::resolve_array_expression(cx, expr)) return array;

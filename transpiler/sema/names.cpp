@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sema/cpp.h"
+#include "sema/declared_constants.h"
 #include "sema/misspellings.h"
 #include "sema/modules.h"
 #include "sema/parts.h"
@@ -72,7 +73,7 @@ Expr* load_magic(Context& cx, const Entity& entity, Loc loc) {
 }
 
 Expr* load_variable(Context& cx, const Entity& entity, Loc loc) {
-  if (entity.variable->storage == Variable::Storage::Local && cx.state == nullptr) {
+  if (entity.variable->storage == Variable::Storage::Local && is_outside_function(cx)) {
     return cx.fail(Diag::Constant, loc, "'{}' is not a constant", entity.name);
   }
   capture(cx, *entity.variable);

@@ -324,9 +324,9 @@ Expr* once(Context& cx, Expr* value) {
 }
 
 Variable* hidden_local(Context& cx, TypeRef type, std::string name, Loc loc) {
-  checked::Function* function = cx.state != nullptr ? cx.state->function : nullptr;
+  checked::Function* function = cx.state->function;
   Variable* local = cx.module.own(Variable{.name = std::move(name), .type = type, .loc = loc, .owner = function});
-  if (function != nullptr && !cx.is_trial()) function->locals.push_back(local);
+  if (!cx.is_trial()) function->locals.push_back(local);
   return local;
 }
 

@@ -66,3 +66,10 @@ def grows(n):
     for _ in range(n):  # error: changes with every turn
         x = (x,)
     return x
+
+
+@njit("(int64,)")
+def loops_over_a_class(n):
+    table = {0: n}
+    for key in Exception:  # warning: the kernel will run as ordinary Python
+        table[key + 1] = n

@@ -80,7 +80,7 @@ bool is_native_update(Context& cx, const syntax::AugAssign& update, const ArrayS
 }  // namespace
 
 Expr* resolve_array_expression(Context& cx, const syntax::Expr& expr) {
-  if (cx.state == nullptr || expr.is<syntax::Name>()) return nullptr;
+  if (expr.is<syntax::Name>()) return nullptr;
   const ArraySurvey survey = survey_arrays(cx, expr);
   if (survey.form == ArraySurvey::Form::General) return guarded_array_expression(cx, expr, survey);
   if (survey.form != ArraySurvey::Form::Native) return nullptr;

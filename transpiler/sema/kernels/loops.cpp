@@ -227,10 +227,13 @@ void emit_object_loop(Context& cx, Frame& frame, const LoopPlan& plan, Expr* ite
   Expr* item = nullptr;
   // An iterator that is not its own item serves as the mark of the end.
   const auto continues = [&] {
+    item = nullptr;  // and stays so if the next step fails with an error that is deferred
     item = call_library(cx, "builtins.next", {{iterator, iterator}, {}, loc});
     return stable(cx, binary(cx, types::Binary::NotEqual, cx.types.bool8, item, iterator, loc));
   };
-  emit_endless_loop(cx, frame, plan, continues, [&] { plan.turn(item); });
+  emit_endless_loop(cx, frame, plan, continues, [&] {
+    if (item != nullptr) plan.turn(item);
+  });
 }
 
 }  // namespace
