@@ -2,7 +2,6 @@
 // that only it used are kept for the next ones.
 #include "function_private.h"
 #include "pyxc/internals.h"
-#include "pyxc/module.h"
 
 enum { MOST_CELLS = 4, SPARE_FUNCTIONS = 16, SPARE_CELLS = 32, DEEPEST_RELEASE = 32 };
 
@@ -75,12 +74,12 @@ static void recycle_function(PyObject* self) {
   }
 }
 
-static PYXC_NOINLINE PyObject* allocate_closure(const void* spec, PyObject* names, PyObject* annotations,
-                                                PyObject** cells, Py_ssize_t count) {
+static PYXC_NOINLINE PyObject* allocate_closure(const void* spec, PyObject* names, PyObject* globals,
+                                                PyObject* annotations, PyObject** cells, Py_ssize_t count) {
   PyObject* closure = count ? PyTuple_New(count) : Py_NewRef(Py_None);
   if (!closure) return NULL;
   for (Py_ssize_t index = 0; index < count; ++index) PyTuple_SET_ITEM(closure, index, Py_NewRef(cells[index]));
-  PyObject* function = pyxc_function_new(spec, names, pyxc_globals, Py_None, Py_None, annotations, closure);
+  PyObject* function = pyxc_function_new(spec, names, globals, Py_None, Py_None, annotations, closure);
   Py_DECREF(closure);
   // Only a module that comes here links the code that recycles.
   if (!free_function && function) {
@@ -90,12 +89,13 @@ static PYXC_NOINLINE PyObject* allocate_closure(const void* spec, PyObject* name
   return function;
 }
 
-PyObject* pyxc_closure_new(const void* spec, PyObject* names, PyObject* annotations, PyObject** cells,
-                           Py_ssize_t count) {
-  if (count > MOST_CELLS || !spares[count].count) return allocate_closure(spec, names, annotations, cells, count);
+PyObject* pyxc_closure_new(const void* spec, PyObject* names, PyObject* globals, PyObject* annotations,
+                           PyObject** cells, Py_ssize_t count) {
+  if (count > MOST_CELLS || !spares[count].count)
+    return allocate_closure(spec, names, globals, annotations, cells, count);
   pyxc_function* function = spares[count].functions[--spares[count].count];
   pyxc_revive((PyObject*)function, &pyxc_function_type);
-  pyxc_function_describe(function, spec, names, pyxc_globals);
+  pyxc_function_describe(function, spec, names, globals);
   function->annotations = pyxc_unless_none(annotations);
   for (Py_ssize_t index = 0; index < count; ++index)
     PyTuple_SET_ITEM(function->closure, index, Py_NewRef(cells[index]));

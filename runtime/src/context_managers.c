@@ -4,8 +4,8 @@
 #include "pyxc/exceptions.h"
 #include "pyxc/internals.h"
 
-// Special methods are looked up on the type.
-static PyObject* protocol_method(PyObject* manager, PyObject* name, int is_async, int names_method) {
+// Special methods are looked up on the type. If `needs_self` is given, a plain function is not bound, and that is set.
+static PyObject* protocol_method(PyObject* manager, PyObject* name, int is_async, int names_method, int* needs_self) {
   PyTypeObject* type = Py_TYPE(manager);
   PyObject* method = Py_XNewRef(pyxc_type_find(type, name));
   if (!method) {
@@ -14,6 +14,7 @@ static PyObject* protocol_method(PyObject* manager, PyObject* name, int is_async
                              : "'%.200s' object does not support the %scontext manager protocol";
     return PyErr_Format(PyExc_TypeError, format, type->tp_name, is_async ? "asynchronous " : "", name);
   }
+  if (needs_self && (*needs_self = PyType_HasFeature(Py_TYPE(method), Py_TPFLAGS_METHOD_DESCRIPTOR))) return method;
   const descrgetfunc bind = Py_TYPE(method)->tp_descr_get;
   if (bind) Py_SETREF(method, bind(method, manager, (PyObject*)type));
   return method;
@@ -22,14 +23,15 @@ static PyObject* protocol_method(PyObject* manager, PyObject* name, int is_async
 PyObject* pyxc_with_enter(PyObject* manager, PyObject** exit, int is_async) {
   PyObject* enter_name = is_async ? PYXC_INTERNED("__aenter__") : PYXC_INTERNED("__enter__");
   PyObject* exit_name = is_async ? PYXC_INTERNED("__aexit__") : PYXC_INTERNED("__exit__");
+  int needs_self = 0;
 #if PY_VERSION_HEX >= 0x030E0000
-  PyObject* leave = protocol_method(manager, exit_name, is_async, 1);
-  PyObject* enter = leave ? protocol_method(manager, enter_name, is_async, 1) : NULL;
+  PyObject* leave = protocol_method(manager, exit_name, is_async, 1, NULL);
+  PyObject* enter = leave ? protocol_method(manager, enter_name, is_async, 1, &needs_self) : NULL;
 #else
-  PyObject* enter = protocol_method(manager, enter_name, is_async, 0);
-  PyObject* leave = enter ? protocol_method(manager, exit_name, is_async, 1) : NULL;
+  PyObject* enter = protocol_method(manager, enter_name, is_async, 0, &needs_self);
+  PyObject* leave = enter ? protocol_method(manager, exit_name, is_async, 1, NULL) : NULL;
 #endif
-  PyObject* result = enter && leave ? pyxc_call0(enter) : NULL;
+  PyObject* result = !enter || !leave ? NULL : needs_self ? pyxc_call1(enter, manager) : pyxc_call0(enter);
   Py_XDECREF(enter);
   if (result) {
     *exit = leave;
@@ -39,7 +41,9 @@ PyObject* pyxc_with_enter(PyObject* manager, PyObject** exit, int is_async) {
   return result;
 }
 
-PyObject* pyxc_with_find_exit(PyObject* manager) { return protocol_method(manager, PYXC_INTERNED("__exit__"), 0, 1); }
+PyObject* pyxc_with_find_exit(PyObject* manager) {
+  return protocol_method(manager, PYXC_INTERNED("__exit__"), 0, 1, NULL);
+}
 
 PyObject* pyxc_with_exit(PyObject* exit) {
   PyObject* items[] = {NULL, Py_None, Py_None, Py_None};

@@ -3,6 +3,7 @@
 #include "lookups.h"
 #include "pyxc/internals.h"
 #include "pyxc/module.h"
+#include "pyxc/tagged_calls.h"
 
 static PYXC_COLD PyObject* raise_undefined(PyObject* name) {
   PyErr_Format(PyExc_NameError, "name '%U' is not defined", name);
@@ -22,16 +23,18 @@ PyObject* pyxc_global_find(PyObject* name) {
 }
 
 #ifdef PYXC_HAS_DICT_VERSION
+// Versions only grow, so their sum stays the same exactly as long as both dicts do.
+PYXC_INLINE uint64_t names_version(void) { return pyxc_dict_version(pyxc_globals) + pyxc_dict_version(pyxc_builtins); }
+
 static PYXC_NOINLINE PyObject* refresh(pyxc_global_cache* cache, PyObject* name, uint64_t version) {
   PyObject* value = pyxc_global_find(name);
   if (value) *cache = (pyxc_global_cache){version, value};
   return value;
 }
 
-// Versions only grow, so their sum stays the same exactly as long as both dicts do.
 PyObject* pyxc_global_get(void* cache, PyObject* name) {
   const pyxc_global_cache* known = cache;
-  const uint64_t version = pyxc_dict_version(pyxc_globals) + pyxc_dict_version(pyxc_builtins);
+  const uint64_t version = names_version();
   return PYXC_LIKELY(known->version == version) ? Py_NewRef(known->value) : refresh(cache, name, version);
 }
 #else
@@ -44,7 +47,7 @@ PyObject* pyxc_global_get(void* cache, PyObject* name) {
 PyObject* pyxc_global_peek(void* cache, PyObject* name) {
   pyxc_global_cache* known = cache;
 #ifdef PYXC_HAS_DICT_VERSION
-  const uint64_t version = pyxc_dict_version(pyxc_globals) + pyxc_dict_version(pyxc_builtins);
+  const uint64_t version = names_version();
   if (known->version == version) return known->value;
 #else
   const uint64_t version = 0;
@@ -54,6 +57,20 @@ PyObject* pyxc_global_peek(void* cache, PyObject* name) {
   if (!value) value = pyxc_dict_peek(pyxc_builtins, name);
   if (value) *known = (pyxc_global_cache){version, value};
   return value;
+}
+
+static PYXC_NOINLINE PyObject* find_callee(void* cache, PyObject* name, void* entry) {
+  PyObject* value = pyxc_global_peek(cache, name);
+  return value && pyxc_function_has_entry(value, entry) ? PYXC_TAGGED(0) : pyxc_global_get(cache, name);
+}
+
+PyObject* pyxc_global_callee(void* cache, PyObject* name, void* entry) {
+#ifdef PYXC_HAS_DICT_VERSION
+  const pyxc_global_cache* known = cache;
+  if (PYXC_LIKELY(known->version == names_version() && pyxc_function_has_entry(known->value, entry)))
+    return PYXC_TAGGED(0);
+#endif
+  return find_callee(cache, name, entry);
 }
 
 int pyxc_global_set(PyObject* name, PyObject* value) { return PyDict_SetItem(pyxc_globals, name, value); }

@@ -3,7 +3,6 @@
 #include "key_lookups.h"
 #include "pyxc/exceptions.h"
 #include "pyxc/internals.h"
-#include "pyxc/module.h"
 
 int pyxc_raised_is_disposable(void) {
   PyThreadState* thread = PyThreadState_Get();
@@ -18,8 +17,7 @@ int pyxc_raised_is_disposable(void) {
   return PyExceptionClass_Check(kind) && !(kind->tp_flags & Py_TPFLAGS_HEAPTYPE) && kind->tp_new == base->tp_new;
 }
 
-int pyxc_raised_matches_global(void* cache, PyObject* name) {
-  PyObject* pattern = pyxc_global_peek(cache, name);
+int pyxc_raised_matches(PyObject* pattern) {
   if (!pattern || !PyExceptionClass_Check(pattern)) return PYXC_MATCH_UNKNOWN;
   PyTypeObject* kind = pyxc_raised_class(PyThreadState_Get());
   return kind == (PyTypeObject*)pattern || PyType_IsSubtype(kind, (PyTypeObject*)pattern);

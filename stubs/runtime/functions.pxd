@@ -8,7 +8,7 @@ cdef extern from *:
 
     # The packed arguments are its cells.
     @packed
-    object closure_new "pyxc_closure_new"(const void* spec, object names, object annotations, ...)
+    object closure_new "pyxc_closure_new"(const void* spec, object names, object globals, object annotations, ...)
 
     # The four arguments after `spec` are those of the vectorcall entry. `scratch` has room for every positional and
     # keyword-only parameter, and for one at least. Read the result with `argument`.

@@ -138,8 +138,9 @@ Operand call_method_of(FunctionContext& cx, const checked::Expr& expr, const Ope
         site ? cx.primitive("attribute_get", {self, name, *site}) : cx.primitive("method_bind", {self, name});
     return call_object(cx, bound, arguments);
   }
+  const std::optional<Operand> entry = expected_entry(cx, expr, arguments);
   // Nothing can tell if such arguments are evaluated before the method is looked up.
-  if (std::all_of(expr.operands.begin() + 1, expr.operands.end(), is_inert)) {
+  if (!entry && std::all_of(expr.operands.begin() + 1, expr.operands.end(), is_inert)) {
     if (arguments.keywords.empty() && arguments.positional.size() <= 1) {
       return call_with_few(cx, prefix + "call_method", after_site({self, name}), arguments);
     }
@@ -149,7 +150,6 @@ Operand call_method_of(FunctionContext& cx, const checked::Expr& expr, const Ope
   const Operand method =
       cx.primitive(prefix + "method_find", after_site({self, name, cx.address(cx.slot(needs_self))}));
   std::vector<Operand> leading{method, cx.load(needs_self)};
-  const std::optional<Operand> entry = expected_entry(cx, expr, arguments);
   if (entry) leading.insert(leading.begin(), *entry);
   return cx.primitive(entry ? "method_call_expected" : "method_call", vector_arguments(cx, leading, &self, arguments));
 }

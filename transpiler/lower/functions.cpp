@@ -294,7 +294,7 @@ Operand lower_make_function(FunctionContext& cx, const checked::Expr& expr) {
   const auto is_none = [&](const Operand& each) { return each.text == cx.module.none().text; };
   const bool binds = (function_flags(cx.module, function) & kNoBinding) == 0;
   if (cx.uses_free_lists() && binds && is_none(arguments[3]) && is_none(arguments[4])) {
-    cells.insert(cells.begin(), {arguments[0], arguments[1], arguments[5]});
+    cells.insert(cells.begin(), {arguments[0], arguments[1], arguments[2], arguments[5]});
     return cx.primitive("closure_new", std::move(cells));
   }
   arguments.push_back(cells.empty() ? cx.module.none() : cx.primitive("build_tuple", std::move(cells)));

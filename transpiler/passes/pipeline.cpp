@@ -18,6 +18,7 @@
 #include "passes/offload.h"
 #include "passes/outline_parallel.h"
 #include "passes/pack_locals.h"
+#include "passes/pass_numbers.h"
 #include "passes/poll_signals.h"
 #include "passes/prepare_launches.h"
 #include "passes/remove_dead_values.h"
@@ -75,6 +76,7 @@ void run_pipeline(ir::Module& module, const Options& options, Remarks& remarks, 
   on_module("outline_parallel", [&] { outline_parallel(module, remarks); });
   if (!options.debug) on_module("tune_loops", [&] { tune_loops(module, options.cpu == Cpu::Portable, remarks); });
   if (!options.debug) on_functions("skip_key_tuples", skip_key_tuples);
+  if (!options.debug) on_module("pass_numbers", [&] { pass_numbers(module); });
   if (!options.debug) on_module("unbox_numbers", [&] { unbox_numbers(module, remarks); });
   // A function whose indices have all been proved may no longer fail.
   on_module("drop_error_checks", [&] { drop_error_checks(module); });

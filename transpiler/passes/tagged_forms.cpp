@@ -83,6 +83,11 @@ TaggedForms list_tagged_forms() {
   add_modeless("pyxc_box_real", {"pyxc_tagged_from_real", {Unchanged}, kNumber, TaggedHint::GivesReal});
   add_modeless("pyxc_range_source", {"pyxc_range_source", {Reads, Reads, Reads, Unchanged}, {}, kIntegers});
   add_modeless("pyxc_range_next", {"pyxc_tagged_range_next", {Unchanged, Unchanged}, kNumber, kIntegers});
+  add_modeless("pyxc_send_number", {"pyxc_tagged_send_number", {Keeps}});
+  add_modeless("pyxc_give_number", {"pyxc_tagged_give_number", {Keeps, Unchanged}});
+  add_modeless("pyxc_receive_number", {"pyxc_tagged_receive_number", {Unchanged}, kNumber});
+  forms["pyxc_number_argument"] = {
+      .cname = "pyxc_tagged_number_argument", .roles = {Unchanged, Unchanged}, .result = kNumber, .may_unbox = true};
   add_tagged_operators(forms);
   add_tagged_comparisons(forms);
   return forms;

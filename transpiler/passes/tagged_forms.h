@@ -38,6 +38,7 @@ struct TaggedForm {
   bool is_in_place = false;
   bool has_ints = false;   // there is an inline form, whose name ends in `_ints`
   bool has_reals = false;  // and one in `_reals`
+  bool may_unbox = false;  // its Number may have a box, which PYXC_UNBOXES lets it leave behind
 };
 
 // Null unless the instruction is a call that has a tagged form.

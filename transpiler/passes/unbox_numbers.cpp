@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 #include <span>
 
@@ -10,6 +11,7 @@
 #include "ir/switches.h"
 #include "ir/walk.h"
 #include "passes/likely_reals.h"
+#include "passes/pass_numbers.h"
 #include "passes/remove_dead_values.h"
 #include "passes/tagged_forms.h"
 #include "passes/tagging_plan.h"
@@ -20,6 +22,7 @@ namespace {
 
 // Each operation in line costs the C compiler about a millisecond.
 constexpr int kMostInlineOperations = 80;
+constexpr int kMostInSmallCallee = 12;  // whose loop is in its caller
 constexpr int64_t kImmediateLimit = int64_t{1} << 62;
 
 // The least depth of loops at which the operations of a function are few enough to be put in line.
@@ -32,6 +35,7 @@ int shallowest_inline_depth(const ir::Function& function, const TaggingPlan& pla
     counts.resize(std::max(counts.size(), depth + 1));
     ++counts[depth];
   });
+  if (takes_unboxed_numbers(function) && std::reduce(counts.begin(), counts.end()) <= kMostInSmallCallee) return 0;
   size_t depth = counts.size();
   for (int total = 0; depth > 1 && (total += counts[depth - 1]) <= kMostInlineOperations;) --depth;
   return static_cast<int>(depth);
@@ -189,7 +193,8 @@ class NumberUnboxer {
   void rewrite_call(ir::Instruction& call, const TaggedForm& form, const ir::Region& region, ir::Builder& builder) {
     static constexpr const char* kOwners[] = {"PYXC_OWNS_FIRST", "PYXC_OWNS_SECOND", "PYXC_OWNS_THIRD"};
     const std::string cname = form.cname + inline_suffix(call, form);
-    const bool unboxes = form.result == TaggedResult::Item && gives_tagged(call, form);
+    const bool unboxes = form.may_unbox ? !plan_.values[call.result].is_observed
+                                        : form.result == TaggedResult::Item && gives_tagged(call, form);
     types::Signature signature = *call.signature;
     std::vector<std::string_view> mode;
     for (size_t index = 0; index < form.roles.size(); ++index) {

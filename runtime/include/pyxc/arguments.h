@@ -6,6 +6,9 @@
 
 PYXC_BEGIN_C
 
+// A bit of the count, which only the calls of pyxc/tagged_calls.h set. Their arguments always match.
+#define PYXC_CALLER_TAKES_IMMEDIATE (PY_VECTORCALL_ARGUMENTS_OFFSET >> 1)
+
 PYXC_API PyObject** pyxc_bind_general(PyObject* function, PyObject* const* arguments, size_t count,
                                       PyObject* keyword_names, PyObject** scratch);
 
@@ -15,7 +18,7 @@ PYXC_INLINE PyObject** pyxc_bind(const void* descriptor, PyObject* function, PyO
                                  PyObject* keyword_names, PyObject** scratch) {
   const pyxc_function_spec* spec = (const pyxc_function_spec*)descriptor;
   if (PYXC_LIKELY(!spec->keyword_only && !keyword_names &&
-                  (count & ~PY_VECTORCALL_ARGUMENTS_OFFSET) == (size_t)spec->positional)) {
+                  (count & (PYXC_CALLER_TAKES_IMMEDIATE - 1)) == (size_t)spec->positional)) {
     if (!spec->positional) return scratch;
     if (!arguments) __builtin_unreachable();
     return (PyObject**)arguments;

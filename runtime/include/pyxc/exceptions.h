@@ -28,7 +28,8 @@ PYXC_API void pyxc_handler_reraise(void);
 PYXC_API int pyxc_raised_is_disposable(void);
 // Whether it is of the class that the global `name` holds: 0, 1 or PYXC_MATCH_UNKNOWN.
 enum { PYXC_MATCH_UNKNOWN = 2 };
-PYXC_API int pyxc_raised_matches_global(void* cache, PyObject* name);
+#define pyxc_raised_matches_global(cache, name) pyxc_raised_matches(pyxc_global_peek(cache, name))
+PYXC_API int pyxc_raised_matches(PyObject* pattern);
 // What such a handler may work on without running Python code or raising.
 #define pyxc_is_plain_number(value) (PyLong_CheckExact(value) || PyFloat_CheckExact(value))
 #define pyxc_is_plain_list(value) PyList_CheckExact(value)

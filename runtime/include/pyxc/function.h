@@ -59,9 +59,9 @@ typedef struct {
 // The last four arguments may each be None: a tuple, a dict, a dict, and a tuple of cells and boxes.
 PYXC_API PyObject* pyxc_function_new(const void* spec, PyObject* names, PyObject* globals, PyObject* defaults,
                                      PyObject* keyword_defaults, PyObject* annotations, PyObject* closure);
-// The same from a free list, for a function of this module that binds as a method and has no defaults.
-PYXC_API PyObject* pyxc_closure_new(const void* spec, PyObject* names, PyObject* annotations, PyObject** cells,
-                                    Py_ssize_t count);
+// The same from a free list, for a function that binds as a method and has no defaults.
+PYXC_API PyObject* pyxc_closure_new(const void* spec, PyObject* names, PyObject* globals, PyObject* annotations,
+                                    PyObject** cells, Py_ssize_t count);
 PYXC_API int pyxc_function_check(PyObject* object);
 
 // Of the functions that bind as methods.

@@ -43,6 +43,7 @@
 #include "pyxc/sorting.h"
 #include "pyxc/statements.h"
 #include "pyxc/str_methods.h"
+#include "pyxc/tagged_calls.h"
 #include "pyxc/tagged_operations.h"
 #include "pyxc/text.h"
 #include "pyxc/threads.h"

@@ -13,6 +13,7 @@
 #define pyxc_global_find PYXC_OWN(global_find)
 #define pyxc_global_get PYXC_OWN(global_get)
 #define pyxc_global_peek PYXC_OWN(global_peek)
+#define pyxc_global_callee PYXC_OWN(global_callee)
 #define pyxc_global_set PYXC_OWN(global_set)
 #define pyxc_namespace_get PYXC_OWN(namespace_get)
 #define pyxc_namespace_delete PYXC_OWN(namespace_delete)
@@ -33,9 +34,7 @@
 #define PYXC_FAIL(position, label) goto label
 #define pyxc_traceback(function, paths, position) ((void)(position))
 
-// These two look among the user's globals. The first is only a short cut.
-#define pyxc_exception_dismiss(cache, name) ((void)(cache), 0)
-
+// A class would take its module from the user's globals.
 PYXC_INLINE PyObject* in_own_module(PyObject* builder) {
   PyObject* names = builder ? pyxc_class_namespace(builder) : NULL;
   if (names && PyMapping_SetItemString(names, "__module__", PyDict_GetItemString(pyxc_globals, "__name__")) < 0) {
