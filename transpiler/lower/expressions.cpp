@@ -233,8 +233,14 @@ Place lower_place(FunctionContext& cx, const Expr& expr) {
   if (expr.kind == ExprKind::Variable) return variable_place(cx, *expr.variable);
   if (expr.kind == ExprKind::ViewElement) return lower_view_element(cx, expr);
 
-  // A pointer or an object is read now, since evaluating an index may change the variable that holds it.
   const Expr& base = *expr.operands[0];
+  // In `self.items[self.add()]`, the call may move the items.
+  if (expr.kind == ExprKind::Index && base.kind == ExprKind::Field && base.type->is(types::Kind::Pointer)) {
+    Place pointer = lower_place(cx, base);
+    Operand position = lower_expression(cx, *expr.operands[1]);
+    return ir::index(ir::operand_place(cx.load(std::move(pointer))), std::move(position));
+  }
+  // Any other pointer or object is read now, since evaluating an index may change the variable that holds it.
   const bool is_indirect =
       base.type->is(types::Kind::Pointer) || base.type->is_object() || expr.kind == ExprKind::Deref;
   Place place = is_indirect ? ir::operand_place(lower_expression(cx, base)) : lower_place(cx, base);

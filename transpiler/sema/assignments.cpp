@@ -9,21 +9,10 @@
 #include "sema/modules.h"
 #include "sema/numbers.h"
 #include "sema/parts.h"
+#include "sema/stable_places.h"
 
 namespace pyxc::sema {
 namespace {
-
-// The same place, with whatever locates it evaluated now.
-Expr* stabilised(Context& cx, Expr* place) {
-  if (place->kind == ExprKind::Variable || is_error(place)) return place;
-  Expr* result = copy_of(cx, place);
-  for (Expr*& operand : result->operands) {
-    const bool holds_place = is_place(operand) && (operand->type->is(Kind::Record) || operand->type->is(Kind::Array) ||
-                                                   operand->type->is(Kind::Complex));
-    operand = holds_place ? stabilised(cx, operand) : once(cx, operand);
-  }
-  return result;
-}
 
 // Whether this is a pointer into an object that nothing will hold once the statement ends.
 bool points_into_temporary(const Expr* value) {

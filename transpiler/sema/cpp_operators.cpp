@@ -3,6 +3,7 @@
 
 #include "sema/cpp_model.h"
 #include "sema/parts.h"
+#include "sema/stable_places.h"
 
 namespace pyxc::sema {
 namespace {
@@ -60,7 +61,12 @@ Expr* apply_operator(Context& cx, std::string_view op, const OperatorChoice& fou
                      TypeRef result = nullptr) {
   CppCode code{cx, loc};
   const std::vector<std::string> texts = operand_texts(code, found, operands);
-  if (op == "[]") return code.finish(fmt::format("{}[{}]", texts[0], texts[1]), found.choice, result);
+  if (op == "[]") {
+    Expr* element = code.finish(fmt::format("{}[{}]", texts[0], texts[1]), found.choice, result);
+    const std::vector<types::Parameter>& parameters = found.choice.signature->parameters;
+    if (parameters.size() == 1 && parameters[0].type->is_integral()) mark_as_positional(element);
+    return element;
+  }
   return code.finish(
       texts.size() == 1 ? fmt::format("({}{})", op, texts[0]) : fmt::format("({} {} {})", texts[0], op, texts[1]),
       found.choice, result);
@@ -75,6 +81,34 @@ Expr* located_once(Context& cx, Expr* place) {
 
 Expr* call_without_arguments(Context& cx, Expr* object, const std::string& name) {
   return call_cpp_method(cx, object, name, nullptr, *cx.tree.make<syntax::Call>(object->loc));
+}
+
+// One of the standard library's, whose items all move when it grows.
+bool is_contiguous_container(Context& cx, TypeRef type) {
+  return std::ranges::all_of(std::array{"data", "reserve", "size", "operator[]"}, [&](const char* name) {
+    const auto methods = cpp_methods(cx, type, name);
+    return !methods.empty() && methods[0]->scope->module().is_stub;
+  });
+}
+
+// As Python goes through a list, so that the body may add items.
+void emit_items_by_position(Context& cx, Expr* container, const ItemBody& body) {
+  const Loc loc = container->loc;
+  const TypeRef size = cx.types.size;
+  Expr* next = variable(cx, hidden_local(cx, size, "position", loc), loc);
+  emit_assign(cx, next, integer(cx, size, 0, loc));
+  Stmt* loop = emit(cx, StmtKind::Loop, loc);
+  loop->number = cx.next_number++;
+  loop->body = collect(cx, [&] {
+    Expr* position = once(cx, next);
+    Expr* count = cast(cx, call_without_arguments(cx, container, "size"), size);
+    emit_if(cx, binary(cx, types::Binary::GreaterEqual, cx.types.bint, position, count, loc),
+            [&] { emit_jump(cx, StmtKind::Break, loop->number, loc); });
+    Expr* item = once(cx, cpp_operator(cx, "[]", {container, position}, loc));
+    if (item->type->is_cpp_class()) item = expiring_object(cx, item->operands[0]);
+    emit_assign(cx, next, binary(cx, types::Binary::Add, size, position, integer(cx, size, 1, loc), loc));
+    body(item, loop->number);
+  });
 }
 
 }  // namespace
@@ -209,6 +243,10 @@ bool emit_cpp_items(Context& cx, Expr* container, const ItemBody& body) {
   if (cpp_methods(cx, container->type, "begin").empty() || cpp_methods(cx, container->type, "end").empty())
     return false;
   container = located_once(cx, container);
+  if (is_contiguous_container(cx, container->type)) {
+    emit_items_by_position(cx, container, body);
+    return true;
+  }
   Expr* position = call_without_arguments(cx, container, "begin");
   const bool is_pointer = position->type->is(Kind::Pointer);
   if (is_pointer) {
