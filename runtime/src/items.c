@@ -32,11 +32,16 @@ void pyxc_raise_key_error(PyObject* key) {
   Py_DECREF(arguments);
 }
 
-PyObject* pyxc_dict_get_item(PyObject* container, PyObject* key) {
+static PYXC_NOINLINE PyObject* get_dict_item(PyObject* container, PyObject* key) {
   if (container == Py_None) return PyObject_GetItem(container, key);
   PyObject* value = pyxc_dict_find(container, key);
   if (PYXC_LIKELY(value && value != Py_NotImplemented)) return Py_NewRef(value);
   return PyDict_Type.tp_as_mapping->mp_subscript(container, key);
+}
+
+PyObject* pyxc_dict_get_item(PyObject* container, PyObject* key) {
+  PyObject* value = container != Py_None ? find_in_record(container, key) : NULL;
+  return value ? Py_NewRef(value) : get_dict_item(container, key);
 }
 
 int pyxc_dict_set_item(PyObject* container, PyObject* key, PyObject* value) {
@@ -61,16 +66,19 @@ static PYXC_NOINLINE int inherits_dict_method(PyObject* container, PyObject* nam
                                      inherits_dict_method(container, PYXC_INTERNED(name), &standard)));            \
   })
 
-PyObject* pyxc_object_get_item(PyObject* container, PyObject* key) {
-  if (KEEPS_DICT_METHOD(container, mp_subscript, "__getitem__")) return pyxc_dict_get_item(container, key);
-  long long index;
-  if (PyLong_CheckExact(key) && pyxc_read_short_int(key, &index)) {
-    PyObject** item = find_sequence_item(container, index);
-    if (item) return Py_NewRef(*item);
-  }
+static PYXC_NOINLINE PyObject* get_any_item(PyObject* container, PyObject* key) {
+  if (KEEPS_DICT_METHOD(container, mp_subscript, "__getitem__")) return get_dict_item(container, key);
   PyMappingMethods* mapping = Py_TYPE(container)->tp_as_mapping;
   if (mapping && mapping->mp_subscript) return mapping->mp_subscript(container, key);
   return PyObject_GetItem(container, key);
+}
+
+PyObject* pyxc_object_get_item(PyObject* container, PyObject* key) {
+  if (PyDict_CheckExact(container)) return pyxc_dict_get_item(container, key);
+  long long index;
+  PyObject** item =
+      PyLong_CheckExact(key) && pyxc_read_short_int(key, &index) ? find_sequence_item(container, index) : NULL;
+  return item ? Py_NewRef(*item) : get_any_item(container, key);
 }
 
 static PYXC_NOINLINE PyObject* get_boxed_index(PyObject* container, Py_ssize_t index) {

@@ -2,7 +2,6 @@
 #include "key_lookups.h"
 
 #include "operands.h"
-#include "pyxc/internals/tables.h"
 #include "short_strings.h"
 
 enum { UNDECIDED = -1 };

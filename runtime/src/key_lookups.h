@@ -3,7 +3,7 @@
 #ifndef PYXC_KEY_LOOKUPS_H
 #define PYXC_KEY_LOOKUPS_H
 
-#include "pyxc/base.h"
+#include "pyxc/internals/tables.h"
 
 // The value in an exact dict or a subclass, borrowed. NULL means that there is none, and `Py_NotImplemented`, which
 // may also be the value, that CPython has to be asked.
@@ -13,6 +13,21 @@ PYXC_API PyObject* pyxc_dict_find(PyObject* dict, PyObject* key);
 PYXC_INLINE PyObject* pyxc_dict_peek(PyObject* dict, PyObject* key) {
   PyObject* value = pyxc_dict_find(dict, key);
   return PYXC_LIKELY(value != Py_NotImplemented) ? value : PyDict_GetItemWithError(dict, key);
+}
+
+// The value under this very object in a small dict of strs, as a record's are; borrowed. NULL decides nothing.
+PYXC_INLINE PyObject* find_in_record(PyObject* dict, PyObject* key) {
+  enum { LARGEST_LOG2_SIZE = 5 };
+  const pyxc_dict_table* table = pyxc_dict_table_of(dict);
+  if (!table || table->log2_size > LARGEST_LOG2_SIZE || !pyxc_table_has_only_strs(table) || !PyUnicode_CheckExact(key))
+    return NULL;
+  const size_t mask = ((size_t)1 << table->log2_size) - 1;
+  size_t perturbation = (size_t)pyxc_cached_str_hash(key);
+  for (size_t slot = perturbation & mask;; slot = pyxc_next_slot(slot, &perturbation) & mask) {
+    const Py_ssize_t index = pyxc_table_index(table, slot);
+    if (index < 0) return NULL;
+    if (pyxc_table_entry(table, index)->key == key) return pyxc_table_entry(table, index)->value;
+  }
 }
 
 // As `PyDict_SetItem`.

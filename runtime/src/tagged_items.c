@@ -33,12 +33,19 @@ static PYXC_NOINLINE PyObject* get_other_item(PyObject* container, PyObject* key
   return item;
 }
 
+// The item of a list, a tuple or a record, borrowed; or NULL.
+PYXC_INLINE PyObject* find_item(PyObject* container, PyObject* key) {
+  if (PyList_CheckExact(container) || PyTuple_CheckExact(container)) {
+    const Py_ssize_t position = find_position(key, Py_SIZE(container));
+    if (position < 0) return NULL;
+    return PyList_CheckExact(container) ? PyList_GET_ITEM(container, position) : PyTuple_GET_ITEM(container, position);
+  }
+  return PyDict_CheckExact(container) && !pyxc_is_immediate(key) ? find_in_record(container, key) : NULL;
+}
+
 PyObject* pyxc_tagged_get_item(PyObject* container, PyObject* key, int mode) {
-  if (!PyList_CheckExact(container) && !PyTuple_CheckExact(container)) return get_other_item(container, key, mode);
-  const Py_ssize_t position = find_position(key, Py_SIZE(container));
-  if (position < 0) return get_other_item(container, key, mode);
-  PyObject* item = give_item(PySequence_Fast_ITEMS(container)[position], mode);
-  return finish_quickly(container, key, mode, item);
+  PyObject* item = find_item(container, key);
+  return item ? finish_quickly(container, key, mode, give_item(item, mode)) : get_other_item(container, key, mode);
 }
 
 static PYXC_NOINLINE int set_other_item(PyObject* container, PyObject* key, PyObject* value, int mode) {
