@@ -29,3 +29,28 @@ def test_a_long_elif_chain_stays_within_the_nesting_limit_of_clang(pyxc):
     assert max(itertools.accumulate({"{": 1, "}": -1}.get(each, 0) for each in code)) < 256
     pyxc("build", source)
     assert pyxc.evaluate("import chain; print(*map(chain.square, (0, 5, 299, 300)))") == "0 25 89401 -1"
+
+
+UNTYPED = """\
+import math
+def total(n, table, text):
+    result = 0
+    for i in range(n):
+        result = (result * 31 + i) % 1000003
+    return result, math.sqrt(n), table[n, n], text.strip()
+"""
+
+
+@pytest.mark.parametrize(
+    ("directive", "calls"),
+    [
+        ("unbox_numbers", ["tagged_multiply_ints", "tagged_remainder_ints", "tagged_range_next"]),
+        ("guess_builtins", ["call_math", "likely_str_strip"]),
+        ("skip_key_tuples", ["get_item_by_parts"]),
+    ],
+)
+def test_a_directive_switches_off_its_paths_for_untyped_code(pyxc, directive, calls):
+    source = pyxc.write("untyped.py", UNTYPED)
+    default = pyxc("dump", "--stage", "code", source).stdout
+    plain = pyxc("dump", "--stage", "code", source, "-X", f"optimize.{directive}=False").stdout
+    assert [(each in default, each in plain) for each in calls] == [(True, False)] * len(calls)

@@ -263,7 +263,12 @@ class ObserverFinder {
   void scan_labelled(const ir::Instruction& instruction) {
     Destinations& destinations = labels_[instruction.label];
     destinations.after = state_;
-    if (!is_loop(instruction)) return scan(instruction.regions[0]);
+    enclosing_.push_back(&destinations);
+    is_loop(instruction) ? scan_loop(instruction, destinations) : scan(instruction.regions[0]);
+    enclosing_.pop_back();
+  }
+
+  void scan_loop(const ir::Instruction& instruction, Destinations& destinations) {
     if (instruction.op == ir::Op::For) destinations.head.merge(state_);
     state_.clear();
     state_.merge(destinations.head);
@@ -280,9 +285,9 @@ class ObserverFinder {
     const Observed outer = by_cleanup_;
     Observed cleanups = outer;
     if (!instruction.regions[2].empty()) {
-      for (const auto& [label, destinations] : labels_) {
-        state_.merge(destinations.after);
-        state_.merge(destinations.head);
+      for (const Destinations* destinations : enclosing_) {
+        state_.merge(destinations->after);
+        state_.merge(destinations->head);
       }
       scan(instruction.regions[2]);
       cleanups.merge(state_);
@@ -302,6 +307,7 @@ class ObserverFinder {
   Observed state_;
   Observed by_cleanup_;
   std::map<ir::Label, Destinations> labels_;
+  std::vector<const Destinations*> enclosing_;
   int depth_ = 0;
   bool is_stale_ = true;
 };
