@@ -108,8 +108,8 @@ class TrialRunner {
   void judge(Candidate& candidate, const Trial& after) {
     if (candidate.proof == Proof::Cheaper) return judge_costs(candidate, after);
     std::vector<uint32_t> lines = candidate.suggestion.lines;
-    const std::set<uint32_t>& proved = candidate.proof == Proof::Vectorised ? after.vectorised : after.parallel;
-    std::erase_if(lines, [&](uint32_t line) { return !proved.contains(line); });
+    const auto proved = candidate.proof == Proof::Vectorised ? &Trial::vectorised : &Trial::parallel;
+    std::erase_if(lines, [&](uint32_t line) { return (after.*proved).count(line) <= (before_.*proved).count(line); });
     if (lines.empty()) return;
     candidate.suggestion.line = lines.front();
     accept_loops(candidate, lines);
@@ -191,12 +191,14 @@ Trial summarise(const Compiled& compiled) {
       trial.depths[each.loc.line] = std::max(trial.depths[each.loc.line], each.depth);
     }
     for (const auto& [line, weight] : weights) trial.weights[line] = std::max(trial.weights[line], weight);
+    std::set<uint32_t> vectorised;
     for (const LoopCopy& loop : function.loops) {
       for (const VectorRemark* remark : remarks_on(loop, compiled.vectors)) {
         if (loop.loc.file == compiled.file && remark->outcome == VectorRemark::Outcome::Vectorised)
-          trial.vectorised.insert(loop.loc.line);
+          vectorised.insert(loop.loc.line);
       }
     }
+    trial.vectorised.insert(vectorised.begin(), vectorised.end());
   }
   for (const Remark& each : compiled.remarks) {
     if (each.pass == "parallel" && each.kind == Remark::Kind::Done && each.loc.file == compiled.file)

@@ -15,8 +15,8 @@ struct Trial {
   std::set<uint32_t> errors;
   std::map<uint32_t, double> weights;  // of the usual costs, by their depth in their function
   std::map<uint32_t, uint32_t> depths;
-  std::set<uint32_t> vectorised;
-  std::set<uint32_t> parallel;
+  std::multiset<uint32_t> vectorised;  // once for each instance
+  std::multiset<uint32_t> parallel;
 };
 
 Trial summarise(const Compiled& compiled);
