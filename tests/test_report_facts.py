@@ -276,7 +276,7 @@ def test_check_fails_for_a_kernel_that_has_no_types(pyxc):
         "m.py", f'import numba\n@numba.njit("void(int64[:])")\n{body.format("f")}@numba.njit\n{body.format("g")}'
     )
     assert guard_errors(pyxc, "f") == []
-    assert guard_errors(pyxc, "g") == [("python-in-loop", 8), ("python-in-loop", 9)]
+    assert guard_errors(pyxc, "g") == [("python-in-loop", 9)]
 
 
 def test_the_python_api_guards_too(script):

@@ -5,6 +5,8 @@
 namespace pyxc::advice {
 namespace {
 
+constexpr const char* kGeneralLabel = "Python objects";
+
 std::string label_of(const ObservedFunction& observed) {
   const checked::Function& function = *observed.function;
   if (function.origin == checked::Function::Origin::Kernel) return "(" + function.argument_types + ")";
@@ -42,7 +44,7 @@ class InstanceSorter {
 
   InstanceFacts& instance_in(const Definition& function, const ObservedFunction& observed) {
     const bool is_general = is_part_of_general(observed);
-    const std::string label = is_general ? "Python objects" : label_of(observed);
+    const std::string label = is_general ? kGeneralLabel : label_of(observed);
     std::vector<InstanceFacts>& all = sorted_[&function];
     const auto found = std::find_if(all.begin(), all.end(), [&](const auto& each) { return each.label == label; });
     if (found != all.end()) return *found;
@@ -87,6 +89,13 @@ class InstanceSorter {
 InstancesByFunction sort_into_instances(const Compiled& compiled, const Outline& outline) {
   InstancesByFunction sorted = InstanceSorter(compiled, outline).run();
   for (auto& [function, instances] : sorted) {
+    // A function that kernels take into themselves has no instance of its own to mark its Python function by.
+    const auto kernels_end =
+        std::stable_partition(instances.begin(), instances.end(), std::mem_fn(&InstanceFacts::is_kernel));
+    for (auto each = kernels_end; each != instances.end() && kernels_end != instances.begin(); ++each) {
+      each->label = kGeneralLabel;
+      each->is_general = true;
+    }
     for (InstanceFacts& each : instances) each.loops = judge_loops(compiled, *function, each);
   }
   return sorted;

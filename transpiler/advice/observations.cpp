@@ -152,15 +152,24 @@ class FunctionObserver {
   }
 
   void observe_plain(const ir::Instruction& instruction, Findings& found) {
-    bool calls_own_code = false;
+    std::vector<const PieceTable::Piece*> handed_over;
+    const PieceTable::Piece* called = nullptr;
     for (const ir::Operand& operand : instruction.operands) {
-      const PieceTable::Piece* piece = operand.kind == ir::Operand::Kind::Symbol ? table_.find(operand.text) : nullptr;
-      if (piece == nullptr) continue;
-      const bool is_called = instruction.op == ir::Op::Call && &operand == &instruction.operands.front();
-      calls_own_code |= is_called;
-      observe_use(*piece, instruction, is_called, found);
+      if (operand.kind != ir::Operand::Kind::Symbol) continue;
+      const bool is_callee = instruction.op == ir::Op::Call && &operand == &instruction.operands.front();
+      for (const std::string_view word : ir::identifiers(operand.text)) {
+        const PieceTable::Piece* piece = table_.find(std::string(word));
+        if (piece != nullptr && is_callee) called = piece;
+        if (piece != nullptr && !is_callee) handed_over.push_back(piece);
+      }
     }
-    if (calls_own_code) return;
+    // The runtime picks one of the functions that it is handed, and the most special is the last.
+    for (const PieceTable::Piece* piece : handed_over) {
+      Findings inside;
+      observe_use(*piece, instruction, false, inside);
+      merge_findings(std::move(inside), found, piece != handed_over.back());
+    }
+    if (called != nullptr) return observe_use(*called, instruction, true, found);
     if (const std::optional<Price> price = price_of(instruction, *open_.back()))
       found.spendings.push_back({place_of(instruction), depth(), *price});
   }
