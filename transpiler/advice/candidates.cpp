@@ -54,6 +54,7 @@ std::vector<Candidate> find_candidates(const Compiled& compiled, const Outline& 
       suggest_declarations(search, function);
       suggest_flag_for_none(search, function);
       suggest_extension_types(search, function);
+      suggest_string_types(search, function);
       suggest_views_of_parameters(search, function);
     }
     suggest_c_function(search, function);

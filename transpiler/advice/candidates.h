@@ -43,7 +43,12 @@ struct Search {
 
 // ---- suggest_types.cpp
 void suggest_declarations(Search& search, const Definition& function);
+// For a function whose integers an edit declares. Adds `overflowcheck` unless it may count on wrapping, and says which.
+bool guard_integers(const Search& search, const Definition& function, const Guesses& guesses, Editor& editor);
+std::string caveat_on_integers(bool is_checked);
+inline constexpr const char* kAddOverflowCheck = "add `@cython.overflowcheck(True)` so that integers cannot wrap";
 // ---- suggest_objects.cpp
+void suggest_string_types(Search& search, const Definition& function);
 void suggest_flag_for_none(Search& search, const Definition& function);
 void suggest_extension_types(Search& search, const Definition& function);
 void suggest_views_of_parameters(Search& search, const Definition& function);

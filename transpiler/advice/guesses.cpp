@@ -51,6 +51,16 @@ Looks looks_of_constant(const syntax::Expr& expr) {
   return has_floats(both) ? Looks::Float : Looks::Other;
 }
 
+size_t unpacked_extents(const syntax::Stmt& stmt) {
+  const auto* assignment = stmt.as<syntax::Assign>();
+  if (assignment == nullptr || assignment->targets.size() != 1 || last_word_of(*assignment->value) != "shape") return 0;
+  const auto* names = assignment->targets[0]->as<syntax::Tuple>();
+  const auto is_plain = [](const syntax::Expr* each) { return each->is<syntax::Name>(); };
+  const bool unpacks = assignment->value->is<syntax::Attribute>() && names != nullptr &&
+                       std::all_of(names->elements.begin(), names->elements.end(), is_plain);
+  return unpacks ? names->elements.size() : 0;
+}
+
 const syntax::Assign* module_constant(const Outline& outline, const std::string& name) {
   const Definition& module = outline.module();
   const auto bound = module.bindings.find(name);
@@ -118,6 +128,7 @@ std::vector<Store> Guesses::stores_of(const std::string& name) const {
         if (store.value == nullptr) store.value = matching_value(*target, assignment->value, *mention.name);
       }
       if (store.value != nullptr) store.form = Store::Form::Plain;
+      if (unpacked_extents(*assignment) != 0) store = {Store::Form::Extent, &mention, assignment->value};
     } else if (const auto* annotated = stmt.as<syntax::AnnAssign>(); annotated && annotated->value != nullptr) {
       store = {Store::Form::Plain, &mention, annotated->value};
     } else if (const auto* update = stmt.as<syntax::AugAssign>(); update && update->target == mention.name) {
@@ -137,7 +148,8 @@ Looks Guesses::of(const Store& store) const {
     case Store::Form::Plain: return of(*store.value);
     case Store::Form::Augmented:
       return of_operation(store.target->stmt->get<syntax::AugAssign>().op, of(store.target->name->id), *store.value);
-    case Store::Form::Counter: return Looks::Int;
+    case Store::Form::Counter:
+    case Store::Form::Extent: return Looks::Int;
     case Store::Form::Item: {
       const types::TypeRef type = c_type_of(*store.value);
       return type != nullptr && type->is_view() && type->axes.size() == 1 ? looks_of_type(type->element) : Looks::Other;

@@ -16,7 +16,7 @@ inline bool has_floats(Looks looks) { return looks == Looks::Float || looks == L
 
 // One place that gives a name a value.
 struct Store {
-  enum class Form : uint8_t { Plain, Augmented, Counter, Item, Other };
+  enum class Form : uint8_t { Plain, Augmented, Counter, Item, Extent, Other };
   Form form = Form::Other;
   const Mention* target = nullptr;
   const syntax::Expr* value = nullptr;  // for an Item, what is iterated over
@@ -29,6 +29,7 @@ struct ArrayGuess {
   size_t rank = 1;
   const syntax::Stmt* maker = nullptr;  // that assigns it a new array; null for a parameter
   bool is_written = false;
+  bool holds_flags = false;  // its dtype is bool, which a view takes as bytes
 };
 
 class Guesses {
@@ -48,6 +49,9 @@ class Guesses {
   const ArrayGuess* array_of_element(const syntax::Expr& expr) const;
   // "sqrt" for a call of `math.sqrt`, or of NumPy's on numbers, if C has the same function. Otherwise empty.
   std::string mathematical_function(const syntax::Call& call) const;
+
+  // Of the array that has this shape; 0 if it cannot be told.
+  size_t rank_of_shape(const syntax::Expr& shape) const;
 
   std::map<std::string, ArrayGuess> arrays;
 
@@ -76,6 +80,8 @@ class Guesses {
 
 // A number, perhaps with a sign, or arithmetic on such. Otherwise Other.
 Looks looks_of_constant(const syntax::Expr& expr);
+// How many names `rows, columns = a.shape` assigns; 0 for any other statement.
+size_t unpacked_extents(const syntax::Stmt& stmt);
 // The statement that gives a name of the module its only value, if that is such a constant.
 const syntax::Assign* module_constant(const Outline& outline, const std::string& name);
 

@@ -30,6 +30,8 @@ std::optional<ArrayGuess> array_of_dtype(const std::string& dtype) {
                                                                {"numpy.int32", "int"},
                                                                {"numpy.intp", "Py_ssize_t"},
                                                                {"numpy.uint8", "unsigned char"}};
+  if (dtype == "bool" || dtype == "numpy.bool" || dtype == "numpy.bool_")
+    return ArrayGuess{.element = "unsigned char", .looks = Looks::Other, .holds_flags = true};
   const auto found = kElements.find(dtype);
   if (found == kElements.end()) return std::nullopt;
   return ArrayGuess{found->second, found->second == "double" || found->second == "float" ? Looks::Float : Looks::Int};
@@ -161,6 +163,16 @@ void Guesses::guess_arrays(bool of_parameters) {
   }
 }
 
+size_t Guesses::rank_of_shape(const syntax::Expr& shape) const {
+  if (shape.is<syntax::Tuple>() || shape.is<syntax::List>()) {
+    const syntax::Exprs& extents =
+        shape.is<syntax::Tuple>() ? shape.get<syntax::Tuple>().elements : shape.get<syntax::List>().elements;
+    const auto is_starred = [](const syntax::Expr* each) { return each->is<syntax::Starred>(); };
+    return std::any_of(extents.begin(), extents.end(), is_starred) ? 0 : extents.size();
+  }
+  return of(shape) == Looks::Int ? 1 : 0;
+}
+
 std::optional<ArrayGuess> Guesses::new_array(const std::string& name) const {
   const std::vector<Store> stores = stores_of(name);
   if (!is_free_local(name) || !types_.variable(name)->type->is_object() || stores.size() != 1 ||
@@ -178,10 +190,9 @@ std::optional<ArrayGuess> Guesses::new_array(const std::string& name) const {
   }
   std::optional<ArrayGuess> array =
       array_of_dtype(dtype == nullptr ? "float" : outline_.dotted_name(function_, *dtype));
-  const auto* extents = call->arguments[0]->as<syntax::Tuple>();
-  if (!array || (extents != nullptr ? extents->elements.empty() : of(*call->arguments[0]) != Looks::Int))
-    return std::nullopt;
-  array->rank = extents != nullptr ? extents->elements.size() : 1;
+  const size_t rank = rank_of_shape(*call->arguments[0]);
+  if (!array || rank == 0) return std::nullopt;
+  array->rank = rank;
   array->maker = stores[0].target->stmt;
   array->is_written = true;
   return array;
@@ -201,7 +212,7 @@ std::optional<ArrayGuess> Guesses::array_parameter(const syntax::Parameter& para
     if (parent == nullptr) return std::nullopt;
     if (const auto* attribute = parent->as<syntax::Attribute>(); attribute && attribute->attribute.text == "shape") {
       const syntax::Expr* extent = outline_.parent_of(*parent);
-      if (extent == nullptr || !extent->is<syntax::Subscript>()) return std::nullopt;
+      if (extent != nullptr ? !extent->is<syntax::Subscript>() : unpacked_extents(*each.stmt) < 2) return std::nullopt;
       has_shape = true;
     } else if (const auto* subscript = parent->as<syntax::Subscript>(); subscript && subscript->value == each.name) {
       const syntax::Exprs indices = indices_of(*subscript);

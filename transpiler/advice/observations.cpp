@@ -147,6 +147,7 @@ class FunctionObserver {
       copy.divides_floats |=
           each.op == ir::Op::Binary && each.binary == types::Binary::TrueDivide && ir::can_fail(each);
     });
+    copy.calls_own_code = !inside.calls.empty();
     found.loops.push_back(std::move(copy));
     merge_findings(std::move(inside), found);
   }

@@ -30,6 +30,7 @@ struct LoopCopy {
   bool uses_objects = false;
   bool divides_floats = false;  // with a check for zero
   bool has_floats = false;
+  bool calls_own_code = false;
 };
 
 struct OwnCall {

@@ -1,4 +1,6 @@
 // Functions and constants that loops reach through the module's dict.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "advice/candidates.h"
@@ -29,7 +31,7 @@ Callers find_callers(const Search& search, const Definition& callee) {
       continue;
     }
     callers.functions.insert(&caller);
-    const Guesses guesses(search.outline, caller, search.instance_of(caller)->types, false);
+    const Guesses guesses(search.outline, caller, search.instance_of(caller)->types, true);
     for (const Mention& each : caller.mentions_of(name)) {
       const syntax::Call* call = call_of(search.outline, *each.name);
       for (size_t index = 0; index < parameters.size(); ++index) {
@@ -54,6 +56,20 @@ std::string result_type_of(const Definition& function, const Guesses& guesses) {
       looks = join(looks, result->value != nullptr ? guesses.of(*result->value) : Looks::Other);
   }
   return looks == Looks::Float ? "double" : looks == Looks::Int ? "long long" : "";
+}
+
+void rewrite_heading(const Search& search, const Definition& function, const std::string& result, Editor& editor) {
+  const syntax::FunctionDef& source = *function.source;
+  const size_t name = search.outline.token_at(source.name.loc);
+  if (search.dialect == Dialect::Cython) {
+    if (source.form == syntax::FunctionDef::Form::Def)
+      editor.replace_token(search.outline.tokens[name - 1].loc, "cpdef");
+    if (!result.empty()) editor.insert(source.name.loc, result + " ");
+    return;
+  }
+  editor.add_cython_decorator(function, "ccall");
+  const Loc end = search.outline.end_of_token(search.outline.closing_bracket(name + 1));
+  if (!result.empty()) editor.insert(end, " -> " + editor.spelled(result));
 }
 
 // Replaces calls of Python's and NumPy's mathematical functions with those of the C library.
@@ -81,9 +97,9 @@ class MathematicsAdviser {
     if (!names.empty()) editor_.add_import(statement);
     report::Suggestion& suggestion = candidate_.suggestion;
     suggestion.name = "python-mathematics";
-    suggestion.change = is_python       ? "call the function of `math`, which takes numbers alone"
-                        : names.empty() ? "call the C library's"
-                                        : fmt::format("call the C library's, with `{}`", statement);
+    suggestion.change = is_python       ? "use `math` in place of NumPy for single numbers"
+                        : names.empty() ? "use the C library's mathematics"
+                                        : fmt::format("use the C library's mathematics, with `{}`", statement);
     if (is_python) {
       suggestion.caveat = "an argument outside the domain raises ValueError, where NumPy gives NaN";
     } else {
@@ -99,9 +115,11 @@ class MathematicsAdviser {
     const auto* attribute = parent != nullptr ? parent->as<syntax::Attribute>() : nullptr;
     const syntax::Expr& callee = attribute != nullptr ? *parent : *mention.name;
     const syntax::Call* call = call_of(outline_, callee);
-    const std::string name = call != nullptr ? guesses.mathematical_function(*call) : "";
-    if (name.empty() || callee.parenthesized || mention.name->parenthesized) return;
-    const bool is_numpy = outline_.dotted_name(function, callee).starts_with("numpy.");
+    const std::string dotted = outline_.dotted_name(function, callee);
+    const bool is_pi = dotted == "math.pi" || dotted == "numpy.pi";
+    const std::string name = is_pi ? "M_PI" : call != nullptr ? guesses.mathematical_function(*call) : "";
+    if (name.empty() || mention.name->parenthesized) return;
+    const bool is_numpy = !is_pi && dotted.starts_with("numpy.");
     const auto is_real = [&](const syntax::Expr* each) { return is_number(guesses.of(*each)); };
     if (is_numpy ? !std::all_of(call->arguments.begin(), call->arguments.end(), is_real)
                  : search_.dialect == Dialect::Python)
@@ -109,12 +127,14 @@ class MathematicsAdviser {
     const Loc last = attribute != nullptr ? attribute->attribute.loc : callee.loc;
     editor_.replace(callee.loc, outline_.end_of_token(outline_.token_at(last)), replacement(function, name));
     candidate_.scope.insert(&function);
-    if (mention.depth + function.call_depth <= deepest_) return;
-    deepest_ = mention.depth + function.call_depth;
+    const std::pair importance(!is_pi, mention.depth + function.call_depth);
+    if (importance <= most_important_) return;
+    most_important_ = importance;
     candidate_.suggestion.line = callee.loc.line;
     candidate_.suggestion.cause =
-        quoted(callee) + (is_numpy ? " is a function of whole arrays, and slow to call for one number"
-                                   : " is called through Python, so its argument and its result are objects");
+        quoted(callee) + (is_pi      ? " is looked up as a Python object"
+                          : is_numpy ? " is a function of whole arrays, and slow to call for one number"
+                                     : " is called through Python, so its argument and its result are objects");
   }
 
   std::string replacement(const Definition& function, const std::string& name) {
@@ -141,7 +161,7 @@ class MathematicsAdviser {
   Editor editor_;
   Candidate candidate_;
   std::set<std::string> imported_;
-  uint32_t deepest_ = 0;
+  std::pair<bool, uint32_t> most_important_;  // a call before a constant, and then by depth
 };
 
 }  // namespace
@@ -150,45 +170,55 @@ void suggest_c_function(Search& search, const Definition& function) {
   const syntax::FunctionDef& source = *function.source;
   const InstanceFacts* instance = search.ordinary_instance_of(function);
   if (search.dialect == Dialect::Python || instance == nullptr || function.call_depth == 0 || source.is_async ||
-      source.form != syntax::FunctionDef::Form::Def || !source.decorators.empty() || source.returns != nullptr) {
+      !source.decorators.empty() || source.returns != nullptr) {
     return;
   }
   const Callers callers = find_callers(search, function);
   const Guesses guesses(search.outline, function, instance->types, false, callers.arguments);
   Editor editor = search.editor();
-  bool has_numbers = false;
+  std::vector<std::string> declared;
   bool has_integers = false;
   for (const syntax::Parameter& each : source.signature.parameters) {
     const Looks looks = guesses.of(each.name.text);
+    has_integers |= looks == Looks::Int;
     if (!guesses.is_free_local(each.name.text) || each.annotation != nullptr || each.default_value != nullptr ||
         (looks != Looks::Int && looks != Looks::Float)) {
       continue;
     }
-    editor.declare(function, each.name.text, looks == Looks::Int ? "long long" : "double");
-    has_numbers = true;
-    has_integers |= looks == Looks::Int;
+    const std::string type = looks == Looks::Int ? "long long" : "double";
+    editor.declare(function, each.name.text, type);
+    declared.push_back(fmt::format("`{}` as `{}`", each.name.text, editor.spelled(type)));
   }
-  const std::string result = result_type_of(function, guesses);
-  std::string change;
-  if (search.dialect == Dialect::Cython) {
-    change = result.empty() ? "cpdef" : "cpdef " + result;
-    editor.replace_token(source.loc, change);
-  } else {
-    change = "@cython.ccall";
-    editor.add_cython_decorator(function, "ccall");
-    const size_t closing = search.outline.closing_bracket(search.outline.token_at(source.name.loc) + 1);
-    if (!result.empty()) editor.insert(search.outline.end_of_token(closing), " -> " + editor.spelled(result));
+  const bool has_parameters = !declared.empty();
+  std::string result = source.signature.result == nullptr ? result_type_of(function, guesses) : "";
+  if (result == "long long" && !has_integers) result.clear();
+  if (!result.empty())
+    declared.push_back(fmt::format("the result of `{}` as `{}`", source.name.text, editor.spelled(result)));
+  const bool is_python = source.form == syntax::FunctionDef::Form::Def;
+  rewrite_heading(search, function, result, editor);
+
+  std::vector<std::string> changes;
+  std::vector<std::string> caveats;
+  if (is_python) {
+    changes.push_back(search.dialect == Dialect::Cython ? fmt::format("make `{}` a `cpdef` function", source.name.text)
+                                                        : fmt::format("add `@cython.ccall` to `{}`", source.name.text));
+    caveats.push_back(fmt::format("calls in this module no longer see a replacement of `{}`", source.name.text));
   }
-  std::string caveat = fmt::format("calls in this module no longer see a replacement of `{}`", source.name.text);
-  if (has_numbers) caveat += "; other callers must pass numbers of the same kinds";
-  if (has_integers || result == "long long") caveat += "; its integers wrap at 64 bits";
+  if (!declared.empty()) changes.push_back("declare " + listed(declared));
+  if (has_parameters) caveats.emplace_back("callers must pass numbers of these kinds, and not arrays or other objects");
+  if (has_integers && !declared.empty()) {
+    const bool is_checked = guard_integers(search, function, guesses, editor);
+    if (is_checked) changes.emplace_back(kAddOverflowCheck);
+    caveats.push_back(caveat_on_integers(is_checked));
+  }
   Candidate candidate{
       {.name = "python-call",
        .line = source.name.loc.line,
-       .cause = fmt::format("line {} calls `{}` through Python, so its arguments and its result are objects",
-                            callers.deepest_line, source.name.text),
-       .change = fmt::format("make it `{}`{}", change, has_numbers ? ", with the types that it is given" : ""),
-       .caveat = caveat},
+       .cause = fmt::format("line {} calls `{}` {} Python objects", callers.deepest_line, source.name.text,
+                            is_python ? "through Python, so its arguments and its result are"
+                                      : "in C, but its numbers have no C types and pass as"),
+       .change = fmt::format("{}", fmt::join(changes, "; ")),
+       .caveat = fmt::format("{}", fmt::join(caveats, "; "))},
       Candidate::Proof::Cheaper,
       callers.functions};
   candidate.scope.insert(&function);
@@ -239,7 +269,7 @@ void suggest_c_constants(Search& search) {
       listed(names) +
       (is_one ? " is a Python object because it is a name" : " are Python objects because they are names") +
       " of the module, which any code may rebind";
-  candidate.suggestion.change = is_one ? "declare it a C variable" : "declare them C variables";
+  candidate.suggestion.change = "declare " + listed(names) + (is_one ? " as a C variable" : " as C variables");
   candidate.suggestion.caveat = std::string("Python code outside the module can no longer read or set ") +
                                 (is_one ? "it" : "them") +
                                 (has_integers ? "; integer arithmetic wraps at 64 bits" : "");

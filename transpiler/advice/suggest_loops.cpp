@@ -74,6 +74,13 @@ bool stays_in_its_turn(const Outline& outline, const Definition& function, const
   });
 }
 
+bool is_integer_in_kernel(const InstanceFacts& instance, const syntax::Expr& expr) {
+  const auto* name = expr.as<syntax::Name>();
+  const std::string* type = name != nullptr ? instance.types.kernel_type_at(name->id, expr.loc.line, false) : nullptr;
+  return instance.is_kernel &&
+         (expr.is<syntax::BinOp>() || (type != nullptr && type->starts_with("int") && !type->ends_with(']')));
+}
+
 bool has_keyword(const syntax::Expr& decorator, const std::string& name) {
   const auto* call = decorator.as<syntax::Call>();
   return call != nullptr && std::any_of(call->keywords.begin(), call->keywords.end(), [&](const syntax::Keyword& each) {
@@ -146,7 +153,7 @@ void propose_vector_option(Search& search, const Definition& function, const std
                 .cause = without_checks
                              ? "the loop is not vectorised because each division is checked for a zero divisor"
                              : "the loop is not vectorised because its floating-point results must keep their rounding",
-                .change = "add " + listed(options),
+                .change = fmt::format("add {} to `{}`", listed(options), function.name),
                 .caveat = caveat},
                Candidate::Proof::Vectorised,
                {&function},
@@ -163,14 +170,15 @@ void pass_on_remarks(Search& search, const Definition& function) {
     }
     const bool is_serial = each.pass == "parallel";
     if (function.depth_at(each.loc.line) + function.call_depth == 0 || !seen.insert(each.pass).second) continue;
-    search.found.push_back({{.name = is_serial ? "serial-loop" : "objects-in-kernel",
-                             .line = each.loc.line,
-                             .lines = {each.loc.line},
-                             .cause = (is_serial ? "the loop " : "the kernel ") + each.message,
-                             .change = is_serial ? "make each turn independent of the others, but for sums and the like"
-                                                 : "do that outside the loop, or with what kernels support"},
-                            Candidate::Proof::None,
-                            {&function}});
+    search.found.push_back(
+        {{.name = is_serial ? "serial-loop" : "objects-in-kernel",
+          .line = each.loc.line,
+          .lines = {each.loc.line},
+          .cause = (is_serial ? "the loop " : "the kernel ") + each.message,
+          .change = is_serial ? "make each turn of the loop independent of the others, but for sums and the like"
+                              : "keep Python objects out of the loop"},
+         Candidate::Proof::None,
+         {&function}});
   }
 }
 
@@ -190,14 +198,17 @@ void suggest_one_allocation(Search& search, const Definition& function) {
       }
       syntax::Exprs arguments = call->arguments;
       for (const syntax::Keyword& each : call->keywords) arguments.push_back(each.value);
-      const auto* extents = arguments[0]->as<syntax::Tuple>();
+      const InstanceFacts& instance = *search.instance_of(function);
+
+      const size_t rank = Guesses(outline, function, instance.types, true).rank_of_shape(*arguments[0]);
       const Loc end = outline.end_of_logical_line(maker->loc);
       const std::string text = text_between(outline, maker->loc, end);
       const auto is_same = [&](const syntax::Expr* each) {
         return is_same_in_each_turn(outline, function, loop, *each);
       };
       if (!std::all_of(arguments.begin(), arguments.end(), is_same) || text.find(';') != std::string::npos ||
-          !stays_in_its_turn(outline, function, loop, *maker, extents != nullptr ? extents->elements.size() : 1)) {
+          !stays_in_its_turn(outline, function, loop, *maker,
+                             rank == 0 && is_integer_in_kernel(instance, *arguments[0]) ? 1 : rank)) {
         continue;
       }
       const std::string& name = maker->targets[0]->get<syntax::Name>().id;
@@ -209,7 +220,7 @@ void suggest_one_allocation(Search& search, const Definition& function) {
       search.propose(editor, {{.name = "allocation-in-loop",
                                .line = maker->loc.line,
                                .cause = fmt::format("`{}` is a new array in each turn, though no turn keeps it", name),
-                               .change = fmt::format("make it once, before line {}{}", loop.loc.line,
+                               .change = fmt::format("make `{}` once, before line {}{}", name, loop.loc.line,
                                                      clears ? ", and clear it in each turn" : "")},
                               Candidate::Proof::Cheaper,
                               {&function}});
@@ -236,7 +247,7 @@ void suggest_one_gil_release(Search& search, const Definition& function) {
     search.propose(editor, {{.name = "gil-in-loop",
                              .line = block->loc.line,
                              .cause = "each turn of the loop releases the GIL, and waits to take it back",
-                             .change = "release it once, around the loop"},
+                             .change = "release the GIL once, around the loop"},
                             Candidate::Proof::Cheaper,
                             {&function}});
   }
@@ -276,7 +287,8 @@ void suggest_for_kernels(Search& search, const Definition& function) {
           .line = decorator->loc.line,
           .lines = search.busy_lines(function),
           .cause = fmt::format("`{}` runs on Python objects because no types are known for it", function.name),
-          .change = "give it a signature, or record the types of a real run with `pyxc trace`"},
+          .change =
+              fmt::format("give `{}` a signature, or record the types of a real run with `pyxc trace`", function.name)},
          Candidate::Proof::None,
          {&function}});
     return;
@@ -295,7 +307,7 @@ void suggest_for_kernels(Search& search, const Definition& function) {
         .line = lines.front(),
         .lines = lines,
         .cause = "`prange` runs on one thread because the kernel is not marked as parallel",
-        .change = "add `parallel=True`",
+        .change = fmt::format("add `parallel=True` to `{}`", function.name),
         .caveat =
             "turns run in any order, so none may use an element that another writes, and the last bits of sums change"},
        Candidate::Proof::Parallel,

@@ -44,6 +44,14 @@ bool rewrite_with_flag(const Outline& outline, const Definition& function, const
   return true;
 }
 
+bool is_compared_with_character(const Outline& outline, const Mention& mention) {
+  const syntax::Expr* parent = outline.parent_of(*mention.name);
+  const auto* comparison = parent != nullptr ? parent->as<syntax::Compare>() : nullptr;
+  const auto* text = comparison != nullptr ? comparison->comparators[0]->as<syntax::StringLiteral>() : nullptr;
+  return text != nullptr && !text->text.empty() &&
+         (text->text.size() == 1 || comparison->ops[0] >= syntax::CompareOperator::In);
+}
+
 // The members of a `cdef class` that C code reaches directly.
 std::set<std::string> c_members_of(const syntax::Stmt& stmt) {
   std::set<std::string> members;
@@ -93,14 +101,15 @@ void suggest_flag_for_none(Search& search, const Definition& function) {
       continue;
     }
     const uint32_t line = none->target->name->loc.line;
-    search.propose(editor,
-                   {{.name = "none-start",
-                     .line = line,
-                     .cause = fmt::format("`{}` is a Python object because line {} may assign it `None`", name, line),
-                     .change = fmt::format("keep it a float, and let a flag `{}` say whether it has a value", flag),
-                     .caveat = "arithmetic on it before it has a value no longer raises TypeError"},
-                    Candidate::Proof::Cheaper,
-                    {&function}});
+    search.propose(
+        editor,
+        {{.name = "none-start",
+          .line = line,
+          .cause = fmt::format("`{}` is a Python object because line {} may assign it `None`", name, line),
+          .change = fmt::format("keep `{}` a float, and let a flag `{}` say whether it has a value", name, flag),
+          .caveat = "arithmetic on it before it has a value no longer raises TypeError"},
+         Candidate::Proof::Cheaper,
+         {&function}});
   }
 }
 
@@ -124,7 +133,7 @@ void suggest_extension_types(Search& search, const Definition& function) {
     }
     if (classes.size() != 1) continue;
     editor.declare(function, name, classes[0]);
-    declarations.push_back(fmt::format("`{} {}`", classes[0], name));
+    declarations.push_back(fmt::format("`{}` as `{}`", name, classes[0]));
     if (suggestion.line != 0) continue;
     const syntax::Parameter* parameter = function.parameter(name);
     suggestion.line = (parameter != nullptr ? parameter->name.loc : function.mentions_of(name).front().name->loc).line;
@@ -133,6 +142,35 @@ void suggest_extension_types(Search& search, const Definition& function) {
   }
   suggestion.change = "declare " + listed(declarations);
   search.propose(editor, {std::move(suggestion), Candidate::Proof::Cheaper, {&function}});
+}
+
+void suggest_string_types(Search& search, const Definition& function) {
+  if (search.dialect != Dialect::Cython) return;
+  const Guesses guesses(search.outline, function, search.instance_of(function)->types, false);
+  for (const SourceLoop& each : function.loops) {
+    const auto* loop = each.stmt != nullptr ? each.stmt->as<syntax::For>() : nullptr;
+    if (loop == nullptr || !loop->iterable->is<syntax::Name>() || !loop->target->is<syntax::Name>()) continue;
+    const std::string& name = loop->iterable->get<syntax::Name>().id;
+    const syntax::Parameter* parameter = function.parameter(name);
+    const std::vector<Mention>& items = function.mentions_of(loop->target->get<syntax::Name>().id);
+    const auto is_character = [&](const Mention& item) { return is_compared_with_character(search.outline, item); };
+    if (parameter == nullptr || !guesses.is_free_local(name) || function.bindings.at(name) != 1 ||
+        parameter->annotation != nullptr || std::none_of(items.begin(), items.end(), is_character)) {
+      continue;
+    }
+    Editor editor = search.editor();
+    editor.declare(function, name, "str");
+    search.propose(editor,
+                   {{.name = "untyped-string",
+                     .line = parameter->name.loc.line,
+                     .cause = fmt::format(
+                         "each character of `{}` is a Python object because it is a parameter with no type", name),
+                     .change = fmt::format("declare `{}` as `str`", name),
+                     .caveat = "callers must pass a str, and not a subclass or a list of strings"},
+                    Candidate::Proof::Cheaper,
+                    {&function},
+                    fmt::format("{} in {}", name, function.line)});
+  }
 }
 
 // Nothing in the source tells a list from an array, or what an array holds, so there is no edit.
@@ -160,14 +198,14 @@ void suggest_views_of_parameters(Search& search, const Definition& function) {
     if (lines.empty()) continue;
     const std::string change =
         search.dialect == Dialect::Python
-            ? "make the function a `@pyxc.kernel` whose signature names the array's type"
-            : fmt::format("declare it a view of their type, such as `{}`", search.editor().spelled("double[:]"));
+            ? fmt::format("make `{}` a `@pyxc.kernel` whose signature names its type", function.name)
+            : fmt::format("declare it as a view of their type, such as `{}`", search.editor().spelled("double[:]"));
     search.found.push_back(
         {{.name = "untyped-container",
           .line = parameter.name.loc.line,
           .lines = {lines.begin(), lines.end()},
           .cause = fmt::format("each item of `{}` is a Python object because it is a parameter with no C type", name),
-          .change = "if callers can pass an array of numbers, " + change},
+          .change = fmt::format("if `{}` can be an array of numbers, {}", name, change)},
          Candidate::Proof::None,
          {&function}});
   }

@@ -1,4 +1,6 @@
 // Gives C types to the numbers and arrays of a function. They go in one suggestion, since one alone seldom gains.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "advice/candidates.h"
@@ -30,7 +32,9 @@ class TypeAdviser {
       if (is_untyped_number(name) && !start_as_float(name) && declares) add_local(name);
     }
     if (name_.empty()) return;
-    if (has_integers_) guard_integers();
+    const bool is_checked = has_integers_ && counts_up_ && guard_integers(search_, function_, guessed_, editor_);
+    if (is_checked) other_changes_.emplace_back(kAddOverflowCheck);
+    if (has_integers_) add_caveat(caveat_on_integers(is_checked));
     std::vector<std::string> changes;
     for (const auto& [type, names] : declarations_) {
       std::vector<std::string> locals;
@@ -47,17 +51,15 @@ class TypeAdviser {
     search_.propose(editor_, {{.name = name_,
                                .line = line_,
                                .cause = cause(),
-                               .change = joined(changes, "; "),
-                               .caveat = joined(caveats_, "; ")},
+                               .change = fmt::format("{}", fmt::join(changes, "; ")),
+                               .caveat = fmt::format("{}", fmt::join(caveats_, "; "))},
                               Candidate::Proof::Cheaper,
                               {&function_}});
   }
 
  private:
-  static std::string joined(const std::vector<std::string>& items, const char* separator) {
-    std::string text;
-    for (const std::string& each : items) text += (text.empty() ? "" : separator) + each;
-    return text;
+  static bool is_computed(const Store& store) {
+    return store.form != Store::Form::Counter && store.form != Store::Form::Extent;
   }
 
   // The deepest first, and then in the order of the source.
@@ -114,14 +116,12 @@ class TypeAdviser {
 
   void declare_number(const std::string& name) {
     const Looks looks = guessed_.of(name);
-    const bool is_size = function_.parameter(name) != nullptr
-                             ? guessed_.is_used_as_index(name)
-                             : guessed_.stores_of(name).front().form == Store::Form::Counter;
+    const bool is_size = function_.parameter(name) != nullptr ? guessed_.is_used_as_index(name)
+                                                              : !is_computed(guessed_.stores_of(name).front());
     declare(name, has_floats(looks) ? "double" : is_size ? "Py_ssize_t" : "long long");
     if (looks == Looks::Mixed) add_caveat(fmt::format("`{}` is always a float", name));
     has_integers_ |= looks == Looks::Int;
-    for (const Store& each : guessed_.stores_of(name))
-      counts_up_ |= looks == Looks::Int && each.form != Store::Form::Counter;
+    for (const Store& each : guessed_.stores_of(name)) counts_up_ |= looks == Looks::Int && is_computed(each);
   }
 
   void add_parameter(const syntax::Parameter& parameter, bool declares) {
@@ -180,16 +180,42 @@ class TypeAdviser {
     if (array.maker == nullptr) {
       blame("untyped-array", name, function_.parameter(name)->name.loc.line);
       declare(name, type);
+      spell_out_extents(name);
       add_caveat(fmt::format("`{}` must be an array of float64; change `double` if it holds another type", name));
     } else if (!take_elements_from_view(name, type, *array.maker)) {
       return;
     }
-    add_caveat("elements are C numbers, so a division by zero raises where NumPy warns");
+    if (!array.holds_flags) add_caveat("elements are C numbers, so a division by zero raises where NumPy warns");
+  }
+
+  // Cython cannot unpack the shape of a view.
+  void spell_out_extents(const std::string& name) {
+    for (const Mention& each : function_.mentions_of(name)) {
+      const size_t count = unpacked_extents(*each.stmt);
+      if (count == 0) continue;
+      std::string rest = "[0]";
+      for (size_t axis = 1; axis < count; ++axis) rest += fmt::format(", {}.shape[{}]", name, axis);
+      editor_.insert(outline_.end_of_token(outline_.token_at(each.name->loc) + 2), rest);
+    }
+  }
+
+  // Where a byte serves as well as a bool: in a test, or given True or False.
+  bool serves_as_flag(const syntax::Expr& element, const syntax::Stmt& stmt) const {
+    const syntax::Expr* whole = &element;
+    for (const syntax::Expr* outer = nullptr; (outer = outline_.parent_of(*whole)) != nullptr; whole = outer) {
+      if (const auto* unary = outer->as<syntax::UnaryOp>()) return unary->op == syntax::UnaryOperator::Not;
+      if (!outer->is<syntax::BoolOp>()) return false;
+    }
+    const auto* assignment = stmt.as<syntax::Assign>();
+    return assignment != nullptr ? outline_.is_target(element) && assignment->value->is<syntax::Constant>() &&
+                                       !is_none_literal(assignment->value)
+                                 : stmt.is<syntax::If>() || stmt.is<syntax::While>();
   }
 
   // The array itself stays, for whatever else uses it.
   bool take_elements_from_view(const std::string& name, const std::string& type, const syntax::Stmt& maker) {
     const std::string view = name + "_view";
+    const ArrayGuess& array = guessed_.arrays.at(name);
     std::vector<Loc> uses;
     for (const Mention& each : function_.mentions_of(name)) {
       const syntax::Expr* parent = outline_.parent_of(*each.name);
@@ -197,48 +223,16 @@ class TypeAdviser {
           parent != nullptr && parent->is<syntax::Attribute>() &&
           (outline_.is_target(*parent) || parent->get<syntax::Attribute>().attribute.text == "resize");
       if (is_reshaped) return false;
-      if (parent != nullptr && each.depth > 0 && guessed_.array_of_element(*parent) == &guessed_.arrays.at(name))
-        uses.push_back(each.name->loc);
+      const bool is_element = parent != nullptr && each.depth > 0 && guessed_.array_of_element(*parent) == &array;
+      if (is_element && (!array.holds_flags || serves_as_flag(*parent, *each.stmt))) uses.push_back(each.name->loc);
     }
     if (uses.empty() || !outline_.is_unused(view)) return false;
     blame("untyped-array", name, maker.loc.line);
     declare(view, type);
-    editor_.insert_after(maker, view + " = " + name);
+    editor_.insert_after(maker, view + " = " + name + (array.holds_flags ? ".view(\"uint8\")" : ""));
     for (const Loc loc : uses) editor_.replace_token(loc, view);
     other_changes_.push_back(fmt::format("index `{}` in place of `{}`", view, name));
     return true;
-  }
-
-  // Code that masks its integers, or multiplies declared ones, may count on their wrapping.
-  bool may_want_wrapping() const {
-    const auto is_sign = [&](const Store& store, const std::string& name) {
-      const auto* update = store.target->stmt->as<syntax::AugAssign>();
-      const auto tells = [&](syntax::BinaryOperator op) {
-        return op == syntax::BinaryOperator::And ||
-               (!guessed_.is_free_local(name) &&
-                (op == syntax::BinaryOperator::Mul || op == syntax::BinaryOperator::LShift));
-      };
-      bool found = update != nullptr && tells(update->op);
-      for_each_part(*store.value, [&](const syntax::Expr& part) {
-        found |= part.is<syntax::BinOp>() && tells(part.get<syntax::BinOp>().op);
-      });
-      return found;
-    };
-    return std::any_of(function_.bindings.begin(), function_.bindings.end(), [&](const auto& binding) {
-      const std::vector<Store> stores = guessed_.stores_of(binding.first);
-      return guessed_.of(binding.first) == Looks::Int &&
-             std::any_of(stores.begin(), stores.end(),
-                         [&](const Store& each) { return each.value != nullptr && is_sign(each, binding.first); });
-    });
-  }
-
-  void guard_integers() {
-    if (!counts_up_ || may_want_wrapping()) return add_caveat("arithmetic on the declared integers wraps at 64 bits");
-    if (!search_.compiled.checked.directives.on("overflowcheck")) {
-      editor_.add_cython_decorator(function_, "overflowcheck(True)");
-      other_changes_.emplace_back("add `@cython.overflowcheck(True)` so that integers cannot wrap");
-    }
-    add_caveat("an integer that passes 64 bits raises OverflowError");
   }
 
   Search& search_;
@@ -258,6 +252,35 @@ class TypeAdviser {
 };
 
 }  // namespace
+
+bool guard_integers(const Search& search, const Definition& function, const Guesses& guesses, Editor& editor) {
+  // Code that masks its integers, or multiplies declared ones, may count on their wrapping.
+  bool wants_wrapping = false;
+  for (const auto& [name, count] : function.bindings) {
+    if (guesses.of(name) != Looks::Int) continue;
+    const bool is_declared = !guesses.is_free_local(name);
+    const auto meet = [&](syntax::BinaryOperator op) {
+      using enum syntax::BinaryOperator;
+      wants_wrapping |= op == And || (is_declared && (op == Mul || op == LShift));
+    };
+    for (const Store& each : guesses.stores_of(name)) {
+      if (each.form == Store::Form::Augmented) meet(each.target->stmt->get<syntax::AugAssign>().op);
+      if (each.value == nullptr) continue;
+      for_each_part(*each.value, [&](const syntax::Expr& part) {
+        if (const auto* operation = part.as<syntax::BinOp>()) meet(operation->op);
+      });
+    }
+  }
+  if (wants_wrapping) return false;
+  if (!search.compiled.checked.directives.on("overflowcheck"))
+    editor.add_cython_decorator(function, "overflowcheck(True)");
+  return true;
+}
+
+std::string caveat_on_integers(bool is_checked) {
+  return is_checked ? "an integer that passes 64 bits raises OverflowError"
+                    : "arithmetic on the declared integers wraps at 64 bits";
+}
 
 void suggest_declarations(Search& search, const Definition& function) { TypeAdviser(search, function).run(); }
 

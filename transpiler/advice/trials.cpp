@@ -10,9 +10,16 @@ namespace {
 using Proof = Candidate::Proof;
 
 constexpr int kMostTrials = 16;
-constexpr double kSmallestGain = 0.1;     // of all that a function's lines cost
+constexpr double kSmallestGain = 0.2;     // of all that a function's lines cost
 constexpr double kWeightOfALoop = 2;      // a turn of one that vectors or threads would speed up
 constexpr double kShareOfUnproved = 0.2;  // of what its lines cost, for a suggestion that has no edit
+
+bool is_part_of(const report::Suggestion& part, const report::Suggestion& whole) {
+  return !part.edits.empty() && part.edits.size() < whole.edits.size() &&
+         std::all_of(part.edits.begin(), part.edits.end(), [&](const report::Edit& each) {
+           return std::find(whole.edits.begin(), whole.edits.end(), each) != whole.edits.end();
+         });
+}
 
 class TrialRunner {
  public:
@@ -210,6 +217,11 @@ Trial summarise(const Compiled& compiled) {
 std::vector<report::Suggestion> try_candidates(std::vector<Candidate> candidates, const Compiled& compiled,
                                                const Outline& outline, const TrialCompiler& compile) {
   std::vector<report::Suggestion> kept = TrialRunner(compiled, outline, compile).run(candidates);
+  const std::vector<report::Suggestion> all = kept;
+  std::erase_if(kept, [&](const report::Suggestion& part) {
+    return std::any_of(all.begin(), all.end(),
+                       [&](const report::Suggestion& whole) { return is_part_of(part, whole); });
+  });
   for (report::Suggestion& each : kept)
     each.edits = for_the_report(compiled.sources, compiled.file, std::move(each.edits));
   return kept;

@@ -117,7 +117,7 @@ std::string plain_reason(std::string_view words) {
       {"scatter", "it writes elements to scattered places"},
       {"access pattern", "it does not take neighbouring elements"},
       {"data ref", "it does not take neighbouring elements"},
-      {"no vectype", "it uses a type that has no vectors"},
+
       {"not supported", "it has an operation that the CPU's vectors lack"},
       {"not beneficial", "the compiler expects no gain"},
       {"not worthwhile", "the compiler expects no gain"},

@@ -177,7 +177,8 @@ class LoopJudge {
       verdict.reason = "the compiler left no loop: it unrolled it whole, or called the C library";
       verdict.evidence = replaced->words;
     } else if (missed == nullptr) {
-      verdict.reason = "the compiler reports no vectors for it, and no reason";
+      verdict.reason = copies.front()->calls_own_code ? "it calls a function"
+                                                      : "the compiler reports no vectors for it, and no reason";
     } else if (loop.kind == report::Loop::Kind::While) {
       verdict.reason = "its number of turns is not known when it starts";
     } else if (copies.front()->divides_floats) {
