@@ -156,6 +156,43 @@ def test_kernels_are_told_of_threads_types_and_objects(pyxc):
     assert "'last' outlasts a turn" in found["carried"]["cause"]
 
 
+def test_what_takes_judgement_has_no_edit(pyxc):
+    text = """
+        def increase(a):
+            for i in range(len(a)):
+                a[i] += 1
+
+        for row in range(3):
+            for column in range(3):
+                print(row * column)
+        """
+    found = suggestions_for(pyxc, pyxc.write("m.py", text))
+    assert [(each["name"], each["line"], each["edits"]) for each in found] == [
+        ("module-level-loop", 5, []),
+        ("untyped-container", 1, []),
+    ]
+
+
+def test_views_take_extents_and_flags_as_the_arrays_did(pyxc):
+    text = """
+        import numpy as np
+        def rising_rows(table):
+            rows, columns = table.shape
+            rises = np.ones([rows], dtype=bool)
+            for i in range(rows):
+                for j in range(1, columns):
+                    if rises[i] and table[i, j] < table[i, j - 1]:
+                        rises[i] = False
+            return rises
+        """
+    pyxc(
+        "check", pyxc.write("edited.pyx", with_first_suggestion(pyxc, "m.pyx", text)), "--no-objects-in", "rising_rows"
+    )
+    pyxc("build", "edited.pyx")
+    code = "import edited, numpy; print(repr(edited.rising_rows(numpy.array([[1.0, 2], [2, 1]]))))"
+    assert pyxc.evaluate(code) == "array([ True, False])"
+
+
 HELD_BACK = {
     "a parameter that may be None": """
         def f(double[::1] a, scale=None):

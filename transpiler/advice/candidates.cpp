@@ -65,6 +65,7 @@ std::vector<Candidate> find_candidates(const Compiled& compiled, const Outline& 
   }
   suggest_c_mathematics(search);
   suggest_c_constants(search);
+  suggest_function_for_loop(search);
   return std::move(search.found);
 }
 

@@ -56,6 +56,7 @@ void suggest_views_of_parameters(Search& search, const Definition& function);
 void suggest_c_function(Search& search, const Definition& function);
 void suggest_c_mathematics(Search& search);
 void suggest_c_constants(Search& search);
+void suggest_function_for_loop(Search& search);
 // ---- suggest_loops.cpp
 void suggest_one_allocation(Search& search, const Definition& function);
 void suggest_one_gil_release(Search& search, const Definition& function);

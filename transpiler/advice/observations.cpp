@@ -13,6 +13,10 @@ namespace {
 
 using FunctionOrigin = checked::Function::Origin;
 
+std::string cname_of(const checked::Function& function) {
+  return function.role == checked::Function::Role::Module ? "pyxc_module_body" : function.cname;
+}
+
 // Which checked function each C function came from. Later layers name their pieces by adding to its name.
 class PieceTable {
  public:
@@ -23,7 +27,7 @@ class PieceTable {
 
   PieceTable(const checked::Module& checked, const ir::Module& module) {
     std::map<std::string, const checked::Function*> owners;
-    for (const checked::Function* each : checked.functions) owners[each->cname] = each;
+    for (const checked::Function* each : checked.functions) owners[cname_of(*each)] = each;
     for (const auto& each : module.functions) {
       std::string stem = each->cname;
       while (!owners.contains(stem) && stem.find('_') != std::string::npos) stem.resize(stem.rfind('_'));
@@ -218,7 +222,7 @@ Observations observe(const checked::Module& checked, const ir::Module& module) {
   Observations observations;
   for (const checked::Function* each : checked.functions) {
     if (each->origin == FunctionOrigin::Helper) continue;
-    const PieceTable::Piece* entry = table.find(each->cname);
+    const PieceTable::Piece* entry = table.find(cname_of(*each));
     if (entry == nullptr) entry = table.find(each->cname + "_body");
     ObservedFunction& observed = observations.functions.emplace_back();
     observed.function = each;

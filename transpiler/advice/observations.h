@@ -56,7 +56,7 @@ struct Observations {
   std::vector<ObservedFunction> functions;  // those that the user wrote
 };
 
-// Takes the structured form, after the loop passes.
+// Takes the structured form, once no pass will add a loop.
 Observations observe(const checked::Module& checked, const ir::Module& module);
 
 // Whether any loop is such that only the C compiler can tell if it is vectorised.

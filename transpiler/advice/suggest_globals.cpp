@@ -227,6 +227,28 @@ void suggest_c_function(Search& search, const Definition& function) {
 
 void suggest_c_mathematics(Search& search) { MathematicsAdviser(search).run(); }
 
+void suggest_function_for_loop(Search& search) {
+  const Definition& module = search.outline.module();
+  const std::vector<uint32_t> busy = search.busy_lines(module);
+  for (const SourceLoop& loop : module.loops) {
+    std::vector<uint32_t> lines;
+    std::copy_if(busy.begin(), busy.end(), std::back_inserter(lines), [&](uint32_t line) { return loop.spans(line); });
+    // A single loop there usually fills a small table.
+    const auto is_inside = [&](const SourceLoop& each) {
+      return each.depth > 1 && each.stmt != nullptr && loop.spans(each.loc.line);
+    };
+    if (loop.depth != 1 || lines.empty() || std::none_of(module.loops.begin(), module.loops.end(), is_inside)) continue;
+    search.found.push_back(
+        {{.name = "module-level-loop",
+          .line = loop.loc.line,
+          .lines = lines,
+          .cause = "outside a function, each name is an entry of the module's dict, and no type is inferred for it",
+          .change = "move the loop into a function"},
+         Candidate::Proof::None,
+         {&module}});
+  }
+}
+
 void suggest_c_constants(Search& search) {
   if (search.dialect == Dialect::Python) return;
   const Outline& outline = search.outline;

@@ -60,8 +60,12 @@ advice::Compiled compiled_form(Translation& translation, const Session& session,
 
 advice::Trial compile_on_trial(const Input& input, const std::string& text, bool with_remarks, const Session& session) {
   Translation translation{input, text};
-  if (translate(translation, session, Stage::Optimised))
-    return advice::summarise(compiled_form(translation, session, with_remarks));
+  try {
+    if (translate(translation, session, Stage::Optimised))
+      return advice::summarise(compiled_form(translation, session, with_remarks));
+  } catch (const std::exception&) {
+    return {};  // the user's own source compiles, and its report must not fail for a text that they never wrote
+  }
   advice::Trial failed;
   for (const Diagnostic& each : translation.diagnostics.all()) {
     if (each.severity == Severity::Error && each.loc.file == translation.file) failed.errors.insert(each.loc.line);

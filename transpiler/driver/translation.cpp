@@ -99,7 +99,7 @@ void run_stages(Translation& translation, const Session& session, Stage last) {
                              .device_names = [&] { return device_names(session); }};
   if (options.annotate || !options.without_objects.empty()) {
     optimising.dump = [&](std::string_view pass, const ir::Module& module) {
-      if (pass != "remove_dead_values") return;
+      if (pass != "poll_signals") return;
       translation.observations = std::make_shared<advice::Observations>(advice::observe(*translation.checked, module));
     };
   }
