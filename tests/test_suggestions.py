@@ -41,7 +41,7 @@ def test_the_first_suggestion_cures_a_slow_program(pyxc, slow):
     assert first["name"] == re.search(r"Suggestion: ([a-z-]+)", text)[1]
     after = pyxc.write("after" + slow.suffix, edited(text, first["edits"]))
     assert suggestions_for(pyxc, after) == []
-    if first["name"] != "untyped-instance":
+    if first["name"] != "untyped-instance":  # which still takes objects from a list
         pyxc("check", after, "--no-objects-in", first["function"])
     pyxc("build", before, after)
     pyxc.evaluate(COMPARE.format(tolerance=1e-12 if first["name"] == "fastmath" else 0))
@@ -211,6 +211,13 @@ HELD_BACK = {
             for i in range(n):
                 total += i**i
             return total
+        """,
+    "a product with a literal of 64 bits": """
+        def f(const unsigned char[::1] data):
+            state = 1
+            for i in range(data.shape[0]):
+                state = ((state ^ data[i]) * 0x100000001B3) & 0xFFFFFFFFFFFF
+            return state
         """,
     "a constant that a function sets": """
         RATE = 0.5

@@ -1,10 +1,10 @@
-"""A hash in an int that may grow without limit. Suggestion: untyped-local."""
+"""A hash in a Python int. Suggestion: untyped-local."""
 
 
 def fnv(const unsigned char[::1] data):
     state = 2166136261
     for i in range(data.shape[0]):
-        state = ((state ^ data[i]) * 0x100000001B3) & 0xFFFFFFFFFFFF
+        state = ((state ^ data[i]) * 16777619) & 0xFFFFFFFF
     return state
 
 

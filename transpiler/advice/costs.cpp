@@ -19,7 +19,7 @@ struct RuntimeWording {
 // The first row that matches counts.
 constexpr RuntimeWording kRuntimeWordings[] = {
     {"_argument _bind stack_check closure_cell is_plain_float is_small_int loop_start unpacked_item", {}, "", 0},
-    {"is_immediate pyxc_range_ tagged_from_ tagged_unbox both_strings", {}, "", 0},
+    {"READ_CHAR is_immediate pyxc_range_ tagged_from_ tagged_unbox both_strings", {}, "", 0},
     {"tagged_box", CostKind::Boxing, "makes a Python object of a number", 8},
     {"tagged_get_item", CostKind::Python, "reads an item of a Python object", 8},
     {"_by_parts", CostKind::Python, "looks a key up in a Python object", 8},
@@ -75,6 +75,7 @@ constexpr RuntimeWording kRuntimeWordings[] = {
     {"loop_source GetIter", CostKind::Python, "starts to iterate over a Python object", 10},
     {"_next", CostKind::Python, "takes the next item of a Python object", 4},
     {"pyxc_unpack", CostKind::Python, "unpacks a Python object", 5},
+    {"str_length", {}, "", 0},
     {"_length", CostKind::Python, "takes the length of a Python object", 1},
     {"_truth", CostKind::Python, "tests a Python object", 1},
     {"_contains", CostKind::Python, "searches a Python object", 15},

@@ -191,8 +191,9 @@ Trial summarise(const Compiled& compiled) {
     if (function.is_general) continue;
     std::map<uint32_t, double> weights;
     for (const Spending& each : function.spendings) {
-      // What its heading costs is the price of a call from Python.
-      const bool is_of_entry = each.depth == 0 && each.loc.line == function.function->loc.line;
+      // The cost of a heading is that of a call from Python, or of making the function's object.
+      const bool is_of_entry = each.depth == 0 && (each.loc.line == function.function->loc.line ||
+                                                   function.function->role == checked::Function::Role::Module);
       if (each.is_fallback || each.loc.file != compiled.file || is_of_entry) continue;
       weights[each.loc.line] += each.price.weight * weight_of_depth(each.depth);
       trial.depths[each.loc.line] = std::max(trial.depths[each.loc.line], each.depth);
