@@ -1,12 +1,14 @@
-"""A hash in a Python int. Suggestion: untyped-local."""
+"""Sums in ints that may grow without limit. Suggestion: untyped-local."""
 
 
-def fnv(const unsigned char[::1] data):
-    state = 2166136261
+def adler(const unsigned char[::1] data):
+    low = 1
+    high = 0
     for i in range(data.shape[0]):
-        state = ((state ^ data[i]) * 16777619) & 0xFFFFFFFF
-    return state
+        low += data[i]
+        high += low
+    return high % 65521 << 16 | low % 65521
 
 
 def example(size):
-    return fnv, (bytes(range(256)) * size,)
+    return adler, (bytes(range(256)) * size,)
