@@ -93,6 +93,18 @@ def test_declared_integers_raise_where_they_would_wrap(pyxc):
     assert "OverflowError" in pyxc.run(pyxc.python, "-c", "import edited; edited.factorial(21)", expect=1).stderr
 
 
+def test_a_masked_hash_is_left_to_wrap(pyxc):
+    text = """
+        def digest(const unsigned char[::1] data):
+            state = 1
+            for i in range(data.shape[0]):
+                state = ((state ^ data[i]) * 0x100000001B3) & 0xFFFFFFFFFFFF
+            return state
+        """
+    pyxc("build", pyxc.write("edited.pyx", with_first_suggestion(pyxc, "m.pyx", text)), "m.pyx")
+    assert pyxc.evaluate("import edited, m; print(edited.digest(b'some text') == m.digest(b'some text'))") == "True"
+
+
 def test_a_flag_for_none_keeps_the_result_for_no_items(pyxc):
     text = """
         def largest(double[::1] a):
@@ -211,13 +223,6 @@ HELD_BACK = {
             for i in range(n):
                 total += i**i
             return total
-        """,
-    "a product with a literal of 64 bits": """
-        def f(const unsigned char[::1] data):
-            state = 1
-            for i in range(data.shape[0]):
-                state = ((state ^ data[i]) * 0x100000001B3) & 0xFFFFFFFFFFFF
-            return state
         """,
     "a constant that a function sets": """
         RATE = 0.5

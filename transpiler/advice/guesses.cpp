@@ -178,9 +178,7 @@ Looks Guesses::of(const syntax::Expr& expr) const {
     }
     case syntax::ExprKind::BinOp: {
       const auto& operation = expr.get<syntax::BinOp>();
-      const bool commutes = operation.op == BinaryOperator::Mul && operation.left->is<syntax::IntLiteral>();
-      return commutes ? of_operation(operation.op, of(*operation.right), *operation.left)
-                      : of_operation(operation.op, of(*operation.left), *operation.right);
+      return of_operation(operation.op, of(*operation.left), *operation.right);
     }
     case syntax::ExprKind::IfExp:
       return join(of(*expr.get<syntax::IfExp>().body), of(*expr.get<syntax::IfExp>().orelse));
@@ -197,10 +195,6 @@ Looks Guesses::of(const syntax::Expr& expr) const {
 Looks Guesses::of_operation(BinaryOperator op, Looks left, const syntax::Expr& right) const {
   const Looks other = of(right);
   if (left == Looks::Other || other == Looks::Other || op == BinaryOperator::MatMul) return Looks::Other;
-  // A literal of more than 31 bits is a Python int, so a product with one cannot wrap, and is unlikely to fit.
-  const auto* literal = right.as<syntax::IntLiteral>();
-  if (op == BinaryOperator::Mul && left <= Looks::Int && literal != nullptr && literal->value > uint64_t{INT32_MAX})
-    return Looks::Other;
   if (op >= BinaryOperator::LShift) return has_floats(join(left, other)) ? Looks::Other : Looks::Int;
   // A power of integers soon outgrows them, and one with a fraction may be complex.
   if (op == BinaryOperator::Pow && (!right.is<syntax::IntLiteral>() || left == Looks::Int)) return Looks::Other;

@@ -149,7 +149,7 @@ class TrialRunner {
   }
 
   // For a suggestion on the lines `heads`. Where one heads a loop, all of that gains.
-  void accept_loops(Candidate& candidate, const std::vector<uint32_t> heads) {
+  void accept_loops(Candidate& candidate, const std::vector<uint32_t>& heads) {
     report::Suggestion& suggestion = candidate.suggestion;
     const Definition& function = **candidate.scope.begin();
     std::set<uint32_t> lines(heads.begin(), heads.end());
