@@ -11,16 +11,18 @@ using FactsByLine = std::map<uint32_t, report::LineFacts>;
 
 // A fallback is shown only where it does what the usual path does not, and once however many copies there are.
 void add_costs(const InstanceFacts& instance, FactsByLine& lines) {
+  std::map<std::tuple<uint32_t, uint32_t, std::string_view>, uint32_t> counts;  // by line, copy and cost
   for (const bool fallback : {false, true}) {
     for (const Spending* each : instance.spendings) {
       if (each->is_fallback != fallback) continue;
       report::LineFacts& line = lines[each->loc.line];
       const auto known = std::find_if(line.costs.begin(), line.costs.end(),
                                       [&](const report::Cost& cost) { return cost.what == each->price.what; });
+      const uint32_t count = fallback ? 1 : ++counts[{each->loc.line, each->copy, each->price.what}];
       if (known == line.costs.end()) {
         line.costs.push_back({each->price.kind, each->price.what, 1, fallback});
-      } else if (!fallback) {
-        ++known->count;
+      } else {
+        known->count = std::max(known->count, count);
       }
       if (!fallback) line.depth = std::max(line.depth, each->depth);
     }

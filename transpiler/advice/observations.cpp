@@ -138,7 +138,9 @@ class FunctionObserver {
 
   void observe_loop(const ir::Instruction& loop, Findings& found) {
     loops_.push_back(place_of(loop));
+    const uint32_t outer = std::exchange(copy_, ++copies_);
     Findings inside = observe(loop.regions[0]);
+    copy_ = outer;
     LoopCopy copy{place_of(loop),         open_.back()->cname, loop.loc, ordinals_.at(&loop), depth(),
                   loop.op == ir::Op::For, inside.loops.empty()};
     loops_.pop_back();
@@ -176,14 +178,14 @@ class FunctionObserver {
     }
     if (called != nullptr) return observe_use(*called, instruction, true, found);
     if (const std::optional<Price> price = price_of(instruction, *open_.back()))
-      found.spendings.push_back({place_of(instruction), depth(), *price});
+      found.spendings.push_back({place_of(instruction), depth(), *price, copy_});
   }
 
   void observe_use(const PieceTable::Piece& piece, const ir::Instruction& use, bool is_called, Findings& found) {
     const bool is_own = piece.owner == observed_.function;
     if (is_called && piece.code->signature->with_gil && !open_.back()->signature->with_gil &&
         open_.back()->signature->nogil) {
-      found.spendings.push_back({place_of(use), depth(), price_of_taking_the_gil()});
+      found.spendings.push_back({place_of(use), depth(), price_of_taking_the_gil(), copy_});
     }
     if (!is_own && piece.owner != nullptr && piece.owner->origin != FunctionOrigin::Helper) {
       if (is_called) found.calls.push_back({place_of(use), depth(), piece.owner});
@@ -201,6 +203,8 @@ class FunctionObserver {
   std::map<const ir::Instruction*, uint32_t> ordinals_;
   std::vector<Loc> loops_;
   Loc site_;
+  uint32_t copy_ = 0;
+  uint32_t copies_ = 0;
 };
 
 }  // namespace

@@ -15,6 +15,7 @@ struct Spending {
   Loc loc;
   uint32_t depth = 0;  // of the loops around it, in its function
   Price price;
+  uint32_t copy = 0;  // tells apart the copies of the loop around it, such as a vector one and its remainder
   bool is_fallback = false;
 };
 

@@ -209,8 +209,9 @@ Trial summarise(const Compiled& compiled) {
     trial.vectorised.insert(vectorised.begin(), vectorised.end());
   }
   for (const Remark& each : compiled.remarks) {
-    if (each.pass == "parallel" && each.kind == Remark::Kind::Done && each.loc.file == compiled.file)
-      trial.parallel.insert(each.loc.line);
+    if (each.kind != Remark::Kind::Done || each.loc.file != compiled.file) continue;
+    if (each.pass == "parallel") trial.parallel.insert(each.loc.line);
+    if (each.pass == "nests") trial.vectorised.insert(each.loc.line);
   }
   return trial;
 }
