@@ -119,6 +119,19 @@ def test_a_flag_for_none_keeps_the_result_for_no_items(pyxc):
     assert pyxc.evaluate(code) == "[(None, False), (-1.0, True)]"
 
 
+def test_a_check_for_zero_that_stops_vectors_is_named(pyxc):
+    text = """
+        cimport cython
+        cdef public void divide(double* a, const double* b, int n):
+            for i in range(n):
+                a[i] /= b[i]
+        """
+    assert names_for(pyxc, "m.pyx", text) == ["division-check"]
+    after = with_first_suggestion(pyxc, "m.pyx", text)
+    assert after.startswith("cimport cython\n@cython.cdivision(True)\ncdef public void")
+    assert names_for(pyxc, "m.pyx", after) == []
+
+
 def test_edits_count_characters_and_follow_the_layout(pyxc):
     text = 'def f(é, n=10):\n\t"""Doc."""\n\tfor _ in range(n):\n\t\té = é * 0.5 + 1\n\treturn é'
     assert with_first_suggestion(pyxc, "m.py", text).startswith("def f(é: float, n: int = 10):\n")
