@@ -1,6 +1,8 @@
 // Computes the keys of a sort once. If key_order.h cannot use them, CPython's own sort is handed them one by one.
 #include "pyxc/sorting.h"
 
+#include "comparator_keys.h"
+#include "function_private.h"
 #include "invocation.h"
 #include "key_order.h"
 #include "lookups.h"
@@ -35,26 +37,43 @@ static int sort_in_cpython(PyObject* list, const sort_options* options) {
   return none ? 0 : -1;
 }
 
-static PyObject* next_key(PyObject* iterator, PyObject* Py_UNUSED(item)) {
-  PyObject* key = Py_TYPE(iterator)->tp_iternext(iterator);
-  if (!key) PyErr_SetString(PyExc_ValueError, "list modified during sort");
-  return key;
+// A `key` function that gives keys which are known already. It lives on the stack, where only the sort sees it.
+typedef struct {
+  PyObject_HEAD vectorcallfunc entry;
+  PyObject** next;
+} key_source;
+
+static PyObject* next_key(PyObject* source, PyObject* const* Py_UNUSED(item), size_t Py_UNUSED(count),
+                          PyObject* Py_UNUSED(names)) {
+  return Py_NewRef(*((key_source*)source)->next++);
 }
 
-static int sort_with_known_keys(PyObject* list, PyObject* keys, const sort_options* given) {
-  static PyMethodDef definition = {"key", next_key, METH_O, NULL};
-  PyObject* iterator = PyObject_GetIter(keys);
-  PyObject* key = iterator ? PyCFunction_New(&definition, iterator) : NULL;
-  Py_XDECREF(iterator);
-  if (!key) return -1;
+static int sort_with_known_keys(PyObject* list, PyObject** keys, const sort_options* given) {
+  static PyTypeObject type;
+  if (!pyxc_type_is_ready(&type)) {
+    pyxc_type_start(&type, "pyxc.sort_keys", sizeof(key_source), Py_TPFLAGS_HAVE_VECTORCALL);
+    type.tp_vectorcall_offset = offsetof(key_source, entry);
+    type.tp_call = PyVectorcall_Call;
+    if (PyType_Ready(&type) < 0) return -1;
+  }
+  key_source source = {.entry = next_key, .next = keys};
+  pyxc_start_unfreed((PyObject*)&source, &type);
   PyObject* values[2];
   const int key_comes_first = PyUnicode_READ_CHAR(PyTuple_GET_ITEM(given->keywords, 0), 0) == 'k';
-  values[!key_comes_first] = key;
+  values[!key_comes_first] = (PyObject*)&source;
   values[key_comes_first] = given->reverse;
-  const sort_options options = {given->keywords, values, given->count, key, given->reverse};
-  const int status = sort_in_cpython(list, &options);
-  Py_DECREF(key);
-  return status;
+  return sort_in_cpython(list, &(sort_options){.keywords = given->keywords, .values = values, .count = given->count});
+}
+
+// Gives how many it could compute. The items may lie anywhere in memory, so they are asked for ahead of their turn.
+static Py_ssize_t compute_keys(PyObject* function, PyObject** items, Py_ssize_t count, PyObject** keys) {
+  enum { AHEAD = 8 };
+  for (Py_ssize_t index = 0; index < count; ++index) {
+    if (index + AHEAD < count) __builtin_prefetch(items[index + AHEAD]);
+    PyObject* arguments[] = {NULL, items[index]};
+    if (!(keys[index] = pyxc_invoke(function, NULL, arguments + 1, 1))) return index;
+  }
+  return count;
 }
 
 // No other code can reach `list`.
@@ -65,20 +84,19 @@ static int sort_private_list(PyObject* list, const sort_options* options) {
   if (options->key == Py_None) {
     return pyxc_order_by_keys(items, items, count, is_reversed) ? 0 : sort_in_cpython(list, options);
   }
-  PyObject* keys = PyList_New(count);
-  if (!keys) return -1;
-  PyObject_GC_UnTrack(keys);  // or the collector could show it with its gaps
-  int status = 0;
-  for (Py_ssize_t index = 0; status == 0 && index < count; ++index) {
-    PyObject* arguments[] = {NULL, items[index]};
-    PyObject* key = pyxc_invoke(options->key, NULL, arguments + 1, 1);
-    PyList_SET_ITEM(keys, index, key);
-    if (!key) status = -1;
+  PyObject* comparator = pyxc_comparator_of(options->key);
+  PyObject** keys = comparator ? pyxc_comparator_keys(comparator, items, count) : PyMem_New(PyObject*, (size_t)count);
+  if (!keys) {
+    if (!comparator) PyErr_NoMemory();
+    return -1;
   }
-  if (status == 0 && !pyxc_order_by_keys(items, ((PyListObject*)keys)->ob_item, count, is_reversed)) {
+  const Py_ssize_t owned = comparator ? 0 : compute_keys(options->key, items, count, keys);
+  int status = comparator || owned == count ? 0 : -1;
+  if (status == 0 && !pyxc_order_by_keys(items, keys, count, is_reversed)) {
     status = sort_with_known_keys(list, keys, options);
   }
-  Py_DECREF(keys);
+  for (Py_ssize_t index = 0; index < owned; ++index) Py_DECREF(keys[index]);
+  PyMem_Free(keys);
   return status;
 }
 

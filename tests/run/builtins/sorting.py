@@ -106,3 +106,39 @@ def other_owners(owner):
     AttributeError: 'NoneType' object has no attribute 'sort'
     """
     return owner.sort(), owner.sort(reverse=1, key=None)
+
+
+class Sign:
+    def __init__(self, value):
+        self.value = value
+
+    def __lt__(self, zero):
+        return [zero] * (self.value < zero)
+
+
+def comparators():
+    """
+    >>> comparators()
+    [True, True, True, True, True, True]
+    """
+
+    def run(sort, order):
+        items, log = [(7 * number) % 40 for number in range(40)], []
+        try:
+            sort(items, functools.cmp_to_key(lambda a, b: log.append((a, b)) or order(a, b)))
+        except Exception as error:
+            log.append(repr(error))
+        return items, log
+
+    return [
+        run(lambda items, key: items.sort(key=key, reverse=True), each)
+        == run(lambda items, key: list.sort(items, key=key, reverse=True), each)
+        for each in (
+            lambda a, b: a % 5 - b % 5,
+            lambda a, b: (b - a) / 2 or math.nan,
+            lambda a, b: (a - b) * 2**70,
+            lambda a, b: Sign(a - b),
+            lambda a, b: None,
+            lambda a, b: b // (a - 20),
+        )
+    ]

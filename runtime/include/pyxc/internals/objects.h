@@ -107,6 +107,20 @@ PYXC_INLINE void pyxc_list_swap_items(PyObject* first, PyObject* second) {
   }
 }
 
+// The function that `functools.cmp_to_key` was given, if that made `key`. Otherwise NULL.
+PYXC_INLINE PyObject* pyxc_comparator_of(PyObject* key) {
+  const PyTypeObject* type = Py_TYPE(key);
+  const int is_wrapper = PYXC_KNOWS_INSTANCES && (type->tp_flags & Py_TPFLAGS_IMMUTABLETYPE) &&
+                         strcmp(type->tp_name, "functools.KeyWrapper") == 0;
+  return is_wrapper ? *(PyObject**)(key + 1) : NULL;
+}
+
+// Gives zeroed memory that the caller manages the header of an object of a static type, with one reference.
+PYXC_INLINE void pyxc_start_unfreed(PyObject* object, PyTypeObject* type) {
+  object->ob_type = type;
+  object->ob_refcnt = 1;
+}
+
 // ---- The collector's lists. Before Python 3.14 joining and leaving them takes only these links.
 
 #if PY_VERSION_HEX < 0x030E0000 && !defined(Py_REF_DEBUG)
