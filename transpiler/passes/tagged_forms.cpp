@@ -65,7 +65,6 @@ TaggedForms list_tagged_forms() {
       {"pyxc_call_math", {"pyxc_tagged_call_math", {Unchanged, Computes, Unchanged}, kNumber, TaggedHint::GivesReal}},
       {"pyxc_call_rounding", {"pyxc_tagged_call_math", {Unchanged, Computes, Unchanged}, kNumber}},
       {"pyxc_sum_add", {"pyxc_tagged_sum_add", {Computes, Computes, Unchanged}, kNumber}},
-      {"pyxc_attribute_get", {"pyxc_tagged_attribute_get", {Unchanged, Unchanged, Unchanged}, kItem}},
       {"pyxc_attribute_set", {"pyxc_tagged_attribute_set", {Unchanged, Keeps, Unchanged, Unchanged}}},
       {"pyxc_object_get_item", {"pyxc_tagged_get_item", {Unchanged, Reads}, kItem, kIntegers}},
       {"pyxc_object_get_index", {"pyxc_tagged_get_item", {Unchanged, Reads}, kItem, kIntegers}},

@@ -23,8 +23,7 @@ typedef struct {
 // In all of these, `name` is an interned constant of the module.
 PYXC_API PyObject* pyxc_attribute_get(PyObject* owner, PyObject* name, void* site);
 PYXC_API int pyxc_attribute_set(PyObject* owner, PyObject* value, PyObject* name, void* site);
-// Their forms for pyxc/tagged_operations.h. The owner is never tagged.
-PYXC_API PyObject* pyxc_tagged_attribute_get(PyObject* owner, PyObject* name, void* site, int mode);
+// The same for a tagged value; see pyxc/tagged_operations.h.
 PYXC_API int pyxc_tagged_attribute_set(PyObject* owner, PyObject* value, PyObject* name, void* site, int mode);
 
 // As their namesakes in pyxc/calls.h.
