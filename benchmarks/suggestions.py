@@ -48,16 +48,16 @@ def example_of(folder: Path, name: str, size: int) -> Callable[[], Any]:
 
 
 def best_times(*calls: Callable[[], Any]) -> list[float]:
-    """The calls take turns, so that a busy machine slows them alike."""
+    """In CPU seconds. The calls take turns, so that a busy machine slows them alike."""
     best = [float("inf")] * len(calls)
     deadline = time.thread_time() + SECONDS
     turns = 0
     while turns < 3 or time.thread_time() < deadline:
         turns += 1
         for index, call in enumerate(calls):
-            started = time.perf_counter()
+            started = time.thread_time()
             call()
-            best[index] = min(best[index], time.perf_counter() - started)
+            best[index] = min(best[index], time.thread_time() - started)
     return best
 
 

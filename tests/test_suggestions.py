@@ -237,6 +237,24 @@ HELD_BACK = {
                 total += i**i
             return total
         """,
+    "an exponent, which as a C integer would make the power a float": """
+        BITS = 3
+        def f(n, list out):
+            for i in range(n):
+                out.append(2**n + i**BITS)
+        """,
+    "an integer that `cdivision` would divide otherwise": """
+        # cython: cdivision=True
+        def f(n, double[::1] out):
+            for i in range(n):
+                out[0] += i / n
+        """,
+    "sets, which have the operators of bits": """
+        def f(a, b):
+            for _ in range(3):
+                a = a | b
+            return a
+        """,
     "a constant that a function sets": """
         RATE = 0.5
         def tune(value):
@@ -304,6 +322,12 @@ HELD_BACK = {
 @pytest.mark.parametrize("case", HELD_BACK)
 def test_nothing_is_suggested_for(pyxc, case):
     assert names_for(pyxc, "m.pyx", HELD_BACK[case]) == []
+
+
+def test_a_decorator_may_read_hints(pyxc):
+    text = "def f(x):\n    for _ in range(9):\n        x = x * 0.5\n    return x\n"
+    assert names_for(pyxc, "m.py", text) == ["untyped-parameter"]
+    assert names_for(pyxc, "m.py", "import functools\n@functools.singledispatch\n" + text) == []
 
 
 def test_an_edit_that_does_not_compile_costs_no_other_its_place(pyxc):

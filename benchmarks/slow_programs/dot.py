@@ -13,4 +13,4 @@ def dot(a, b):
 
 
 def example(size):
-    return dot, tuple(np.random.default_rng(1).random((2, 40 * size)))
+    return dot, tuple(np.random.default_rng(1).random((2, 100 * size)))

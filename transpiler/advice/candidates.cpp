@@ -35,6 +35,29 @@ std::vector<uint32_t> Search::busy_lines(const Definition& function) const {
   return {lines.begin(), lines.end()};
 }
 
+bool Search::sets_directive(const std::string& name) const {
+  return compiled.checked.directives.is_set(name) || outline.file.text.find("cython." + name) != std::string::npos ||
+         outline.imports.contains(name);
+}
+
+bool Search::can_be_c_number(const Definition& function, const std::string& name, Looks looks) const {
+  const bool divides_as_c = sets_directive("cdivision");
+  const auto changes = [&](syntax::BinaryOperator op) {
+    using enum syntax::BinaryOperator;
+    return (op == Pow && looks == Looks::Int) ||
+           (divides_as_c && (op == Mod || (looks == Looks::Int && (op == Div || op == FloorDiv))));
+  };
+  for (const Mention& each : function.mentions_of(name)) {
+    const syntax::Expr* whole = each.name;
+    for (const syntax::Expr* outer = nullptr; (outer = outline.parent_of(*whole)) != nullptr; whole = outer) {
+      if (outer->is<syntax::Subscript>()) break;
+      if (outer->is<syntax::BinOp>() && changes(outer->get<syntax::BinOp>().op)) return false;
+    }
+    if (each.stmt->is<syntax::AugAssign>() && changes(each.stmt->get<syntax::AugAssign>().op)) return false;
+  }
+  return true;
+}
+
 void Search::propose(const Editor& editor, Candidate candidate) {
   if (editor.has_failed || editor.edits.empty()) return;
   candidate.suggestion.edits = editor.edits;

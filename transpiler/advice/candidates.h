@@ -37,6 +37,11 @@ struct Search {
   // The lines in its loops, or all if it is called in one, that usually work on Python objects.
   std::vector<uint32_t> busy_lines(const Definition& function) const;
 
+  // Whether the directive may have other than its default anywhere in the module.
+  bool sets_directive(const std::string& name) const;
+  // False if an operation on the name would give another value, and not merely overflow, were it a C number.
+  bool can_be_c_number(const Definition& function, const std::string& name, Looks looks) const;
+
   Editor editor() const { return {outline, dialect}; }
   void propose(const Editor& editor, Candidate candidate);
 };

@@ -195,7 +195,7 @@ Looks Guesses::of(const syntax::Expr& expr) const {
 Looks Guesses::of_operation(BinaryOperator op, Looks left, const syntax::Expr& right) const {
   const Looks other = of(right);
   if (left == Looks::Other || other == Looks::Other || op == BinaryOperator::MatMul) return Looks::Other;
-  if (op >= BinaryOperator::LShift) return has_floats(join(left, other)) ? Looks::Other : Looks::Int;
+  if (op >= BinaryOperator::LShift) return has_floats(join(left, other)) ? Looks::Other : join(left, other);
   // A power of integers soon outgrows them, and one with a fraction may be complex.
   if (op == BinaryOperator::Pow && (!right.is<syntax::IntLiteral>() || left == Looks::Int)) return Looks::Other;
   if (op == BinaryOperator::Pow) return left;

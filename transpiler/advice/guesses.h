@@ -63,6 +63,7 @@ class Guesses {
   // With a `reach`, by the numbers that it meets too.
   Looks hint_from(const Mention& mention, int reach) const;
   bool is_in_arithmetic(const Mention& mention) const;
+  bool is_on_integers(const syntax::BinOp& operation) const;
   bool needs_integer(const syntax::Expr& expr) const;
   std::optional<ArrayGuess> new_array(const std::string& name) const;
   std::optional<ArrayGuess> array_parameter(const syntax::Parameter& parameter) const;

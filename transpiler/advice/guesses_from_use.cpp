@@ -39,13 +39,20 @@ std::optional<ArrayGuess> array_of_dtype(const std::string& dtype) {
 
 }  // namespace
 
+// Sets have `&`, `|` and `^` too.
+bool Guesses::is_on_integers(const syntax::BinOp& operation) const {
+  using enum syntax::BinaryOperator;
+  return operation.op == LShift || operation.op == RShift ||
+         (operation.op >= And && (of(*operation.left) == Looks::Int || of(*operation.right) == Looks::Int));
+}
+
 // Whether nothing but an integer will do where `expr` stands.
 bool Guesses::needs_integer(const syntax::Expr& expr) const {
   using syntax::BinaryOperator;
   const syntax::Expr* parent = outline_.parent_of(expr);
   if (parent == nullptr) return false;
   if (const auto* operation = parent->as<syntax::BinOp>()) {
-    return operation->op >= BinaryOperator::LShift || (operation->op != BinaryOperator::Div && needs_integer(*parent));
+    return is_on_integers(*operation) || (operation->op != BinaryOperator::Div && needs_integer(*parent));
   }
   if (const auto* call = parent->as<syntax::Call>()) {
     const std::string callee = outline_.dotted_name(function_, *call->function);
@@ -89,7 +96,7 @@ Looks Guesses::hint_from(const Mention& mention, int reach) const {
   const syntax::Expr* parent = outline_.parent_of(*mention.name);
   const auto* operation = parent != nullptr ? parent->as<syntax::BinOp>() : nullptr;
   const auto is_whole = [](BinaryOperator op) {
-    return op == BinaryOperator::FloorDiv || op >= BinaryOperator::LShift;
+    return op == BinaryOperator::FloorDiv || op == BinaryOperator::LShift || op == BinaryOperator::RShift;
   };
   if ((operation != nullptr && is_whole(operation->op)) || (update != nullptr && !parent && is_whole(update->op)))
     return Looks::Int;

@@ -182,7 +182,7 @@ void suggest_c_function(Search& search, const Definition& function) {
     const Looks looks = guesses.of(each.name.text);
     has_integers |= looks == Looks::Int;
     if (!guesses.is_free_local(each.name.text) || each.annotation != nullptr || each.default_value != nullptr ||
-        (looks != Looks::Int && looks != Looks::Float)) {
+        (looks != Looks::Int && looks != Looks::Float) || !search.can_be_c_number(function, each.name.text, looks)) {
       continue;
     }
     const std::string type = looks == Looks::Int ? "long long" : "double";
@@ -191,7 +191,12 @@ void suggest_c_function(Search& search, const Definition& function) {
   }
   const bool has_parameters = !declared.empty();
   std::string result = source.signature.result == nullptr ? result_type_of(function, guesses) : "";
-  if (result == "long long" && !has_integers) result.clear();
+  const auto takes_result = [&](const Definition* caller) {
+    return search.can_be_c_number(*caller, source.name.text, result == "double" ? Looks::Float : Looks::Int);
+  };
+  if ((result == "long long" && !has_integers) ||
+      !std::all_of(callers.functions.begin(), callers.functions.end(), takes_result))
+    result.clear();
   if (!result.empty())
     declared.push_back(fmt::format("the result of `{}` as `{}`", source.name.text, editor.spelled(result)));
   const bool is_python = source.form == syntax::FunctionDef::Form::Def;
@@ -272,7 +277,10 @@ void suggest_c_constants(Search& search) {
   for (const std::string& name : in_loops) {
     const syntax::Assign* assignment = module_constant(outline, name);
     if (assignment == nullptr) continue;
-    const bool is_integer = looks_of_constant(*assignment->value) == Looks::Int;
+    const Looks looks = looks_of_constant(*assignment->value);
+    const auto takes_it = [&](const Definition* reader) { return search.can_be_c_number(*reader, name, looks); };
+    if (!std::all_of(readers[name].begin(), readers[name].end(), takes_it)) continue;
+    const bool is_integer = looks == Looks::Int;
     const std::string type = editor.spelled(is_integer ? "long long" : "double");
     if (search.dialect == Dialect::Cython) {
       editor.insert(assignment->loc, "cdef " + type + " ");

@@ -186,6 +186,9 @@ void pass_on_remarks(Search& search, const Definition& function) {
 
 void suggest_one_allocation(Search& search, const Definition& function) {
   const Outline& outline = search.outline;
+  // Other kernels share their loops among threads unasked, and each needs an array of its own.
+  const syntax::Expr* decorator = search.kernel_decorator(function);
+  if (decorator != nullptr && !takes_numba_options(decorator_name(outline, *decorator))) return;
   for (const SourceLoop& loop : function.loops) {
     if (is_prange_loop(outline, function, loop)) continue;
     for (const syntax::Stmt* stmt : body_of(loop)) {

@@ -25,7 +25,7 @@ class TypeAdviser {
     const bool declares = search_.dialect != Dialect::Python;
     for (const syntax::Parameter& each : function_.source->signature.parameters) {
       if (declares && guessed_.arrays.contains(each.name.text)) add_array(each.name.text);
-      if (is_untyped_number(each.name.text)) add_parameter(each, declares);
+      if (is_untyped_number(each.name.text) && (declares || !may_read_annotations())) add_parameter(each, declares);
     }
     for (const std::string& name : locals_in_loops()) {
       if (declares && guessed_.arrays.contains(name)) add_array(name);
@@ -58,6 +58,14 @@ class TypeAdviser {
   }
 
  private:
+  // As `functools.singledispatch` does.
+  bool may_read_annotations() const {
+    const syntax::Exprs& decorators = function_.source->decorators;
+    return std::any_of(decorators.begin(), decorators.end(), [](const syntax::Expr* each) {
+      return !is_name(each, "staticmethod") && !is_name(each, "classmethod");
+    });
+  }
+
   static bool is_computed(const Store& store) {
     return store.form != Store::Form::Counter && store.form != Store::Form::Extent;
   }
@@ -79,7 +87,8 @@ class TypeAdviser {
   bool is_untyped_number(const std::string& name) const {
     const Looks looks = guessed_.of(name);
     return guessed_.is_free_local(name) && types_.variable(name)->type->is_object() && is_number(looks) &&
-           !(has_floats(looks) && guessed_.is_used_as_index(name));
+           !(has_floats(looks) && guessed_.is_used_as_index(name)) &&
+           (search_.dialect == Dialect::Python || search_.can_be_c_number(function_, name, looks));
   }
 
   void add_caveat(const std::string& caveat) {
@@ -185,6 +194,8 @@ class TypeAdviser {
     } else if (!take_elements_from_view(name, type, *array.maker)) {
       return;
     }
+    if (search_.sets_directive("wraparound") || search_.sets_directive("boundscheck"))
+      add_caveat("`wraparound` and `boundscheck` then apply to its indices");
     if (!array.holds_flags) add_caveat("elements are C numbers, so a division by zero raises where NumPy warns");
   }
 
