@@ -166,6 +166,23 @@ def test_choosing_an_instance_changes_types_and_code(page, report):
     assert page.text(".panel .generated") == seen["double"]
 
 
+def test_a_kernel_opens_on_its_compiled_instance_with_its_device_code(page, pyxc):
+    kernel = """
+        from numba import cuda
+
+        @cuda.jit("(float64[::1],)")
+        def halve(a):
+            for i in range(cuda.grid(1), len(a), cuda.gridsize(1)):
+                a[i] *= 0.5
+    """
+    pyxc("annotate", pyxc.write("m.py", kernel))
+    page.open(pyxc.folder / "m.html", "#L6")
+    assert page.all(".line.heat2") == []
+    assert "0.5" in page.text("[aria-label='Device code']")
+    Select(page.one(".panel select")).select_by_visible_text("Python objects")
+    assert page.all("#L6.heat2") and page.all("[aria-label='Device code']") == []
+
+
 def test_a_loop_shows_its_verdict(page, report):
     page.open(report)
     assert page.one(f"#L{line_of('for i in')} .pill.yes").text == "vectorised"

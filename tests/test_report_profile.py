@@ -101,6 +101,7 @@ def test_a_profile_that_is_older_than_the_source_gets_a_warning(pyxc):
         (b"", "py-spy record"),
         (b"<svg>\xff\x00</svg>\n", "py-spy record"),
         (b"f (m.pyx:2) 99999999999999999999999\n", "py-spy record"),
+        (b"\n\t   11d2\n  m.pyx:13\n\n\t   11d2\n  m.p", "trap '' PIPE"),
         (b"PERFILE2h\x00", "perf script"),
     ],
 )

@@ -165,8 +165,8 @@ std::vector<report::Function> describe_functions(const Compiled& compiled, const
       };
       add_code(on_host, &report::LineFacts::code);
       add_code(on_devices, &report::LineFacts::device_code);
-      report::Instance& described =
-          functions.back().instances.emplace_back(report::Instance{instance.label, {}, instance.loops});
+      report::Instance& described = functions.back().instances.emplace_back(
+          report::Instance{instance.label, {}, instance.loops, instance.is_general});
       for (auto& [number, line] : lines) {
         line.line = number;
         if (line.costs.empty() || line.costs.front().is_fallback) line.depth = function.depth_at(number);

@@ -25,6 +25,11 @@ report::Profile read_profile(const Path& path) {
     throw Failure(Diag::Profile, fmt::format("'{}' is not a profile whose samples name lines of source", path.string()),
                   kHowToProfile);
   }
+  if (profile->is_cut_short) {
+    throw Failure(Diag::Profile,
+                  fmt::format("'{}' ends in the middle of a sample, so it holds only part of the run", path.string()),
+                  "perf script stops if addr2line does; in the shell, first run: trap '' PIPE");
+  }
   return std::move(*profile);
 }
 

@@ -52,17 +52,29 @@ Hunk hunk_of(const std::vector<Edit>& edits, const std::vector<Line>& lines) {
   text.append(source(edits.back().end_line).substr(kept_from));
   for (size_t start = 0; start <= text.size(); start += hunk.added.back().size() + 1)
     hunk.added.push_back(text.substr(start, text.find('\n', start) - start));
-
-  const auto both_have_lines = [&] { return !hunk.removed.empty() && !hunk.added.empty(); };
-  while (both_have_lines() && hunk.removed.back() == hunk.added.back()) {
-    hunk.removed.pop_back();
-    hunk.added.pop_back();
-  }
-  for (; both_have_lines() && hunk.removed.front() == hunk.added.front(); ++hunk.line) {
-    hunk.removed.erase(hunk.removed.begin());
-    hunk.added.erase(hunk.added.begin());
-  }
   return hunk;
+}
+
+// Leaves out each line that the hunk would only put back.
+void add_changed_parts(const Hunk& hunk, std::vector<Hunk>& hunks) {
+  Hunk part{hunk.line};
+  const auto end_part = [&](uint32_t next_line) {
+    if (!part.removed.empty() || !part.added.empty()) hunks.push_back(part);
+    part = {next_line};
+  };
+  auto next = hunk.added.begin();
+  for (uint32_t index = 0; index < hunk.removed.size(); ++index) {
+    const auto kept = std::find(next, hunk.added.end(), hunk.removed[index]);
+    if (kept == hunk.added.end()) {
+      part.removed.push_back(hunk.removed[index]);
+      continue;
+    }
+    part.added.assign(next, kept);
+    next = kept + 1;
+    end_part(hunk.line + index + 1);
+  }
+  part.added.assign(next, hunk.added.end());
+  end_part(0);
 }
 
 }  // namespace
@@ -73,11 +85,11 @@ int heat_of(const LineFacts& facts) {
 }
 
 size_t hottest_instance(const Function& function) {
-  std::vector<std::array<size_t, 4>> counts;  // of lines, the hottest first
+  std::vector<std::array<size_t, 4>> counts;  // 1 unless it is general, then of its lines, the hottest first
   for (const Instance& instance : function.instances) {
-    counts.emplace_back();
+    counts.push_back({size_t{!instance.is_general}});
     for (const LineFacts& facts : instance.lines) {
-      if (const int heat = heat_of(facts); heat > 0) ++counts.back()[3 - heat];
+      if (const int heat = heat_of(facts); heat > 0) ++counts.back()[4 - heat];
     }
   }
   return std::max_element(counts.begin(), counts.end()) - counts.begin();
@@ -125,8 +137,7 @@ std::vector<Hunk> hunks_of(const Suggestion& suggestion, const std::vector<Line>
     runs.back().push_back(edit);
   }
   std::vector<Hunk> hunks;
-  hunks.reserve(runs.size());
-  for (const std::vector<Edit>& run : runs) hunks.push_back(hunk_of(run, lines));
+  for (const std::vector<Edit>& run : runs) add_changed_parts(hunk_of(run, lines), hunks);
   return hunks;
 }
 

@@ -7,7 +7,7 @@ namespace pyxc::report {
 
 // 0 if the line usually neither uses Python nor allocates; else 1 outside loops, 2 in a loop and 3 in a nested one.
 int heat_of(const LineFacts& facts);
-// The index of the instance that a page shows first: the one with most to fix.
+// The index of the instance that a page shows first: the one with most to fix, but for a kernel's general one.
 size_t hottest_instance(const Function& function);
 // By line number, the heat in that instance of each function.
 std::vector<int> heat_by_line(const Report& report);

@@ -24,6 +24,23 @@ std::string tight_array(const Items& items, Write write) {
   return tight_array(written);
 }
 
+// As one string, in base 44, the low digit first. A number's last digit is one of the first 44 characters from '#' that
+// need no escape, and its others are of the next 44.
+std::string packed_numbers(const std::vector<size_t>& numbers) {
+  constexpr size_t kBase = 44;
+  std::string text = "\"";
+  const auto add_digit = [&](size_t digit) {
+    size_t character = '#' + digit;
+    for (const char skipped : {'<', '\\'}) character += size_t{character >= static_cast<size_t>(skipped)};
+    text += static_cast<char>(character);
+  };
+  for (size_t number : numbers) {
+    for (; number >= kBase; number /= kBase) add_digit(kBase + number % kBase);
+    add_digit(number);
+  }
+  return text + '"';
+}
+
 // Values that are written once, and mentioned by their index.
 class SharedValues {
  public:
@@ -57,7 +74,7 @@ class PackedCode {
       numbers.push_back(indentation - least);
       add_line(text, numbers);
     }
-    return pieces_.index_of(tight_array(numbers));
+    return pieces_.index_of(packed_numbers(numbers));
   }
 
   std::string json() const { return fmt::format(R"({{"shapes":{},"pieces":{}}})", shapes_.json(), pieces_.json()); }
@@ -154,9 +171,9 @@ class PagePacker {
     }
     for (const std::string& piece : facts.code) code.push_back(code_.add(piece));
     for (const std::string& piece : facts.device_code) device_code.push_back(code_.add(piece));
-    return fmt::format("[{},{},{},{},{},{}{}]", facts.line, facts.depth, heat_of(facts), tight_array(costs),
-                       tight_array(names), tight_array(code),
-                       device_code.empty() ? "" : "," + tight_array(device_code));
+    return fmt::format("[{},{},{},{},{},{}{}]", facts.line, facts.depth, heat_of(facts), packed_numbers(costs),
+                       packed_numbers(names), packed_numbers(code),
+                       device_code.empty() ? "" : "," + packed_numbers(device_code));
   }
 
   std::string loop(const Loop& loop) {

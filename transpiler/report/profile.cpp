@@ -64,6 +64,7 @@ class ProfileReader {
       if (is_in_sample && (line.empty() || !has_graphs)) end_sample(1);
       is_in_sample = !line.empty();
     }
+    profile_.is_cut_short = is_in_sample && has_graphs;
     if (is_in_sample) end_sample(1);
     return finish();
   }

@@ -20,6 +20,7 @@ struct Profile {
   // How often each stack was seen. Its innermost frame is first, and those with no line are left out.
   std::map<std::vector<Frame>, uint64_t> stacks;
   uint64_t samples = 0;
+  bool is_cut_short = false;  // its text ends in the middle of a sample
 };
 
 // Reads collapsed stacks, as `py-spy record --format raw` writes them, or what `perf script -F ip,srcline` prints.

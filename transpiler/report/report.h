@@ -64,6 +64,7 @@ struct Instance {
   std::string label;             // the types that tell it from the others; may be empty if it is the only one
   std::vector<LineFacts> lines;  // in order, and only those with something to tell
   std::vector<Loop> loops;       // in order
+  bool is_general = false;       // the Python function behind a kernel, for types that no other instance takes
 };
 
 // Each line belongs to the innermost function that spans it. Lambdas and comprehensions are part of theirs.

@@ -23,6 +23,21 @@ const greatestShare = report.shares.reduce((most, [, share]) => Math.max(most, s
 const owners = new Array(rows.length + 1);
 for (const each of report.functions) owners.fill(each, each.line, each.lastLine + 1);
 
+function unpacked(text) {
+  const BASE = 44;
+  const numbers = [];
+  let [number, unit] = [0, 1];
+  for (const character of text) {
+    const digit = character.charCodeAt(0) - "#".charCodeAt(0) - (character > "<") - (character > "\\");
+    number += (digit % BASE) * unit;
+    unit *= BASE;
+    if (digit >= BASE) continue;
+    numbers.push(number);
+    [number, unit] = [0, 1];
+  }
+  return numbers;
+}
+
 function inGroupsOf(size, flat, make) {
   return Array.from({ length: flat.length / size }, (_, index) => make(...flat.slice(index * size, (index + 1) * size)));
 }
@@ -35,7 +50,8 @@ function factsAt(number) {
     instance.byLine ??= new Map(instance.lines.map((packed) => [packed[0], packed]));
     instance.loopsByLine ??= groupedByLine(instance.loops.map(([line, kind, verdicts]) => ({ line, kind, verdicts })));
   }
-  const [, depth = 0, heat = 0, costs = [], names = [], code = [], deviceCode = []] = instance?.byLine.get(number) ?? [];
+  const [, depth = 0, heat = 0, ...lists] = instance?.byLine.get(number) ?? [];
+  const [costs = [], names = [], code = [], deviceCode = []] = lists.map(unpacked);
   return {
     number, owner, depth, heat, code, deviceCode,
     costs: inGroupsOf(2, costs, (cost, count) => ({ ...report.costs[cost], count })),
@@ -59,7 +75,7 @@ let generated;
 // Each line of a piece is its indentation, its shape, and the numbers that go between the shape's fragments.
 function generatedLines(index) {
   generated ??= JSON.parse(byId("code").textContent);
-  const numbers = generated.pieces[index];
+  const numbers = unpacked(generated.pieces[index]);
   const lines = [];
   for (let at = 0; at < numbers.length;) {
     const indentation = " ".repeat(numbers[at++]);

@@ -56,11 +56,12 @@ function diffOf(hunks) {
 
 function placeOf(suggestion) {
   const { module, page = "", line, depth, share } = suggestion;
-  const loop = depth === 0 ? "code" : depth === 1 ? "a loop" : `a loop ${depth} deep`;
+  const nesting = depth === 0 ? "" : ` · loop depth ${depth}`;
   return element("p.place",
     element("a", { href: `${page}#L${line}` }, module ? `${module}, line ${line}` : `Line ${line}`),
-    ` · for ${loop} in `,
+    " · speeds up ",
     suggestion.function === "<module>" ? "the module's body" : element("code", suggestion.function),
+    nesting,
     share > 0 && [" · ", element("b", percent(share)), " of the time"]);
 }
 
