@@ -1,4 +1,6 @@
 // Decodes the table of constants. transpiler/lower/constants.cpp describes the format.
+#include "small_code.h"
+
 #include "pyxc/module.h"
 
 static Py_ssize_t read_number(const char** cursor) {

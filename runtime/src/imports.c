@@ -1,4 +1,6 @@
 // The import statements, through `builtins.__import__` so that replacing it has its usual effect.
+#include "small_code.h"
+
 #include "pyxc/imports.h"
 
 #include <string.h>

@@ -1,4 +1,6 @@
 // Creates the module and runs its body, once in a process.
+#include "small_code.h"
+
 #include "pyxc/module.h"
 
 #include "lookups.h"

@@ -1,4 +1,6 @@
 // `cython.view.array`: a contiguous block that exports a buffer. It also holds the result of copying a view.
+#include "small_code.h"
+
 #include "view_slice.h"
 
 static pyxc_array* new_array(PyTypeObject* type, const pyxc_slice* layout, Py_ssize_t item_size, const char* format,

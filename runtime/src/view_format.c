@@ -1,5 +1,7 @@
 // Checks a buffer's format string (PEP 3118) against an element type. Both are read as sequences of scalars, which
 // must agree in kind, size and offset; names and nesting do not matter.
+#include "small_code.h"
+
 #include "view_slice.h"
 
 typedef struct {
@@ -234,6 +236,11 @@ static int read_items(format_reader* reader, int depth, Py_ssize_t* alignment) {
 }
 
 int pyxc_format_check(const char* format, const pyxc_element* element) {
+  // Nearly every format is one letter that matches.
+  for (size_t row = 0; format[0] && !format[1] && row < sizeof format_codes / sizeof *format_codes; row++) {
+    const format_code* code = &format_codes[row];
+    if (code->code == format[0] && code->kind == element->kind && code->native_size == element->size) return 0;
+  }
   format_reader reader = {format, element, 0, 0, '@'};
   Py_ssize_t alignment = 1;
   if (read_items(&reader, 0, &alignment) < 0) return -1;
