@@ -32,7 +32,7 @@ bool is_jump(const Instruction& instruction) {
 }
 
 bool is_impure_call(const Instruction& instruction) {
-  return instruction.op == Op::Call && !instruction.signature->pure;
+  return instruction.op == Op::Call && !instruction.signature->pure && instruction.signature->vector_form.empty();
 }
 
 bool may_reach_python(const Region& body) {
@@ -173,6 +173,15 @@ class TeamOutliner {
                        ir::kMaybeNull);
   }
 
+  // A view that no thread rebinds outlives the team, and counting it would have the threads fight over its owner.
+  Operand lend_view(const Operand& view) {
+    const SlotId lent = outer_.new_slot(view.type);
+    outer_.function.slots[lent].borrowed = true;
+    outer_.store(lent, view);
+    return inner_.load(ir::deref(ir::operand_place(hand_over(outer_.address(outer_.slot(lent))))),
+                       ir::kStable | ir::kMaybeNull);
+  }
+
   // Without the GIL an object can only be borrowed.
   Operand hand_over_object(const Operand& object) {
     return inner_.cast(object.type, hand_over(outer_.cast(types_.raw_object, object)), ir::kStable | ir::kMaybeNull);
@@ -218,6 +227,9 @@ class TeamOutliner {
     } else if (type->is_object() && !is_only_inside) {
       function_.slots[copy].borrowed = true;
       inner_.store(copy, hand_over_object(outer_.load(slot, ir::kMaybeNull)));
+    } else if (type->is_view() && !is_only_inside && !is_changed) {
+      function_.slots[copy].borrowed = true;
+      inner_.store(copy, lend_view(outer_.load(slot, ir::kMaybeNull)));
     } else if (type->is_managed() && !is_only_inside) {
       inner_.store(copy, hand_over_view(outer_.load(slot, ir::kMaybeNull)));
     } else if (!is_only_inside) {
