@@ -174,6 +174,10 @@ TypeRef resolve_signature(Context& cx, const syntax::Signature& source, const Si
   if (of.function != nullptr && cx.scope->module().is_stub) {
     for (const syntax::Expr* each : of.function->decorators) {
       signature.pure |= each->is<syntax::Name>() && each->get<syntax::Name>().id == "pure";
+      const auto* call = each->as<syntax::Call>();
+      const auto* head = call != nullptr ? call->function->as<syntax::Name>() : nullptr;
+      if (head != nullptr && head->id == "vector_form" && call->arguments.size() == 1)
+        signature.vector_form = call->arguments[0]->get<syntax::StringLiteral>().text;
     }
   }
   signature.is_const_method = source.is_const;

@@ -33,10 +33,7 @@ void declare_primitive(Context& cx, const syntax::FunctionDef& source) {
       *flags.at(word) = true;
       continue;
     }
-    if (call != nullptr && word == "vector_form" && call->arguments.size() == 1) {
-      signature.vector_form = call->arguments[0]->get<syntax::StringLiteral>().text;
-      continue;
-    }
+    if (word == "vector_form" && !signature.vector_form.empty()) continue;
     if (call == nullptr && kDeviceRoles.contains(word)) {
       signature.device_role = kDeviceRoles.at(word);
       continue;
