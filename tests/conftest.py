@@ -13,6 +13,7 @@ from harness import ROOT, Pyxc
 def pytest_addoption(parser):
     parser.addoption("--python", default=sys.executable, help="the Python to build modules for and run them in")
     parser.addoption("--sanitize-all", action="store_true", help="run all of tests/run under the sanitizers")
+    parser.addoption("--random-nests", nargs=2, type=int, default=[1, 1], help="the first seed, and how many")
     parser.addoption("--library-seed", type=int, default=1, help="chooses the types and values of the property tests")
     parser.addoption("--library-instances", type=int, default=1, help="of each property case; 0 is the whole grid")
     parser.addoption("--library-cases", default="", help="a regular expression that a case's code must contain")

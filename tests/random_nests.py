@@ -20,6 +20,7 @@ import numpy as np
 
 FUNCTION_COUNT = 8
 CALL_COUNT = 80
+SWITCHES = ["count_loops", "version_loops", "clone_loops", "vectorize_nests", "tile_registers", "interchange_loops"]
 FENCED_BYTES = 1 << 20
 
 PRELUDE = """
@@ -69,11 +70,13 @@ def f{number}(const double[:, ::1] a, const double[:, :] b, float[:, ::1] g, con
     cdef {small} c = 0
     cdef {large} z = 0
     cdef pair both
+    cdef double v[2]
 """
 
 # `$name` is replaced by a random entry of that name. Only the first entry of each is used beyond some depth.
 GRAMMAR = {
-    "lane": ["j"] * 8 + ["j + 1", "j + k", "j + k", "j - 1", "2 * (j >> 1)", "m - 1 - j", "min(j + k, m - 1)", "w[j] & 7"],
+    "lane": ["j"] * 8
+    + ["j + 1", "j + k", "j + k", "j - 1", "2 * (j >> 1)", "m - 1 - j", "min(j + k, m - 1)", "w[j] & 7"],
     "inner": ["k"] * 6 + ["k + 1", "0", "p - 1 - k"],
     "real": [
         "a[$inner, $lane]",
@@ -113,6 +116,9 @@ GRAMMAR = {
         *["z = escape(a[i, j], b[0, j], 4 * p)", "both = halve(a[i, j] * d, p)\ns = both.first\nc = both.second"],
         *["s = sqrt(a[i, j] * a[i, j] + d * d) / (b[1, j] + d)", "if w[j] > 2:\n    $work"],
         "out[i, j] = 0\nfor k in range(p):\n    out[i, j] += $real",
+        "while k < p:\n    s += $real * $real\n    k += 1",
+        "for k in range(p):\n    for q in range(2):\n        v[q] = a[k + q, j] * $real\n    s += v[0] / v[1]",
+        "for k in range(p):\n    for q in range(2):\n        tally[j, q] += $whole",
     ],
     "skip": [""] * 9 + ["if w[j] == 3:\n    continue", "tally[0, 0] += 1", "e *= 0.5"],
     "use": [
@@ -128,7 +134,14 @@ GRAMMAR = {
         *["$row\nfor j in range($lanes):\n    s = t = f = y = c = z = k = 0\n    $skip\n    $work\n    $use\n    $use"]
         * 5,
         "$row\nfor k in range(p):\n    t = b[i, k]\n    for j in range(m):\n        $sweep",
+        "for k in range(1, m):\n    $column\n    $column",
+        "j = 0\nwhile j < m:\n    s = k = 0\n    $work\n    $use\n    j += 1",
         "for k in range(p):\n    if b[i, k] > 0:\n        for j in range(m):\n            $sweep\n$row",
+    ],
+    "column": [
+        "out[k, i] += a[k, i] * d",
+        *["out[k, i] = out[k - 1, i] * 0.5 + b[k, i]", "g[k, i] = g[k - 1, i + 1]", "g[k, i + 1] -= g[k - 1, i]"],
+        *["s = a[k, i]\nout[k, i] = s * s", "if a[k, i] > 1:\n    s = out[k, i]", "tally[k, i] += tally[k + 1, i]"],
     ],
     "sweep": [
         *["out[i, j] += t * a[k, j]"] * 3,

@@ -9,7 +9,7 @@ namespace pyxc::ir {
 
 inline constexpr std::string_view kVersionLoops = "optimize.version_loops";
 inline constexpr std::string_view kCloneLoops = "optimize.clone_loops";
-inline constexpr std::string_view kInlineInLoops = "optimize.inline_in_loops";
+inline constexpr std::string_view kCountLoops = "optimize.count_loops";
 inline constexpr std::string_view kVectorizeNests = "optimize.vectorize_nests";
 inline constexpr std::string_view kInterchangeLoops = "optimize.interchange_loops";
 inline constexpr std::string_view kTileRegisters = "optimize.tile_registers";
@@ -17,7 +17,7 @@ inline constexpr std::string_view kUnboxNumbers = "optimize.unbox_numbers";
 inline constexpr std::string_view kSkipKeyTuples = "optimize.skip_key_tuples";
 
 inline constexpr std::string_view kSwitches[] = {
-    kVersionLoops,     kCloneLoops,    kInlineInLoops, kVectorizeNests,
+    kVersionLoops,     kCloneLoops,    kCountLoops, kVectorizeNests,
     kInterchangeLoops, kTileRegisters, kUnboxNumbers,  kSkipKeyTuples,
 };
 

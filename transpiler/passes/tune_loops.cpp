@@ -1,4 +1,4 @@
-// Runs the loop passes on the functions that index something in a counted loop.
+// Runs the loop passes on the functions that have a counted loop.
 #include "passes/tune_loops.h"
 
 #include <algorithm>
@@ -7,6 +7,8 @@
 #include "ir/switches.h"
 #include "ir/walk.h"
 #include "passes/clone_kernels.h"
+#include "passes/count_loops.h"
+#include "passes/interchange_loops.h"
 #include "passes/peel_borders.h"
 #include "passes/version_loops.h"
 
@@ -28,13 +30,19 @@ bool has_array_loop(const ir::Function& function) {
 }  // namespace
 
 void tune_loops(ir::Module& module, bool portable, Remarks& remarks) {
-  std::vector<ir::Function*> functions;
+  std::vector<ir::Function*> with_loops, with_arrays;
   for (const auto& function : module.functions) {
-    if (function->tuning == ir::Tuning::Open && has_array_loop(*function)) functions.push_back(function.get());
+    if (function->tuning != ir::Tuning::Open) continue;
+    if (ir::is_on(*function, ir::kCountLoops)) count_loops(*module.types, *function);
+    if (!ir::any_instruction(function->body, [](const ir::Instruction& each) { return each.op == ir::Op::For; }))
+      continue;
+    with_loops.push_back(function.get());
+    if (has_array_loop(*function)) with_arrays.push_back(function.get());
   }
-  if (functions.empty()) return;
+  if (with_loops.empty()) return;
   // Each pass is done with every function before the next begins, since a nest takes in the functions that it calls.
-  const auto on_functions = [&](std::string_view name, const std::function<void(ir::Function&)>& pass) {
+  const auto run = [&](std::string_view name, const std::vector<ir::Function*>& functions,
+                       const std::function<void(ir::Function&)>& pass) {
     for (ir::Function* function : functions) {
       const size_t earlier = remarks.size();
       if (ir::is_on(*function, name)) pass(*function);
@@ -43,13 +51,15 @@ void tune_loops(ir::Module& module, bool portable, Remarks& remarks) {
   };
   NestVectoriser vectoriser(module, portable, remarks);
   std::map<const ir::Function*, VectorisedNests> nests;
-  on_functions(ir::kVersionLoops, [&](ir::Function& each) {
+  run(ir::kVersionLoops, with_arrays, [&](ir::Function& each) {
     version_loops(module, each, remarks);
     if (each.fastmath) peel_borders(module, each, remarks);
   });
-  on_functions(ir::kVectorizeNests, [&](ir::Function& each) { nests[&each] = vectoriser.run(each); });
-  on_functions(ir::kCloneLoops,
-               [&](ir::Function& each) { clone_kernels(module, each, nests[&each], portable, remarks); });
+  run(ir::kVectorizeNests, with_loops, [&](ir::Function& each) { nests[&each] = vectoriser.run(each); });
+  run(ir::kInterchangeLoops, with_arrays,
+      [&](ir::Function& each) { interchange_loops(module, each, nests[&each], remarks); });
+  run(ir::kCloneLoops, with_arrays,
+      [&](ir::Function& each) { clone_kernels(module, each, nests[&each], portable, remarks); });
 }
 
 }  // namespace pyxc::passes

@@ -23,7 +23,6 @@ constexpr const char* kNestPass = "nests";
 constexpr size_t kLargestVectorisedNest = 1500;  // instructions
 constexpr int64_t kFewestLiteralTurns = 8;
 constexpr int64_t kLargestLoopStep = 1 << 16;
-constexpr double kWorthRows = 0.01;  // of a turn's saving; without rows the table is smaller, and rows may be few
 
 bool is_cold_region(const Instruction& instruction, size_t region) {
   return instruction.op == Op::If && (instruction.flags & ir::kUnlikely) != 0 && region == 0;
@@ -51,6 +50,7 @@ class NestPlanner {
   void run() {
     ir::Region body = function_.body;
     enclose_continues(function_, body);
+    unroll_short_stores(function_, body);
     plain_ = std::make_unique<Arrangement>(module_, function_, std::move(body));
     if (ir::is_on(function_, ir::kInterchangeLoops) && ir::is_on(function_, ir::kTileRegisters)) plan_interchanged();
     choose(plain_->body);
@@ -58,7 +58,7 @@ class NestPlanner {
 
  private:
   void plan_interchanged() {
-    Interchanged moved = interchange_loops(types_, *plain_);
+    Interchanged moved = move_stores_outwards(types_, *plain_);
     if (moved.loops.empty()) return;
     interchanged_ = std::make_unique<Arrangement>(module_, function_, std::move(moved.body));
     ir::for_each_instruction(interchanged_->body, [&](const Instruction& rows) {
@@ -108,8 +108,7 @@ class NestPlanner {
     plan.turn = make_turn(types_, code, nest, plan.split, callees_);
     plan.variances = find_variances(plan.turn, nest);
     plan.tiles = choose_tiles(plan.turn, plan.variances, nest, plan.split, function_.fastmath);
-    plan.saving = plan.tiles[0].saving * turns_of(*nest.lanes) *
-                  (nest.rows == nullptr ? 1 : turns_of(*nest.rows) * (1 - kWorthRows));
+    plan.saving = plan.tiles[0].saving * turns_of(*nest.lanes) * (nest.rows == nullptr ? 1 : turns_of(*nest.rows));
     return plan;
   }
 

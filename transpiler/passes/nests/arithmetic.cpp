@@ -109,14 +109,19 @@ Operand Arithmetic::divide_integers(Binary op, const Operand& left, const Operan
   if (type->is_signed) give_up_if(plain(Binary::Equal, right, number(type, -1)));
   if (ir::is_integer(right, 0)) return zero;
   const bool is_quotient = op == Binary::DivideC || op == Binary::FloorDivide;
-  if (op == Binary::DivideC || op == Binary::RemainderC || !type->is_signed)
-    return plain(is_quotient ? Binary::DivideC : Binary::RemainderC, left, right);
-  if (is_literal(right) && right.integer > 0 && (right.integer & (right.integer - 1)) == 0) {
+  const bool truncates = op == Binary::DivideC || op == Binary::RemainderC || !type->is_signed;
+  if ((!truncates || !type->is_signed) && is_literal(right) && right.integer > 0 &&
+      (right.integer & (right.integer - 1)) == 0) {
     return is_quotient ? plain(Binary::ShiftRight, left, number(type, __builtin_ctzll(right.integer)))
                        : plain(Binary::And, left, number(type, right.integer - 1));
   }
-  const Operand quotient = plain(Binary::DivideC, left, right);
+  // Vectors cannot divide integers, but a `double` has room enough for the quotient of small ones to be exact.
+  const Operand quotient =
+      is_literal(right) || type->bits > 32
+          ? plain(Binary::DivideC, left, right)
+          : convert(type, plain(Binary::DivideC, convert(types_.double_, left), convert(types_.double_, right)));
   const Operand remainder = plain(Binary::Subtract, left, plain(Binary::Multiply, quotient, right));
+  if (truncates) return is_quotient ? quotient : remainder;
   const Operand is_rounded_up =
       plain(Binary::And, plain(Binary::NotEqual, remainder, zero), is_negative(plain(Binary::Xor, remainder, right)));
   return is_quotient ? plain(Binary::Subtract, quotient, convert(type, is_rounded_up))

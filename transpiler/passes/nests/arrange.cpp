@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/footprint.h"
+#include "ir/arrays.h"
 #include "ir/walk.h"
 #include "passes/loop_guard.h"
 
@@ -129,7 +130,41 @@ void enclose_continues(ir::Function& function, ir::Region& body) {
   });
 }
 
-Interchanged interchange_loops(types::Context& types, const Arrangement& code) {
+void unroll_short_stores(ir::Function& function, ir::Region& body) {
+  const auto is_short = [](const Instruction& loop) {
+    if (loop.op != Op::For || !std::all_of(loop.operands.begin(), loop.operands.end(), [](const ir::Operand& each) {
+          return each.kind == ir::Operand::Kind::Integer;
+        }))
+      return false;
+    const auto is_obstacle = [&](const Instruction& each) {
+      return each.op == Op::For || each.op == Op::Loop || each.label == loop.label;
+    };
+    const auto stores = [](const Instruction& each) { return each.op == Op::Store && !each.place->steps.empty(); };
+    return static_cast<uint64_t>(loop.operands[1].integer) <= kLongestUnrolledLoop &&
+           ir::is_integer(loop.operands[2], 1) && (loop.flags & ir::kWraps) == 0 &&
+           !ir::any_instruction(loop.regions[0], is_obstacle) && ir::any_instruction(loop.regions[0], stores);
+  };
+  ir::for_each_instruction(body, [&](Instruction& holder) {
+    for (ir::Region& region : holder.regions) {
+      if (std::none_of(region.begin(), region.end(), is_short)) continue;
+      ir::Region original = std::exchange(region, {});
+      for (Instruction& each : original) {
+        if (!is_short(each)) {
+          region.push_back(std::move(each));
+          continue;
+        }
+        for (int64_t turn = 0; turn < each.operands[1].integer; ++turn) {
+          ir::Substitution renaming;
+          renaming.values[each.result] = ir::integer(function.values[each.result], each.operands[0].integer + turn);
+          for (Instruction& copy : ir::clone_region(each.regions[0], function, function, renaming))
+            region.push_back(std::move(copy));
+        }
+      }
+    }
+  });
+}
+
+Interchanged move_stores_outwards(types::Context& types, const Arrangement& code) {
   return LoopInterchanger(types, code).run();
 }
 

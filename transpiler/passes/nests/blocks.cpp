@@ -7,14 +7,13 @@
 //          for i in range(done, n): TURN
 #include "passes/nests/blocks.h"
 
-#include <algorithm>
-
 #include "analysis/dependence.h"
 #include "base/diagnostics.h"
 #include "ir/arrays.h"
 #include "ir/walk.h"
 #include "passes/loop_guard.h"
 #include "passes/nests/leaves.h"
+#include "passes/view_overlap.h"
 
 namespace pyxc::passes::nests {
 namespace {
@@ -60,8 +59,10 @@ class BlockWriter {
     tests.push_back(has_level(plan_.tiles.size() - 1));
     builder_.if_(invariants_.all_of(tests), [&] {
       Operand kernel = kernels.back();
-      for (size_t tile = kernels.size() - 1; tile-- > 0;)
-        kernel = builder_.select(has_level(tile), kernels[tile], kernel);
+      for (size_t tile = kernels.size() - 1; tile-- > 0;) {
+        const Operand is_wide = compute(Binary::GreaterEqual, lane_count_, number(plan_.tiles[tile].fewest_lanes));
+        kernel = builder_.select(compute(Binary::And, has_level(tile), is_wide), kernels[tile], kernel);
+      }
       builder_.if_(invariants_.all_of(overlap_tests()), [&] { append_with_table(kernel); });
     });
     const Operand done = builder_.load(done_);
@@ -100,69 +101,25 @@ class BlockWriter {
     return tests;
   }
 
-  static bool is_packed(TypeRef view) {
-    const std::vector<types::Axis>& axes = view->axes;
-    return std::count(axes.begin(), axes.end(), types::Axis::Strided) == 0 &&
-           std::count(axes.begin(), axes.end(), types::Axis::Contiguous) <= 1;
-  }
-
-  struct Extent {
-    Operand first, end;
-  };
-
-  Extent extent_of(const ir::Place& view) {
-    const Operand data = wide(builder_.load(ir::field(view, "data", types_.pointer(types_.char_))));
-    Operand size = ir::size_of(types_.long_, view.type()->element);
-    Operand first = data;
-    for (size_t axis = 0; axis < view.type()->axes.size(); ++axis) {
-      const Operand count = wide(ir::load_extent(builder_, view, axis));
-      if (is_packed(view.type())) {
-        size = compute(Binary::Multiply, size, count);
-        continue;
-      }
-      const Operand last = compute(Binary::Subtract, count, number(1));
-      const Operand span = compute(Binary::Multiply, last, wide(ir::load_stride(builder_, view, axis)));
-      const Operand below = compute(Binary::Minimum, span, number(0));
-      first = compute(Binary::Add, first, below);
-      size = compute(Binary::Add, size, compute(Binary::Subtract, compute(Binary::Subtract, span, below), below));
-    }
-    return {first, compute(Binary::Add, first, size)};
-  }
-
-  // Different indices are different memory if each axis steps over all of those after it.
-  void test_distinct(const ir::Place& view, std::vector<Operand>& tests) {
-    if (is_packed(view.type())) return;
-    Operand span = ir::size_of(types_.long_, view.type()->element);
-    for (size_t axis = view.type()->axes.size(); axis-- > 0;) {
-      const Operand stride = wide(ir::load_stride(builder_, view, axis));
-      const Operand count = wide(ir::load_extent(builder_, view, axis));
-      tests.push_back(compute(Binary::GreaterEqual, stride, span));
-      span = compute(Binary::Multiply, stride, count);
-    }
-  }
-
   std::vector<Operand> overlap_tests() {
     std::vector<Operand> tests;
-    const auto test_apart = [&](const Extent& a, const Extent& b) {
-      const Operand is_before = compute(Binary::LessEqual, a.end, b.first);
-      tests.push_back(compute(Binary::Or, is_before, compute(Binary::LessEqual, b.end, a.first)));
-    };
-    std::map<TermId, Extent> written;
+    const auto test_apart = [&](const ViewBytes& a, const ViewBytes& b) { tests.push_back(are_apart(builder_, a, b)); };
+    std::map<TermId, ViewBytes> written;
     for (const TermId view : plan_.split.memory.written_views) {
-      const Extent& extent = written[view] = extent_of(invariants_.view(view));
+      const ViewBytes& extent = written[view] = bytes_of_view(builder_, invariants_.view(view));
       if (plan_.turn.ranges.empty()) continue;
       ranges_.push_back(builder_.cast(types_.ulong, extent.first));
       ranges_.push_back(builder_.cast(types_.ulong, compute(Binary::Subtract, extent.end, extent.first)));
     }
     for (const TermId view : plan_.turn.surveyed_views) {
-      test_distinct(invariants_.view(view), tests);
+      test_distinct_elements(builder_, invariants_.view(view), tests);
       for (const auto& [other, extent] : written) {
         if (other < view || !plan_.turn.surveyed_views.contains(other)) test_apart(written.at(view), extent);
       }
     }
     for (const Input& input : plan_.turn.inputs) {
       if (!input.view || written.empty()) continue;
-      const Extent read = extent_of(*input.view);
+      const ViewBytes read = bytes_of_view(builder_, *input.view);
       for (const auto& [view, extent] : written) test_apart(read, extent);
     }
     return tests;

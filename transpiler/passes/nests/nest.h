@@ -14,6 +14,8 @@ struct Declined {
   std::string reason;
 };
 
+inline constexpr uint64_t kLongestUnrolledLoop = 4;
+
 struct Nest {
   const ir::Instruction* rows = nullptr;  // if set, the loop around `lanes`, several of whose turns share a tile
   const ir::Instruction* lanes = nullptr;

@@ -22,7 +22,6 @@ using ir::Region;
 using ir::TypeRef;
 using types::Binary;
 
-constexpr int64_t kLongestUnrolledLoop = 4;
 constexpr size_t kMostTurnValues = 4000;
 
 class Scalariser {
@@ -130,10 +129,11 @@ class Scalariser {
     places_.known = std::move(before);
   }
 
-  // The original loop is there for whatever is rare, so a cold branch gives up.
+  // The original loop is there for whatever is rare, so a cold branch gives up, unless it is the ends of a peeled loop.
   void translate_if(Scope& scope, const Instruction& branch) {
     const Operand condition = places_.number(scope.frame, branch.operands[0]);
-    if (always_raises(branch.regions[0]) || (branch.flags & ir::kUnlikely) != 0) {
+    const bool is_peeled = branch.regions[1].empty() && callees_.effects(branch.regions[0]).has_loop;
+    if (always_raises(branch.regions[0]) || ((branch.flags & ir::kUnlikely) != 0 && !is_peeled)) {
       arithmetic_.give_up_if(condition);
       return translate(scope, branch.regions[1]);
     }

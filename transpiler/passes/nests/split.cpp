@@ -43,8 +43,11 @@ class TurnSplitter {
     require_plain_nest(whole);
     split_.written_slots = stale_slots_ = whole.written;
     split_.memory = survey_memory(code_, nest_, whole.written);
+    find_scratch(whole);
     if (nest_.rows != nullptr) scan_row();
-    for (const ir::SlotId slot : analysis::footprint_of(turn_).written) stale_slots_.insert(slot);
+    for (const ir::SlotId slot : analysis::footprint_of(turn_).written) {
+      scratch_.contains(slot) ? void(stale_slots_.erase(slot)) : void(stale_slots_.insert(slot));
+    }
     bool may_skip = false;
     for (const Instruction& each : turn_) {
       may_skip |= analysis::footprint_of(each).jumps_out;
@@ -68,6 +71,30 @@ class TurnSplitter {
     const auto is_addressed = [&](ir::SlotId slot) { return code_.addressed.contains(slot); };
     if (callees_.effects(nest_.outer()).writes || std::any_of(whole.written.begin(), whole.written.end(), is_addressed))
       throw Declined{"it calls a function with effects, or writes through a pointer or to a field"};
+  }
+
+  // Liveness cannot tell that an array or a record has been filled part by part. One that nothing outside the turn
+  // reads is taken to be, which `tidy` then checks for each of its leaves. A cold region only repeats code that is
+  // elsewhere.
+  void find_scratch(const analysis::Footprint& whole) {
+    for (const ir::SlotId slot : whole.written) {
+      const auto fills_part = [&](const Instruction& each) {
+        return each.op == Op::Store && each.place->slot == slot && !each.place->steps.empty();
+      };
+      if (ir::any_instruction(turn_, fills_part) &&
+          analysis::footprint_of(turn_).slots.at(slot) == whole.slots.at(slot) && !is_read_outside(code_.body, slot))
+        scratch_.insert(slot);
+    }
+  }
+
+  bool is_read_outside(const ir::Region& region, ir::SlotId slot) const {
+    return std::any_of(region.begin(), region.end(), [&](const Instruction& each) {
+      const bool starts_cold = each.op == Op::If && (each.flags & ir::kUnlikely) != 0 && !each.regions[1].empty();
+      return (each.op == Op::Load && each.place->slot == slot) ||
+             (&each != nest_.lanes &&
+              std::any_of(each.regions.begin() + (starts_cold ? 1 : 0), each.regions.end(),
+                          [&](const ir::Region& nested) { return is_read_outside(nested, slot); }));
+    });
   }
 
   // ---- Forwards
@@ -104,15 +131,34 @@ class TurnSplitter {
   void scan(const Instruction& top, bool is_eligible) {
     const analysis::Footprint footprint = analysis::footprint_of(top);
     const std::string obstacle = is_eligible ? obstacle_to(top, footprint) : "a turn can end early";
-    if (obstacle.empty()) can_lead_.insert(&top);
-    if (obstacle.empty()) order_.push_back(&top);
-    if (!obstacle.empty()) late_values_.insert(top.result);
-    if (!obstacle.empty() && callees_.effects(top).has_loop) obstacle_ = obstacle;
+    if (obstacle.empty()) {
+      can_lead_.insert(&top);
+      order_.push_back(&top);
+      weigh(top, footprint);
+    } else {
+      late_values_.insert(top.result);
+      if (callees_.effects(top).has_loop) obstacle_ = obstacle;
+    }
     const auto update = [&](auto& stale, auto id) {
       obstacle.empty() ? void(stale.erase(id)) : void(stale.insert(id));
     };
     for (const ir::SlotId slot : footprint.written) update(stale_slots_, slot);
     for (const size_t element : stored_elements(top)) update(stale_elements_, element);
+  }
+
+  // Cheap arithmetic on what comes through the table anyway is better done before it.
+  void weigh(const Instruction& top, const analysis::Footprint& footprint) {
+    const bool is_work = has_within(top, is_real_work);
+    const bool follows_work = std::any_of(footprint.values.begin(), footprint.values.end(),
+                                          [&](const auto& each) { return worked_.values.contains(each.first); }) ||
+                              (!analysis::replaces_slot(top) &&
+                               std::any_of(footprint.slots.begin(), footprint.slots.end(),
+                                           [&](const auto& each) { return worked_.slots.contains(each.first); }));
+    if (is_work || (follows_work && (top.op == Op::Binary || top.op == Op::Select || !top.regions.empty())))
+      worth_a_result_.insert(&top);
+    if (!is_work && !follows_work) return;
+    worked_.values.insert(top.result);
+    worked_.slots.insert(footprint.written.begin(), footprint.written.end());
   }
 
   std::set<size_t> stored_elements(const Instruction& top) const {
@@ -157,7 +203,7 @@ class TurnSplitter {
     if (top.regions.empty() && needs.values.contains(top.result))
       results.push_back({&top, Result::Kind::Value, top.result, code_.function.values[top.result]});
     for (const ir::SlotId slot : analysis::footprint_of(top).written) {
-      if (needs.slots.contains(slot))
+      if (needs.slots.contains(slot) && !scratch_.contains(slot))
         results.push_back({&top, Result::Kind::Slot, slot, code_.function.slots[slot].type->unqualified});
     }
     for (const size_t element : stored_elements(top)) {
@@ -173,6 +219,7 @@ class TurnSplitter {
   void choose_results() {
     const analysis::LiveSlots::Sets& around = code_.live.of(*nest_.lanes);
     Needs needs{around.again, {}};
+
     for (auto each = turn_.rbegin(); each != turn_.rend(); ++each) {
       const Instruction& top = *each;
       if (can_lead_.contains(&top) && top.op != Op::KeepAlive && top.op != Op::Clear) {
@@ -182,13 +229,16 @@ class TurnSplitter {
           return result.type == nullptr || is_made_of_numbers(result.type);
         });
         if (!fits_table && callees_.effects(top).has_loop) throw Declined{"an inner loop gives more than numbers"};
-        if (fits_table && has_within(top, is_real_work)) {
+        if (fits_table && worth_a_result_.contains(&top)) {
           split_.results.insert(split_.results.begin(), results.begin(), results.end());
           for (const ir::SlotId slot : analysis::footprint_of(top).written) needs.slots.erase(slot);
           needs.slots.insert(around.on_failure.begin(), around.on_failure.end());
           continue;
         }
       }
+      if (has_within(top,
+                     [&](const Instruction& inner) { return inner.place && scratch_.contains(inner.place->slot); }))
+        throw Declined{"a local array or struct is needed in order"};
       split_.kept.insert(&top);
       add_needs(top, needs);
       const analysis::SlotSet& exits = analysis::footprint_of(top).jumps_out ? around.again : around.on_failure;
@@ -203,10 +253,10 @@ class TurnSplitter {
       const Instruction& top = **each;
       const bool is_wanted = std::any_of(split_.results.begin(), split_.results.end(),
                                          [&](const Result& result) { return result.producer == &top; });
-      if (!is_wanted && !has_within(top, may_raise) && needed_results(top, needs).empty() &&
-          !(top.op == Op::Call && callees_.find(top) != nullptr) && top.regions.empty()) {
-        continue;
-      }
+      const bool is_plain = top.regions.empty() && !may_raise(top) &&
+                            !(top.op == Op::Call && callees_.find(top) != nullptr) &&
+                            !(top.op == Op::Store && scratch_.contains(top.place->slot));
+      if (!is_wanted && is_plain && needed_results(top, needs).empty()) continue;
       split_.ahead.push_back(&top);
       add_needs(top, needs);
     }
@@ -232,12 +282,15 @@ class TurnSplitter {
   Callees& callees_;
   const ir::Region& turn_;
   Split split_;
+  analysis::SlotSet scratch_;
   // What the scan has reached that cannot be known ahead.
   analysis::SlotSet stale_slots_;
   std::set<size_t> stale_elements_;
   std::set<ir::ValueId> late_values_;
   std::set<const Instruction*> can_lead_;
   std::vector<const Instruction*> order_;  // of `can_lead_`
+  Needs worked_;                           // what comes from real work
+  std::set<const Instruction*> worth_a_result_;
   std::string obstacle_;
 };
 

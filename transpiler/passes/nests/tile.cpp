@@ -19,7 +19,9 @@ constexpr double kLeastSpeedup = 1.5;
 constexpr double kWorthMoreCode = 1.12;    // how much faster a larger tile must be
 constexpr double kInnerVectorSpeedup = 4;  // of an innermost loop that the C compiler vectorises
 constexpr double kCyclesPerResult = 1.2;   // through the table
+constexpr double kWorthRows = 1.25;  // how much faster rows must make it: they need a larger table, and may be few
 constexpr double kLongCallCycles = 16;
+constexpr double kMispredictionCycles = 2;
 constexpr size_t kMostTileInstructions = 900;
 constexpr int kSpareRegisters = 4;
 
@@ -77,8 +79,13 @@ double carried_latency(const Instruction& loop) {
 
 class TileCosts {
  public:
-  TileCosts(const Turn& turn, const Variances& variances, bool fastmath)
-      : turn_(turn), variances_(variances), fastmath_(fastmath) {}
+  TileCosts(const Turn& turn, const Variances& variances, const Nest& nest, const Split& split, bool fastmath)
+      : turn_(turn),
+        variances_(variances),
+        fastmath_(fastmath),
+        is_interchanged_(nest.is_interchanged),
+        adds_to_memory_(std::any_of(split.results.begin(), split.results.end(),
+                                    [](const Result& each) { return each.kind >= Result::Kind::Element; })) {}
 
   // Of one turn in the original code.
   double scalar(const ir::Region& region) const {
@@ -88,13 +95,16 @@ class TileCosts {
       if (each.op == Op::Loop) {
         const double body = scalar(each.regions[0]) + 0.3;
         total += turns_of(each) *
-                 (is_vectorisable(each) ? body / kInnerVectorSpeedup : std::max(body, 0.7 * carried_latency(each)));
+                 (is_vectorisable(each) ? body / inner_speedup(each) : std::max(body, 0.7 * carried_latency(each)));
       } else if (each.op == Op::If && !gives_up(each)) {
         const double first = scalar(each.regions[0]);
         const double second = scalar(each.regions[1]);
         total += variances_.of(each.operands[0]).is_uniform() || std::max(first, second) > kUsualTurns
                      ? std::max(first, second)
                      : (first + second) / 2;
+        // Inside a loop that turns leave one by one, a choice between two computations is hard to predict.
+        if (variances_.masked.contains(&each) && variances_.of(each.operands[0]).is_vector() && first > 0 && second > 0)
+          total += kMispredictionCycles;
       } else if (each.op == Op::Block) {
         total += scalar(each.regions[0]);
       }
@@ -113,7 +123,8 @@ class TileCosts {
         const bool is_masked = variances_.masked_scopes.contains(each.label);
         const double body = vector(each.regions[0], tile) + spills(each, tile) + (is_masked ? 1 : 0.3);
         // A loop that turns leave one by one runs for as long as the slowest.
-        const double waiting = is_masked ? 1 + 0.08 * std::log2(tile.lanes * tile.vectors) : 1;
+        const double waiting =
+            is_masked ? (1 + 0.08 * std::log2(tile.lanes * tile.vectors * tile.rows)) * unevenness(each) : 1;
         total += turns_of(each) * waiting * std::max(body, carried_latency(each) + (is_masked ? 3 : 0));
       } else if (each.op == Op::If && variance.is_uniform()) {
         total += std::max(vector(each.regions[0], tile), vector(each.regions[1], tile));
@@ -138,11 +149,12 @@ class TileCosts {
   // With no exit and no float to add in order, the C compiler vectorises an innermost loop.
   bool is_vectorisable(const Instruction& loop) const {
     const auto is_obstacle = [&](const Instruction& each) {
-      const bool keeps_order = each.op == Op::Store && is_float_work(each) && !fastmath_;
+      const bool keeps_order = each.op == Op::Store && is_float_work(each) && !fastmath_ && !is_interchanged_;
       return keeps_order || each.op == Op::Loop || each.op == Op::Fail || each.op == Op::CheckIndex ||
              variances_.partial_breaks.contains(&each) || (each.op == Op::Call && is_long_call(each) && !fastmath_);
     };
-    return turns_of(loop) >= 8 && !ir::any_instruction(loop.regions[0], is_obstacle);
+    return turns_of(loop) >= 8 && (is_interchanged_ || !adds_to_memory_) &&
+           !ir::any_instruction(loop.regions[0], is_obstacle);
   }
 
  private:
@@ -156,6 +168,32 @@ class TileCosts {
     if (each.result != ir::kNone) return variances_.values[each.result];
     if (each.op == Op::Store) return *variances_.slots[each.place->slot];
     return each.op == Op::If ? variances_.of(each.operands[0]) : Variance{};
+  }
+
+  // Neighbouring turns of an iteration take about as long as each other. Those of a search, which carries no number of
+  // its own, do not, and each further way out spreads them more.
+  double unevenness(const Instruction& loop) const {
+    const analysis::SlotSet written = analysis::footprint_of(loop).written;
+    const bool iterates = ir::any_instruction(loop.regions[0], [&](const Instruction& each) {
+      return each.op == Op::Load && written.contains(each.place->slot) && variance_of(each).is_vector() &&
+             !variance_of(each).is_truth;
+    });
+    const std::set<ir::Label> inside = analysis::footprint_of(loop.regions[0]).labels;
+    double count = 0;
+    ir::for_each_instruction(loop.regions[0], [&](const Instruction& each) {
+      count += variances_.partial_breaks.contains(&each) && !inside.contains(each.label) ? 1 : 0;
+    });
+    return std::max(count, 1.0) * (iterates ? 1 : 3);
+  }
+
+  // Where the lanes would stride, the loop itself most likely takes neighbours, and more of them the narrower they are.
+  double inner_speedup(const Instruction& loop) const {
+    double speedup = kInnerVectorSpeedup;
+    ir::for_each_instruction(loop.regions[0], [&](const Instruction& each) {
+      if (reads_memory(each) && variance_of(each).is_vector() && !is_contiguous(each))
+        speedup = std::max(speedup, kInnerVectorSpeedup * 64 / each.place->type()->bits);
+    });
+    return speedup;
   }
 
   bool is_contiguous(const Instruction& load) const {
@@ -201,6 +239,8 @@ class TileCosts {
   const Turn& turn_;
   const Variances& variances_;
   const bool fastmath_;
+  const bool is_interchanged_;  // the source has another innermost loop, which keeps no order
+  const bool adds_to_memory_;
 };
 
 // Of the part of a turn that stays scalar.
@@ -229,14 +269,13 @@ std::vector<Tile> choose_tiles(const Turn& turn, const Variances& variances, con
       })) {
     throw Declined{"its turns take different paths"};
   }
-  const TileCosts costs(turn, variances, fastmath || nest.is_interchanged);
+  const TileCosts costs(turn, variances, nest, split, fastmath);
   const bool has_rival = ir::any_instruction(
       body, [&](const Instruction& each) { return each.op == Op::Loop && costs.is_vectorisable(each); });
   const double scalar = costs.scalar(body);
   double kept = 0;
   for (const Instruction& each : nest.lanes->regions[0]) kept += split.kept.contains(&each) ? kept_cycles(each) : 0;
   const double table = kCyclesPerResult * static_cast<double>(turn.results.size());
-  const TileCosts own_costs(turn, variances, fastmath);
 
   std::vector<Tile> tiles;
   for (const CpuLevel& level : kCpuLevels) {
@@ -244,7 +283,7 @@ std::vector<Tile> choose_tiles(const Turn& turn, const Variances& variances, con
     double least = 0;
     for (const TileShape shape : nest.rows != nullptr ? std::span<const TileShape>(kBlockShapes) : kLineShapes) {
       const Tile tile{&level, level.vector_bytes / variances.lane_bytes, shape.vectors, shape.rows};
-      const double each = own_costs.vector(body, tile) / (tile.lanes * tile.vectors * tile.rows);
+      const double each = costs.vector(body, tile) / (tile.lanes * tile.vectors * tile.rows);
       if (costs.size(tile) > kMostTileInstructions || (best.level != nullptr && each * kWorthMoreCode > least))
         continue;
       best = tile;
@@ -255,7 +294,7 @@ std::vector<Tile> choose_tiles(const Turn& turn, const Variances& variances, con
     const double share = std::min(kLeastSpeedup * least / (scalar - table), 1.0);
     best.fewest_lanes = std::max(best.lanes, static_cast<int>(share * best.lanes * best.vectors));
     best.fewest_rows = has_rival ? best.rows : std::max(1, static_cast<int>(std::ceil(share * best.rows)));
-    best.saving = scalar - least - table;
+    best.saving = scalar - table - least * (nest.rows != nullptr ? kWorthRows : 1);
     tiles.push_back(best);
   }
   if (tiles.empty()) throw Declined{"vectors would gain too little"};

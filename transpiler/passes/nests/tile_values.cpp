@@ -120,8 +120,9 @@ void TileValues::give_up_if(const Operand& condition, const Mask& mask) {
   const Variance variance = variances_.of(condition);
   Mask failing;
   for (size_t vector = 0; vector < vector_count_; ++vector) {
-    if (sharer(variance, vector) != vector) continue;
-    if (variance.lanes == Variance::Lanes::Same) {
+    const bool needs_mask = !mask.empty() && !variance.is_uniform();
+    if (!needs_mask && sharer(variance, vector) != vector) continue;
+    if (!needs_mask && variance.lanes == Variance::Lanes::Same) {
       builder_.if_(
           scalar(condition, vector), [&] { give_up(); }, {}, ir::kUnlikely);
     } else {
