@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+#include <optional>
+
 #include "base/diagnostics.h"
 
 namespace pyxc::emit {
@@ -84,6 +87,21 @@ const char* checked_macro_for(Binary op, types::TypeRef type) {
   }
 }
 
+// `//` and `%` by a power of two are a shift and a mask, from which the C compiler also learns the result's range.
+std::optional<Code> by_power_of_two(const ir::Instruction& instruction, types::TypeRef type, const Code& left) {
+  const bool divides = instruction.binary == Binary::FloorDivide;
+  const ir::Operand& right = instruction.operands[1];
+  if ((!divides && instruction.binary != Binary::Modulo) || !type->is_integral() || type->is_approximate ||
+      right.kind != ir::Operand::Kind::Integer || right.integer <= 0)
+    return std::nullopt;
+  const auto divisor = static_cast<uint64_t>(right.integer);
+  const int shift = std::countr_zero(divisor);
+  if (!std::has_single_bit(divisor) || shift >= type->bits - 1) return std::nullopt;
+  const std::string value = cast_code(type_name(type), left).as_operand();
+  return in_type(type, {divides ? fmt::format("{} >> {}", value, shift) : fmt::format("{} & {}", value, divisor - 1),
+                        Code::Binding::Loose});
+}
+
 }  // namespace
 
 Code unary_code(const ir::Instruction& instruction, types::TypeRef result, const Code& operand) {
@@ -98,6 +116,7 @@ Code unary_code(const ir::Instruction& instruction, types::TypeRef result, const
 }
 
 Code binary_code(const ir::Instruction& instruction, types::TypeRef result, const Code& left, const Code& right) {
+  if (std::optional<Code> simpler = by_power_of_two(instruction, result, left)) return std::move(*simpler);
   if (const char* macro = macro_for(instruction, result)) {
     return {fmt::format("{}({}, {}, {})", macro, type_name(result), left.text, right.text)};
   }

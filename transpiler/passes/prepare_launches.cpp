@@ -73,9 +73,12 @@ class LaunchPreparer {
     describe_program(exceptions);
     for (const Kernel& kernel : kernels_) {
       describe_kernel(kernel);
-      // Code for a GPU counts on its short loops being unrolled, which folds their checks too.
-      kernel.function->is_hot |= !options_.debug && !kernel.function->runs_once &&
-                                 ir::any_instruction(kernel.function->body, has_constant_count);
+      ir::Function& function = *kernel.function;
+      if (options_.debug || function.runs_once || !ir::any_instruction(function.body, has_constant_count)) continue;
+      // Code for a GPU counts on its short loops being unrolled where they are, which folds their checks and keeps
+      // local arrays in registers.
+      function.is_hot = true;
+      function.tuning = ir::Tuning::Finished;
     }
   }
 

@@ -175,3 +175,14 @@ def loops_at_the_limits():
     for i in range(-top, -top - 1, -1):
         seen.append(i)
     return seen
+
+
+def by_powers_of_two(signed char small, int middle, long long large, unsigned int plain):
+    """
+    >>> by_powers_of_two(-128, -1, -2**63, 2**32 - 1)
+    [(-2, 0), (-1, 0), (-1, 7), (-2, 0), (1, 2147483647)]
+    >>> by_powers_of_two(-65, 9, 2**62 + 5, 3)
+    [(-2, 63), (9, 0), (1, 1), (1, 5), (0, 3)]
+    """
+    return [(small // 64, small % 64), (middle // 1, middle % 1), (middle // 8, middle % 8),
+            (large // 0x4000000000000000LL, large % 0x4000000000000000LL), (plain // 0x80000000U, plain % 0x80000000U)]
