@@ -3,7 +3,6 @@
 import json
 
 import pytest
-import random_loops
 
 PROVED = "proved to be in range"
 HOISTED = "made once, before the loop"
@@ -92,11 +91,3 @@ def test_no_cpu_level_fuses_a_multiplication_and_an_addition(pyxc, cpu):
     pyxc("build", "m.pyx", "--cpu", cpu)
     for level in ("baseline", "avx2", "best"):
         pyxc.run(pyxc.python, "-c", COMPARISON, level)
-
-
-@pytest.mark.parametrize("seed", [1, 2])
-def test_random_nests_do_the_same_with_and_without_the_passes(pyxc, seed):
-    pyxc.write("nests.pyx", random_loops.source(seed))
-    pyxc("build", "nests.pyx", "-o", "tuned")
-    pyxc("build", "nests.pyx", "-o", "plain", "--debug")
-    pyxc.run(pyxc.python, random_loops.__file__, "tuned", "plain")

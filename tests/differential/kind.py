@@ -10,12 +10,26 @@ class Undefined(BaseException):
     """The reference has no opinion on this call, so the compiled function is not given it."""
 
 
+class Anything:
+    """Stands for `cython`, its types and its decorators."""
+
+    def __getattr__(self, name):
+        return self
+
+    def __getitem__(self, index):
+        return self
+
+    def __call__(self, *function, **options):
+        return function[0] if function else self
+
+
 class Kind:
     """A program is some definitions at the top of a module. Their names end in `_X`, and `case_X` is called."""
 
     suffix = ".py"
     prelude = ""
     flags = ()
+    reference_options = None  # if given, the reference is the same source built with these
     needs_numpy = False
     per_module = 100
     cpu_levels = ("best",)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from .grammar import Grammar, Sort, Writer, choices, paragraphs
+from .kind import Anything
 from .on_arrays import OnArrays
 
 SORTS = {
@@ -125,16 +126,3 @@ class ViewNests(KernelNests):
 
     def reference_globals(self):
         return super().reference_globals() | {"cython": Anything()}
-
-
-class Anything:
-    """Stands for `cython`, its types and its decorators."""
-
-    def __getattr__(self, name):
-        return self
-
-    def __getitem__(self, index):
-        return self
-
-    def __call__(self, *function, **options):
-        return function[0] if function else self

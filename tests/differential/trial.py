@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -44,24 +45,29 @@ class Trial:
         with tempfile.TemporaryDirectory(prefix="pyxc-differential-") as name:
             folder = Path(name)
             entries = self.write(folder, programs)
-            options, c_flags = BUILDS[self.build]
             kind = kind_named(self.kind)
-            command = [
-                self.pyxc,
-                "build",
-                "-q",
-                f"programs{kind.suffix}",
-                "--python",
-                self.python,
-                *options,
-                *kind.flags,
-            ]
-            built = run(command, folder, PYXC_VERIFY="1", CFLAGS=f"{os.environ.get('CFLAGS', '')} {c_flags}")
+            built = self.compile(folder / f"programs{kind.suffix}", *BUILDS[self.build])
+            if built.returncode == 0 and kind.reference_options:
+                copy = shutil.copy(folder / f"programs{kind.suffix}", folder / f"reference{kind.suffix}")
+                built = self.compile(copy, kind.reference_options, "-O0")
             if built.returncode != 0:
                 return self.after_refusal(programs, entries, built.stderr)
             levels = kind.cpu_levels if self.build == "default" else ["best"]
             runs = [self.outcomes(folder, len(programs), level) for level in levels]
         return [max(each, key=lambda outcome: outcome.symptom) for each in zip(*runs, strict=True)]
+
+    def compile(self, source, options, c_flags):
+        command = [
+            self.pyxc,
+            "build",
+            "-q",
+            source.name,
+            "--python",
+            self.python,
+            *options,
+            *kind_named(self.kind).flags,
+        ]
+        return run(command, source.parent, PYXC_VERIFY="1", CFLAGS=f"{os.environ.get('CFLAGS', '')} {c_flags}")
 
     def write(self, folder, programs):
         kind = kind_named(self.kind)
@@ -83,8 +89,8 @@ class Trial:
         if refused:
             rest = iter(self([each for number, each in enumerate(programs) if number not in refused]))
             return [refused.get(number) or next(rest) for number in range(len(programs))]
-        if len(programs) == 1:
-            return [Outcome(0, "does not build", messages)]
+        if len(programs) == 1 or "cannot link" in messages:
+            return [Outcome(0, "does not build", messages[:2000])] * len(programs)
         half = len(programs) // 2
         return self(programs[:half]) + self(programs[half:])
 

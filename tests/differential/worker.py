@@ -35,7 +35,8 @@ def expectations(kind, program, namespace):
     signal.setitimer(signal.ITIMER_VIRTUAL, kind.patience, 0.01)
     expected = []
     try:
-        exec(kind.reference_code("\n" * program["line"] + program["source"]), namespace)
+        if not kind.reference_options:
+            exec(kind.reference_code("\n" * program["line"] + program["source"]), namespace)
         for call in kind.calls(random.Random(program["seed"]), program["source"]):
             try:
                 expected.append((call, kind.observe(namespace[program["name"]], call)))
@@ -83,7 +84,10 @@ def main(first):
     sys.path.insert(0, "")
     module = importlib.import_module("programs")
     assert hasattr(module, "__pyxc_version__"), f"{module} is not the compiled module"
-    namespace = kind.reference_globals() | {"__name__": "programs"}
+    if kind.reference_options:
+        namespace = vars(importlib.import_module("reference"))
+    else:
+        namespace = kind.reference_globals() | {"__name__": "programs"}
     for program in task["programs"][first:]:
         gc.freeze()
         expected = expectations(kind, program, namespace)
