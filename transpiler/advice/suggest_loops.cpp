@@ -170,15 +170,14 @@ void pass_on_remarks(Search& search, const Definition& function) {
     }
     const bool is_serial = each.pass == "parallel";
     if (function.depth_at(each.loc.line) + function.call_depth == 0 || !seen.insert(each.pass).second) continue;
-    search.found.push_back(
-        {{.name = is_serial ? "serial-loop" : "objects-in-kernel",
-          .line = each.loc.line,
-          .lines = {each.loc.line},
-          .cause = (is_serial ? "the loop " : "the kernel ") + each.message,
-          .change = is_serial ? "make each turn of the loop independent of the others, but for sums and the like"
-                              : "keep Python objects out of the loop"},
-         Candidate::Proof::None,
-         {&function}});
+    search.found.push_back({{.name = is_serial ? "serial-loop" : "objects-in-kernel",
+                             .line = each.loc.line,
+                             .lines = {each.loc.line},
+                             .cause = (is_serial ? "the loop " : "the kernel ") + each.message,
+                             .change = is_serial ? "remove what keeps the loop in order, so that threads can share it"
+                                                 : "keep Python objects out of the loop"},
+                            Candidate::Proof::None,
+                            {&function}});
   }
 }
 
