@@ -1,6 +1,7 @@
 #include "passes/serial_maps.h"
 
 #include <algorithm>
+#include <set>
 
 namespace pyxc::passes {
 namespace serial_maps {
