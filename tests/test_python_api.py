@@ -33,6 +33,10 @@ def test_a_string_is_built_and_each_version_loads(pyxc, script):
         assert "raise KeyError('why')" in shown, shown
         report = json.loads(pyxc.annotate(failing.source, format="json"))
         assert report["lines"][1]["python_calls"]
+        with open("run.txt", "w") as profile:
+            print(f"f ({failing.source}:2) 3", file=profile)
+        report = json.loads(pyxc.annotate(failing.source, format="json", profile="run.txt", line_tables=True))
+        assert report["lines"][1]["time_share"] == 1
         """
     )
     assert pyxc.modules() == []

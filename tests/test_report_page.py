@@ -86,7 +86,7 @@ class Page:
 def driver():
     chromium, chromedriver = shutil.which("chromium"), shutil.which("chromedriver")
     if not (chromium and chromedriver):
-        pytest.skip("needs chromium and chromium-driver, which scripts/test installs on Debian")
+        pytest.skip("needs chromium and chromium-driver, which scripts/setup installs on Debian")
     options = webdriver.ChromeOptions()
     options.binary_location = chromium
     # Chromium's sandbox does not start as root or in most containers. Without names, it cannot call home.
@@ -113,8 +113,9 @@ def page(driver):
 def report(program, python, tmp_path_factory):
     pyxc = Pyxc(program, python, tmp_path_factory.mktemp("page"))
     source = pyxc.write("<b>&folder/m.pyx", SOURCE)
-    pyxc("annotate", source)
-    pyxc("annotate", source, "--format", "json", "-o", source.with_suffix(".json"))
+    optimised = {"CFLAGS": "", "CXXFLAGS": ""}
+    pyxc("annotate", source, **optimised)
+    pyxc("annotate", source, "--format", "json", "-o", source.with_suffix(".json"), **optimised)
     return source.with_suffix(".html")
 
 
