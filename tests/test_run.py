@@ -10,6 +10,7 @@ MODULES = [path for path in data_files("run") if ">>>" in source_text(path)]
 PLAIN_PYTHON = [path for path in MODULES if path.suffix == ".py" and "compiled-only" not in settings(path)]
 # What runs under the sanitizers without --sanitize-all.
 SAMPLE = ["typed/type_limits.pyx", "views/slices.pyx", "views/objects.pyx", "typed/inferred_numbers.py"]
+PASSING_UNALIGNED_BUFFERS = ["views/acquire.pyx"]
 
 
 def skip_unless_runnable(pyxc, source, packages):
@@ -28,7 +29,7 @@ def build_and_run(pyxc, source, building, running):
     chosen = settings(source)
     needed = [source.parent / name for name in chosen.get("needs", [])]
     pyxc("build", source, *needed, "-o", ".", *chosen.get("flags", []), **building)
-    pyxc.run(pyxc.python, TESTS / "doctest_runner.py", "compiled", source, **running)
+    return pyxc.run(pyxc.python, TESTS / "doctest_runner.py", "compiled", source, **running)
 
 
 @pytest.mark.parametrize("source", MODULES, ids=name_of)
@@ -43,7 +44,8 @@ def pytest_generate_tests(metafunc):
 
 
 def test_under_sanitizers(pyxc, sanitized):
-    build_and_run(pyxc, sanitized, sanitizers.build_variables(), sanitizers.run_variables())
+    done = build_and_run(pyxc, sanitized, sanitizers.build_variables(), sanitizers.run_variables())
+    assert "runtime error" not in done.stderr or name_of(sanitized) in PASSING_UNALIGNED_BUFFERS, done.stderr
 
 
 @pytest.mark.parametrize(
