@@ -54,3 +54,20 @@ def test_a_directive_switches_off_its_paths_for_untyped_code(pyxc, directive, ca
     default = pyxc("dump", "--stage", "code", source).stdout
     plain = pyxc("dump", "--stage", "code", source, "-X", f"optimize.{directive}=False").stdout
     assert [(each in default, each in plain) for each in calls] == [(True, False)] * len(calls)
+
+
+@pytest.mark.parametrize(
+    ("directive", "source", "calls"),
+    [
+        ("cache_lookups", "caches/call_guards.py", ["attribute_get", "attribute_set", "cached_", "super_method_find"]),
+        ("direct_calls", "caches/passed_numbers.py", ["call_known", "tagged_number_argument", "class_shorten_calls"]),
+        ("free_lists", "caches/call_guards.py", ["closure_new", "cell_new("]),
+        ("inline_generators", "generators/inlined_expressions.py", ["generator_refuse_stop"]),
+        ("lazy_tracebacks", "caches/raising.py", ["raised_is_disposable"]),
+        ("unboxed_sorting", "builtins/sorting.py", ["sorted(", "sort_method"]),
+    ],
+)
+def test_a_directive_switches_off_its_caches_and_shortcuts(pyxc, directive, source, calls):
+    command = ["dump", "--stage", "code", TESTS / "run" / source]
+    default, plain = pyxc(*command).stdout, pyxc(*command, "-X", f"optimize.{directive}=False").stdout
+    assert [(f"pyxc_{each}" in default, f"pyxc_{each}" in plain) for each in calls] == [(True, False)] * len(calls)

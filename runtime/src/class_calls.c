@@ -1,10 +1,9 @@
 // Calls of a Python class reach its `__init__` without a tuple of arguments or a search. Each call checks that the
 // class still works in the usual way, so later changes to it need not be watched.
-#include "class_calls.h"
-
 #include "attribute_routes.h"
 #include "invocation.h"
 #include "lookups.h"
+#include "pyxc/classes.h"
 
 // A special method of the class, borrowed, if it is written in Python and takes the instance as its first argument.
 PYXC_INLINE PyObject* python_method(pyxc_attribute_site* site, PyTypeObject* type, PyObject* name) {
@@ -66,7 +65,9 @@ static PyObject* call_class(PyObject* callable, PyObject* const* arguments, size
   return self;
 }
 
-void pyxc_class_add_shortcuts(PyTypeObject* type) {
+void pyxc_class_shorten_calls(PyObject* made) {
+  if (!PyType_Check(made)) return;
+  PyTypeObject* type = (PyTypeObject*)made;
   if (!(type->tp_flags & Py_TPFLAGS_HEAPTYPE) || (type->tp_flags & Py_TPFLAGS_IMMUTABLETYPE)) return;
   if (!no_arguments) no_arguments = PyTuple_New(0);
   if (!type->tp_vectorcall && type->tp_new == PyBaseObject_Type.tp_new &&

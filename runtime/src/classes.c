@@ -1,7 +1,6 @@
 // Makes Python classes as `__build_class__` does, in two steps between which the compiled body runs.
 #include "pyxc/classes.h"
 
-#include "class_calls.h"
 #include "lookups.h"
 #include "pyxc/function.h"
 #include "pyxc/module.h"
@@ -159,6 +158,5 @@ PyObject* pyxc_class_finish(PyObject* builder, PyObject* cell, int level_2) {
   Py_DecRef(metaclass);
   Py_DecRef(in_body);
   if (made && check_cell(cell, parts[NAME], made) < 0) Py_CLEAR(made);
-  if (made && PyType_Check(made)) pyxc_class_add_shortcuts((PyTypeObject*)made);
   return made;
 }

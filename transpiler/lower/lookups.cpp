@@ -11,7 +11,8 @@ const checked::Expr& without_casts(const checked::Expr& expr) {
   return expr.kind == checked::ExprKind::Cast ? without_casts(*expr.operands[0]) : expr;
 }
 
-// A function that only other modules call may still be called in a loop, and then works on what it is given.
+// A function that only other modules call may still be called in a loop, and then works on what it is given. In Cython
+// that is usually an array, whose attributes gain nothing.
 bool is_python_parameter(const checked::Function& function, const checked::Variable* variable) {
   return std::any_of(function.python_parameters.begin(), function.python_parameters.end(),
                      [&](const checked::PythonParameter& each) { return each.variable == variable; });
@@ -23,7 +24,9 @@ std::optional<Operand> attribute_site(FunctionContext& cx, const checked::Expr& 
   if (cx.source == nullptr || !cx.source->directives.on("optimize.cache_lookups")) return std::nullopt;
   const checked::Expr& source = without_casts(owner);
   const checked::Variable* variable = source.kind == checked::ExprKind::Variable ? source.variable : nullptr;
-  if (!cx.may_run_often() && (variable == nullptr || !is_python_parameter(*cx.source, variable))) return std::nullopt;
+  const bool is_given =
+      !cx.module.checked.is_cython_source && variable != nullptr && is_python_parameter(*cx.source, variable);
+  if (!cx.may_run_often() && !is_given) return std::nullopt;
 
   // One variable tends to hold one class, so all its uses of a name share a site.
   size_t& count = cx.module.attribute_sites;

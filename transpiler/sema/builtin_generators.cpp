@@ -29,7 +29,7 @@ Expr* gather_list(Context& cx, const Generator& generator) {
   return gather_items(cx, generator, "empty_list", "display_append", {generator.element});
 }
 
-Expr* new_variable(Context& cx, const char* name, Expr* initial) {
+Expr* consumer_variable(Context& cx, const char* name, Expr* initial) {
   Expr* made = variable(cx, hidden_local(cx, initial->type, name, initial->loc), initial->loc);
   emit_assign(cx, made, initial);
   return made;
@@ -48,7 +48,7 @@ Expr* moved_out(Context& cx, Expr* place) {
 Expr* search_truth(Context& cx, const Generator& generator, bool wanted) {
   const Loc loc = generator.loc;
   return as_weak(cx, block(cx, [&] {
-                   Expr* result = new_variable(cx, "found", boolean(cx, !wanted, loc));
+                   Expr* result = consumer_variable(cx, "found", boolean(cx, !wanted, loc));
                    emit_inlined_generator(cx, generator, [&](const InlinedItem& item) {
                      Expr* truth = resolve_condition(cx, item.element);
                      emit_if(cx, wanted ? truth : logical_not(cx, truth), [&] {
@@ -65,8 +65,8 @@ Expr* add_up(Context& cx, const Generator& generator, const syntax::Expr* start)
   const Loc loc = generator.loc;
   return block(cx, [&] {
     Expr* initial = start != nullptr ? resolve(cx, *start) : integer_literal(cx, 0, loc);
-    Expr* total = new_variable(cx, "total", coerce(cx, initial, cx.types.object));
-    Expr* error = new_variable(cx, "rounding", real(cx, cx.types.double_, 0, loc));
+    Expr* total = consumer_variable(cx, "total", coerce(cx, initial, cx.types.object));
+    Expr* error = consumer_variable(cx, "rounding", real(cx, cx.types.double_, 0, loc));
     emit_inlined_generator(cx, generator, [&](const InlinedItem& item) {
       Expr* term = once(cx, resolve_object(cx, item.element));
       item.consume([&] {
@@ -84,8 +84,8 @@ Expr* choose_item(Context& cx, const Generator& generator, const std::string& na
                   const syntax::Expr* fallback) {
   const Loc loc = generator.loc;
   return block(cx, [&] {
-    Expr* chosen = new_variable(cx, "chosen", none_as_object(cx, loc));
-    Expr* found = new_variable(cx, "found", boolean(cx, false, loc));
+    Expr* chosen = consumer_variable(cx, "chosen", none_as_object(cx, loc));
+    Expr* found = consumer_variable(cx, "found", boolean(cx, false, loc));
     emit_inlined_generator(cx, generator, [&](const InlinedItem& item) {
       Expr* value = once(cx, coerce(cx, resolve_object(cx, item.element), cx.types.object));
       const auto keep_first = [&] {

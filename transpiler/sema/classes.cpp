@@ -95,7 +95,10 @@ Expr* class_object(Context& cx, const syntax::ClassDef& source, const std::strin
     cell->variable = own_class;
   }
   cx.body->insert(cx.body->end(), body.begin(), body.end());
-  return primitive(cx, "class_finish", {builder, cell, boolean(cx, cx.scope->module().language_level < 3, loc)}, loc);
+  Expr* made = once(
+      cx, primitive(cx, "class_finish", {builder, cell, boolean(cx, cx.scope->module().language_level < 3, loc)}, loc));
+  if (cx.directives.on("optimize.direct_calls")) emit_evaluate(cx, primitive(cx, "class_shorten_calls", {made}, loc));
+  return made;
 }
 
 }  // namespace

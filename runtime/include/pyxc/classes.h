@@ -10,6 +10,7 @@ PYXC_API PyObject* pyxc_class_begin(PyObject* name, PyObject* qualified_name, Py
                                     PyObject* doc, int line);
 PYXC_API PyObject* pyxc_class_namespace(PyObject* builder);
 PYXC_API PyObject* pyxc_class_finish(PyObject* builder, PyObject* cell, int level_2);
+PYXC_API void pyxc_class_shorten_calls(PyObject* made);
 
 PYXC_API PyObject* pyxc_type_parameter(int kind, PyObject* name, PyObject* bound, int is_constraints,
                                        PyObject* default_value);
