@@ -130,7 +130,13 @@ Expr* declared_arithmetic(Context& cx, const Operation& at, bool must_be_c) {
       (type->is(Kind::Complex) && (at.op == Op::FloorDiv || at.op == Op::Mod))) {
     return invalid_operands(cx, at);
   }
-  if (at.is_bitwise() && at.left->type->is(Kind::Bool) && at.right->type->is(Kind::Bool)) type = cx.types.bint;
+  if (at.is_bitwise() && at.left->type->is(Kind::Bool) && at.right->type->is(Kind::Bool)) {
+    // Any value but zero is a true `bint`, and two of them may share no bit.
+    const auto truth = [&](Expr* value) {
+      return at.op == Op::Or || magnitude_bits(value) == 0 ? value : logical_not(cx, logical_not(cx, value));
+    };
+    return compute(cx, {at.op, truth(at.left), truth(at.right), at.loc}, plain_operation(at.op, false), cx.types.bint);
+  }
   if (at.is_shift()) type = cx.types.promote(at.left->type, cx.types.int_);
   switch (at.op) {
     case Op::Pow: return declared_power(cx, at, cx.types.promote(at.left->type, at.right->type), must_be_c);

@@ -39,6 +39,8 @@ std::optional<Binary> combining_operator(Binary op) {
   }
 }
 
+bool is_negation(const Expr* expr) { return expr->kind == ExprKind::Unary && expr->unary == types::Unary::Not; }
+
 struct AugmentedAssignments {
   std::map<Loc, Binary> operators;  // by where the name stands
 };
@@ -81,6 +83,9 @@ class VariableUses {
     for (;;) {
       if (expr->kind == ExprKind::Cast || (expr->kind == ExprKind::Block && !expr->operands.empty())) {
         expr = expr->operands[0];
+      } else if (is_negation(expr) && is_negation(expr->operands[0]) &&
+                 expr->operands[0]->operands[0]->type->is(Kind::Bool)) {
+        expr = expr->operands[0]->operands[0];
       } else if (expr->kind == ExprKind::Temporary && bound_.contains(expr->number)) {
         expr = bound_.at(expr->number);
       } else {

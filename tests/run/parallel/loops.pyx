@@ -285,3 +285,15 @@ def assigned_by_few_iterations(int n):
                 if i == (90 if round == 0 else min(n - 1, 12)):
                     repeated = i
     return found, multiple, skipping, repeated
+
+
+def all_differ_from(int unwanted):
+    """
+    >>> all_differ_from(2), all_differ_from(20)
+    (False, True)
+    """
+    cdef int i
+    cdef bint holds = True
+    for i in prange(10, nogil=True, num_threads=3):
+        holds = holds & (i != unwanted)
+    return holds

@@ -117,3 +117,12 @@ def brought_back(long long h, unsigned long long u):
     cdef double real = h * 0x100000001B3
     cdef unsigned long long top = (h & 3) * 4611686018427387904
     return masked, mixed, hashed, remainder, shifted, square, real, top
+
+
+def truths(int flags):
+    """
+    >>> truths(6), truths(2)
+    ((True, False, True), (False, True, True))
+    """
+    cdef bint first = flags & 2, second = flags & 4
+    return first & second, first ^ second, first | second
