@@ -1,17 +1,10 @@
 // Calls of a Python class reach its `__init__` without a tuple of arguments or a search. Each call checks that the
 // class still works in the usual way, so later changes to it need not be watched.
-#include "attribute_routes.h"
+#include "class_calls.h"
+
 #include "invocation.h"
 #include "lookups.h"
 #include "pyxc/classes.h"
-
-// A special method of the class, borrowed, if it is written in Python and takes the instance as its first argument.
-PYXC_INLINE PyObject* python_method(pyxc_attribute_site* site, PyTypeObject* type, PyObject* name) {
-  if (site->version != pyxc_class_version(type) || !site->version) pyxc_site_update(site, type, name);
-  PyObject* found = site->found;
-  if (!found || Py_IS_TYPE(found, &PyWrapperDescr_Type)) return NULL;
-  return Py_TYPE(found)->tp_flags & Py_TPFLAGS_METHOD_DESCRIPTOR ? found : NULL;
-}
 
 // What the call would do if the class had no vectorcall entry.
 static PyObject* call_metaclass(PyObject* type, PyObject* const* arguments, Py_ssize_t count, PyObject* names) {
@@ -47,7 +40,7 @@ static PyObject* call_class(PyObject* callable, PyObject* const* arguments, size
   const Py_ssize_t positional = PyVectorcall_NARGS(count);
   const int is_usual = type->tp_new == PyBaseObject_Type.tp_new && Py_TYPE(type)->tp_call == PyType_Type.tp_call &&
                        (count & PY_VECTORCALL_ARGUMENTS_OFFSET);
-  PyObject* initialiser = is_usual ? python_method(&site, type, PYXC_INTERNED("__init__")) : NULL;
+  PyObject* initialiser = is_usual ? pyxc_python_method(&site, type, PYXC_INTERNED("__init__")) : NULL;
   if (!initialiser) return call_metaclass(callable, arguments, positional, names);
 
   Py_INCREF(initialiser);
@@ -69,6 +62,7 @@ void pyxc_class_shorten_calls(PyObject* made) {
   if (!PyType_Check(made)) return;
   PyTypeObject* type = (PyTypeObject*)made;
   if (!(type->tp_flags & Py_TPFLAGS_HEAPTYPE) || (type->tp_flags & Py_TPFLAGS_IMMUTABLETYPE)) return;
+  pyxc_learn_class_operators(type);
   if (!no_arguments) no_arguments = PyTuple_New(0);
   if (!type->tp_vectorcall && type->tp_new == PyBaseObject_Type.tp_new &&
       Py_TYPE(type)->tp_call == PyType_Type.tp_call) {

@@ -1,12 +1,15 @@
 // Binary operators of Python objects. Whatever would overflow or raise is left to CPython's own slots.
 #include "pyxc/operators.h"
 
+#include "class_calls.h"
 #include "number_operations.h"
 #include "pyxc/number_boxes.h"
 #include "quick_formats.h"
 #include "short_strings.h"
 
 PyObject* (*pyxc_operator_hook)(binaryfunc apply, PyObject* left, PyObject* right);
+
+PyObject* (*pyxc_class_operator)(PyObject* left, PyObject* right, operation kind, binaryfunc general);
 
 PyObject* pyxc_plain_power(PyObject* left, PyObject* right) { return PyNumber_Power(left, right, Py_None); }
 
@@ -79,6 +82,7 @@ PYXC_INLINE PyObject* apply_to_objects(operation kind, binaryfunc general, PyObj
   if (kind == OPERATION_add && PyUnicode_CheckExact(left) && PyUnicode_CheckExact(right)) {
     return concatenate(left, right);
   }
+  if (pyxc_class_operator && !pyxc_operator_hook) return pyxc_class_operator(left, right, kind, general);
   return pyxc_apply_operator(general, left, right);
 }
 

@@ -12,7 +12,7 @@ cdef extern from *:
     # Gives the class. `cell` is that of `__class__`, or None. With `level_2`, `__metaclass__` in the body counts.
     object class_finish "pyxc_class_finish"(object builder, object cell, bint level_2)
 
-    # Lets calls of the class reach `__init__` directly. A metaclass may have made anything.
+    # Lets calls of the class reach `__init__`, and operators their methods, directly. A metaclass may have made anything.
     void class_shorten_calls "pyxc_class_shorten_calls"(object made) noexcept
 
     # The rest raise before Python 3.12. `kind` is 0 for `T`, 1 for `*Ts` and 2 for `**P`. `bound` and `default` are
