@@ -1,4 +1,6 @@
 // Copies and fills whole views. Only elements that are objects need the GIL.
+#include "small_code.h"
+
 #include "view_slice.h"
 
 void pyxc_slice_from_view(pyxc_slice* slice, const void* view, int axes) {
@@ -74,7 +76,7 @@ typedef enum {
   for (Py_ssize_t left = loop->count; left > 0; left--, target += target_stride, source += source_stride) \
   memcpy(target, source, size)
 
-static void copy_row(char* target, const char* source, const copy_loop* loop, Py_ssize_t size, copy_mode mode) {
+PYXC_INLINE void copy_row(char* target, const char* source, const copy_loop* loop, Py_ssize_t size, copy_mode mode) {
   const Py_ssize_t target_stride = loop->target_stride, source_stride = loop->source_stride;
   const size_t total = (size_t)(loop->count * size);
   if (mode != COPY_BYTES) {
@@ -103,7 +105,7 @@ static void copy_row(char* target, const char* source, const copy_loop* loop, Py
   }
 }
 
-static __attribute__((noinline)) void copy_loops(char* target, const char* source, const copy_loop* loop, int depth,
+static PYXC_FOR_SPEED void copy_loops(char* target, const char* source, const copy_loop* loop, int depth,
                                                  Py_ssize_t size, copy_mode mode) {
   if (depth == 1) {
     copy_row(target, source, loop, size, mode);

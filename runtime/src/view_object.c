@@ -1,5 +1,6 @@
-// The Python object that stands for a view: `cython.view.memoryview`. It is in every module that returns a view, so
-// all but the buffer export is compiled for size.
+// The Python object that stands for a view: `cython.view.memoryview`. It is in every module that returns a view.
+#include "small_code.h"
+
 #include "view_slice.h"
 
 typedef struct {
