@@ -19,7 +19,8 @@ from run import build_commands, cpu_seconds_of
 
 SOURCE = Path(__file__).resolve().parent / "parallel" / "teams.pyx"
 COMPILERS = ["pyxc", "cython"]
-TINY_REPEATS = 5000
+TINY_REPEATS = 500
+SECONDS_EACH = 0.25  # a timing is repeated until this much has passed
 
 # Seconds, by the name of the loop and the number of threads.
 Times = dict[tuple[str, int], float]
@@ -34,8 +35,10 @@ def time_loops(folder: str, kinds: list[str]) -> Times:
         for name, arguments in getattr(module, kind)().items():
             for threads in (1, 2):
                 call = partial(getattr(module, name), *arguments, *repeats, threads)
-                best = min(timeit.repeat(call, number=1, repeat=15 if repeats else 4))
-                times[name, threads] = best / (TINY_REPEATS if repeats else 1)
+                taken: list[float] = []
+                while sum(taken) < SECONDS_EACH:
+                    taken.append(timeit.timeit(call, number=1))
+                times[name, threads] = min(taken) / (TINY_REPEATS if repeats else 1)
     return times
 
 
@@ -57,7 +60,7 @@ def measure(pyxc: str, rounds: int) -> dict[str, Times]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=4)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--pyxc", default=shutil.which("pyxc", path=Path(sys.executable).parent) or "pyxc")
     options = parser.parse_args()
     best = measure(options.pyxc, options.rounds)

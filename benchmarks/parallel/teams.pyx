@@ -1,3 +1,4 @@
+# cython: show_performance_hints=False
 """Parallel loops: some that only compute, and some so short that starting the team is all they do."""
 cimport cython
 from cython.parallel import prange

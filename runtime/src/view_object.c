@@ -226,7 +226,7 @@ static PyObject* base_of(view_object* self) {
   return base;
 }
 
-typedef enum { SHAPE, STRIDES, SUBOFFSETS, NDIM, ITEMSIZE, SIZE, NBYTES, BASE, TRANSPOSE } view_attribute;
+typedef enum { SHAPE, STRIDES, SUBOFFSETS, NDIM, ITEMSIZE, SIZE, NBYTES, BASE, TRANSPOSE, ATTRIBUTE_COUNT } view_attribute;
 
 static PYXC_COLD PyObject* view_object_attribute(view_object* self, void* closure) {
   const view_attribute which = (view_attribute)(uintptr_t)closure;
@@ -306,15 +306,9 @@ static PYXC_COLD PyObject* describe_view(view_object* self, const char* format) 
 static PyObject* view_object_repr(view_object* self) { return describe_view(self, "<MemoryView of %R at %p>"); }
 static PyObject* view_object_str(view_object* self) { return describe_view(self, "<MemoryView of %R object>"); }
 
-#define VIEW_ATTRIBUTE(name, which) \
-  { name, (getter)view_object_attribute, NULL, NULL, (void*)(which) }
-
-static PyGetSetDef view_object_attributes[] = {
-    VIEW_ATTRIBUTE("shape", SHAPE),   VIEW_ATTRIBUTE("strides", STRIDES),   VIEW_ATTRIBUTE("suboffsets", SUBOFFSETS),
-    VIEW_ATTRIBUTE("ndim", NDIM),     VIEW_ATTRIBUTE("itemsize", ITEMSIZE), VIEW_ATTRIBUTE("size", SIZE),
-    VIEW_ATTRIBUTE("nbytes", NBYTES), VIEW_ATTRIBUTE("base", BASE),         VIEW_ATTRIBUTE("T", TRANSPOSE),
-    {NULL, NULL, NULL, NULL, NULL},
-};
+// Filled in when the class is made ready, since each pointer in a static table costs a relocation in every module.
+static PyGetSetDef view_object_attributes[ATTRIBUTE_COUNT + 1];
+static const char attribute_names[] = "shape\0strides\0suboffsets\0ndim\0itemsize\0size\0nbytes\0base\0T";
 
 static PyMethodDef view_object_methods[] = {
     {"copy", view_object_copy, METH_NOARGS, NULL},
@@ -362,6 +356,11 @@ PYXC_COLD void pyxc_ready_sequence_class(PyTypeObject* type) {
 }
 
 PyTypeObject* pyxc_view_class(void) {
-  if (PYXC_UNLIKELY(!(view_object_class.tp_flags & Py_TPFLAGS_READY))) pyxc_ready_sequence_class(&view_object_class);
+  if (PYXC_LIKELY(view_object_class.tp_flags & Py_TPFLAGS_READY)) return &view_object_class;
+  const char* name = attribute_names;
+  for (uintptr_t which = 0; which < ATTRIBUTE_COUNT; which++, name += strlen(name) + 1) {
+    view_object_attributes[which] = (PyGetSetDef){name, (getter)view_object_attribute, NULL, NULL, (void*)which};
+  }
+  pyxc_ready_sequence_class(&view_object_class);
   return &view_object_class;
 }
