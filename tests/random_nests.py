@@ -199,7 +199,7 @@ def fenced(number, values, at_end):
 
 def arguments(seed, narrow):
     rng, numbers = random.Random(seed), np.random.default_rng(seed)
-    n, p = rng.choice([1, 3, 8, 9, 21]), rng.choice([0, 1, 2, 5, 5, 9, 9])
+    n, p = rng.choice([1, 3, 8, 9, 21]), rng.choice([0, 1, 2, 5, 9, 9, 10])
     m = rng.choice([3, 8, 16, 17, 31, 33, 40, 70]) if rng.random() < 0.98 else 590
     roomy = rng.random() < 0.75
 

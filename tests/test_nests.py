@@ -67,6 +67,7 @@ NESTS = {
     ),
     "later element": (f"for j in range(1, n):\n  {COLUMN_SUM}a[0, j - 1] = s", [LANES], []),
     "earlier element": (f"for j in range(n):\n  {COLUMN_SUM}a[0, j + 1] = s", ["another one writes"], [LANES]),
+    "tiny": (f"for j in range(8):\n  {COLUMN_SUM}out[0, j] = s", ["too short"], [LANES]),
     "running value": ("for j in range(n):\n  for k in range(n): e += a[k, j]", ["'e' may keep its value"], [LANES]),
     "search": (f"for j in range(n):\n  {COLUMN_SUM}if s > 1: break", ["can end early"], [LANES]),
     "sparse rows": (

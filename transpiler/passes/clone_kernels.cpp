@@ -211,13 +211,23 @@ class KernelCloner {
         [&] { call_for_level(outer, baseline, type, kernel, level + 1); });
   }
 
+  // GCC does not inline a function without `fastmath` into one with it, and the call would cost more than that gains.
+  bool calls_strict_function(const Instruction& nest) const {
+    return ir::any_instruction(nest.regions[0], [&](const Instruction& each) {
+      return each.op == Op::Call && each.signature->result->is(types::Kind::Float) &&
+             std::any_of(module_.functions.begin(), module_.functions.end(), [&](const auto& callee) {
+               return !callee->fastmath && callee->cname == each.operands[0].text;
+             });
+    });
+  }
+
   void outline(ir::Builder& outer, Instruction& nest, const analysis::Footprint& footprint,
                const std::set<TermId>& strided) {
     ir::Function& target = *module_.functions.emplace_back(std::make_unique<ir::Function>());
     target.cname = fmt::format("{}_kernel{}", function_.cname, module_.functions.size());
     target.loc = nest.loc;
     target.is_hot = true;
-    target.fastmath = function_.fastmath;
+    target.fastmath = function_.fastmath && !calls_strict_function(nest);
     const Kernel kernel = build_kernel(outer, target, nest, footprint, strided);
     types::Signature signature{.result = types_.void_, .nogil = true};
     for (const SlotId slot : target.parameters)

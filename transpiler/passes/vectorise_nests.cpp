@@ -21,7 +21,9 @@ using ir::Op;
 
 constexpr const char* kNestPass = "nests";
 constexpr size_t kLargestVectorisedNest = 1500;  // instructions
-constexpr int64_t kFewestLiteralTurns = 8;
+// The C compiler does better with a small nest whose counts it knows.
+constexpr uint64_t kFewestLiteralLanes = 32;
+constexpr uint64_t kFewestLiteralRows = 8;
 constexpr int64_t kLargestLoopStep = 1 << 16;
 
 bool is_cold_region(const Instruction& instruction, size_t region) {
@@ -81,18 +83,19 @@ class NestPlanner {
                                                     : kUsualTurns;
   }
 
-  void require_countable(const Instruction& loop) const {
+  void require_countable(const Instruction& loop, uint64_t fewest) const {
     const ir::Operand& step = loop.operands[2];
     const ir::TypeRef type = function_.values[loop.result];
     if (step.kind != ir::Operand::Kind::Integer || step.integer > kLargestLoopStep || step.integer < -kLargestLoopStep)
       throw Declined{"its step is not a small constant"};
     if (!type->is(types::Kind::Integer) || type->bits < 32) throw Declined{"its counter has under 32 bits"};
-    if (turns_of(loop) < kFewestLiteralTurns) throw Declined{"it is too short"};
+    if (loop.operands[1].kind == ir::Operand::Kind::Integer && static_cast<uint64_t>(loop.operands[1].integer) < fewest)
+      throw Declined{"it is too short"};
   }
 
   Plan make_plan(Arrangement& code, const Nest& nest) {
-    require_countable(*nest.lanes);
-    if (nest.rows != nullptr) require_countable(*nest.rows);
+    require_countable(*nest.lanes, kFewestLiteralLanes);
+    if (nest.rows != nullptr) require_countable(*nest.rows, kFewestLiteralRows);
     if (analysis::footprint_of(nest.outer()).size > kLargestVectorisedNest) throw Declined{"it is too large"};
     const analysis::LoopEntry& entry = code.terms.entries.at(nest.outer().label);
     for (const ir::Operand& operand : nest.lanes->operands) {
@@ -172,7 +175,8 @@ class NestRewriter {
       if (const auto plan = planner_.plans.find(label); plan != planner_.plans.end()) {
         builder.loc = each.loc;
         append_blocks(builder, plan->second, make_kernels(plan->second), portable_, each, changed.table_readers);
-        changed.fallbacks.insert(label);
+        // With few rows or a short middle loop the source's own order is the faster, so it keeps its clones.
+        if (!plan->second.nest.is_interchanged) changed.fallbacks.insert(label);
         explain(plan->second);
       } else {
         if (const auto reason = planner_.reasons.find(label); reason != planner_.reasons.end())
@@ -193,7 +197,7 @@ class NestRewriter {
       ir::Function& kernel = *module_.functions.emplace_back(std::make_unique<ir::Function>());
       kernel.cname = name + tile.level->suffix;
       kernel.loc = plan.nest.lanes->loc;
-      kernel.fastmath = function_.fastmath;
+      kernel.fastmath = function_.fastmath && !plan.turn.has_strict_callee;
       kernels.push_back(
           ir::symbol(widen(*module_.types, plan.turn, plan.variances, plan.nest, tile, kernel), kernel.cname));
     }

@@ -31,6 +31,7 @@ constexpr int64_t kLineSlack = 64;  // a last block is longer by up to this, so 
 constexpr int64_t kBlockResults = 12288;
 constexpr int64_t kRowGroup = 8;  // a multiple of the rows of every tile
 constexpr int64_t kResultBytes = 8;
+constexpr int64_t kFewestUpdates = 9;
 
 class BlockWriter {
  public:
@@ -86,12 +87,26 @@ class BlockWriter {
 
   // ---- The guard
 
+  // An element gains nothing from a register unless it is updated several times.
+  void test_middle_loop(std::vector<Operand>& tests) {
+    const Instruction& middle = nest_.lanes->regions[0].back();
+    const TermId count = terms_.of(middle.operands[1]);
+    const analysis::LoopEntry& entry = terms_.entries.at(nest_.outer().label);
+    const auto is_loop = [](const Instruction& each) { return each.op == Op::For; };
+    if (terms_.is_available(count, entry) && reads_no_object(terms_, count, entry) &&
+        !ir::any_instruction(middle.regions[0], is_loop))
+      tests.push_back(compute(Binary::GreaterEqual, wide(invariants_.value(count)), number(kFewestUpdates)));
+  }
+
   std::vector<Operand> size_tests() {
     std::vector<Operand> tests{compute(Binary::GreaterEqual, lane_count_, number(plan_.tiles.back().fewest_lanes))};
+    const Operand turns = nest_.rows == nullptr ? count_ : compute(Binary::Multiply, count_, lane_count_);
+    tests.push_back(compute(Binary::GreaterEqual, turns, number(plan_.tiles.front().fewest_turns)));
     if (nest_.rows != nullptr) {
       tests.push_back(compute(Binary::LessEqual, lane_count_, number(analysis::kFarthestTurns)));
       tests.push_back(compute(Binary::GreaterEqual, count_, number(plan_.tiles.back().fewest_rows)));
     }
+    if (nest_.is_interchanged) test_middle_loop(tests);
     for (const TypeRef type : plan_.turn.assumed_types) {
       tests.push_back(compute(Binary::Equal, ir::size_of(types_.long_, type), number(type->bits / 8)));
       if (!type->is_integral()) continue;

@@ -234,6 +234,7 @@ class Scalariser {
   Leaves inline_call(Frame& caller, const Instruction& call, const ir::Function& callee) {
     const types::Signature& signature = *callee.signature;
     if (signature.variadic || signature.with_gil) throw Declined{"it calls a function that takes the GIL"};
+    turn_.has_strict_callee |= !callee.fastmath;
     Scope scope{Frame{callee}};
     for (const auto& [slot, uses] : analysis::footprint_of(callee.body).slots) {
       const TypeRef type = callee.slots[slot].type;

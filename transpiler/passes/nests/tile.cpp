@@ -19,10 +19,12 @@ constexpr double kLeastSpeedup = 1.5;
 constexpr double kWorthMoreCode = 1.12;    // how much faster a larger tile must be
 constexpr double kInnerVectorSpeedup = 4;  // of an innermost loop that the C compiler vectorises
 constexpr double kCyclesPerResult = 1.2;   // through the table
-constexpr double kWorthRows = 1.25;  // how much faster rows must make it: they need a larger table, and may be few
+constexpr double kWorthRows = 1.25;   // how much faster rows must make it: they need a larger table, and may be few
+constexpr double kEntryCycles = 250;  // to allocate a table, test for overlap and call the kernel
 constexpr double kLongCallCycles = 16;
 constexpr double kMispredictionCycles = 2;
 constexpr size_t kMostTileInstructions = 900;
+constexpr size_t kMostResultsWithoutLoop = 4;
 constexpr int kSpareRegisters = 4;
 
 struct TileShape {
@@ -269,6 +271,10 @@ std::vector<Tile> choose_tiles(const Turn& turn, const Variances& variances, con
       })) {
     throw Declined{"its turns take different paths"};
   }
+  const auto is_loop = [](const Instruction& each) { return each.op == Op::Loop; };
+  // The scalar code of such a turn shares and overlaps more of its work than is counted here.
+  if (turn.results.size() > kMostResultsWithoutLoop && !ir::any_instruction(body, is_loop))
+    throw Declined{"too much of it would pass through a table"};
   const TileCosts costs(turn, variances, nest, split, fastmath);
   const bool has_rival = ir::any_instruction(
       body, [&](const Instruction& each) { return each.op == Op::Loop && costs.is_vectorisable(each); });
@@ -295,6 +301,10 @@ std::vector<Tile> choose_tiles(const Turn& turn, const Variances& variances, con
     best.fewest_lanes = std::max(best.lanes, static_cast<int>(share * best.lanes * best.vectors));
     best.fewest_rows = has_rival ? best.rows : std::max(1, static_cast<int>(std::ceil(share * best.rows)));
     best.saving = scalar - table - least * (nest.rows != nullptr ? kWorthRows : 1);
+    // A loop of unknown length is likely to be short too, where the nest around it is.
+    const bool has_loop =
+        ir::any_instruction(body, [](const Instruction& each) { return each.op == Op::Loop && each.number == 0; });
+    best.fewest_turns = static_cast<int>(kEntryCycles * (has_loop ? 4 : 1) / (scalar - table - least));
     tiles.push_back(best);
   }
   if (tiles.empty()) throw Declined{"vectors would gain too little"};

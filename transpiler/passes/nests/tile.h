@@ -20,7 +20,8 @@ struct Tile {
   // With fewer than these, so much of the tile is wasted that the scalar loop is faster.
   int fewest_lanes = 0;
   int fewest_rows = 1;
-  double saving = 0;  // for each turn
+  int fewest_turns = 0;  // in all, to pay for the table and the guard
+  double saving = 0;     // for each turn
 };
 
 // Declines if no tile is worth its code. The first is for the highest level.

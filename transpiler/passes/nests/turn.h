@@ -27,6 +27,7 @@ struct Turn {
   std::vector<Input> inputs;
   std::vector<WrittenRange> ranges;  // for each written view; empty if nothing is loaded through a pointer
   bool follows_pointers = false;
+  bool has_strict_callee = false;             // without `fastmath`, which its caller may not impose on it
   std::vector<ir::SlotId> results;            // at the end, the leaves of each result of the split
   std::set<analysis::TermId> surveyed_views;  // the written views that it reaches
   std::vector<ir::TypeRef> assumed_types;     // whose width and sign only the C compiler is sure of

@@ -71,10 +71,7 @@ class VarianceFinder {
       if (each.op == Op::If) {
         visit_if(each);
       } else if (each.op == Op::Loop || each.op == Op::Block) {
-        const bool repeats = each.op == Op::Loop;
-        within({each.label, &live_.of(each).after, repeats && found_.waited_at.contains(each.label),
-                repeats && found_.masked_scopes.contains(each.label)},
-               each.regions[0]);
+        visit_scope(each);
       } else if (each.op == Op::Break) {
         visit_break(each);
       } else if (each.op == Op::Store) {
@@ -106,17 +103,33 @@ class VarianceFinder {
     within({ir::kNone, &live_.of(branch).after, true, true}, branch.regions[1]);
   }
 
-  void visit_break(const Instruction& jump) {
-    const auto target =
-        std::find_if(levels_.begin(), levels_.end(), [&](const Level& each) { return each.label == jump.label; });
-    if (std::none_of(target + 1, levels_.end(), [](const Level& each) { return each.is_waited_at; })) return;
-    has_changed_ |= found_.partial_breaks.insert(&jump).second;
-    found_.waited_at.insert(jump.label);
-    target->is_waited_at = true;
+  // Turns that leave a loop in one iteration are waiting at the start of the next, for it or for a scope around it.
+  void visit_scope(const Instruction& scope) {
+    levels_.push_back({scope.label, &live_.of(scope).after});
+    ir::for_each_instruction(scope.regions[0], [&](const Instruction& each) {
+      if (scope.op == Op::Loop && found_.partial_breaks.contains(&each)) leave_waiting(level_of(each));
+    });
+    visit(scope.regions[0]);
+    levels_.pop_back();
+  }
+
+  std::vector<Level>::iterator level_of(const Instruction& jump) {
+    return std::find_if(levels_.begin(), levels_.end(), [&](const Level& each) { return each.label == jump.label; });
+  }
+
+  void leave_waiting(std::vector<Level>::iterator target) {
+    if (target != levels_.end()) target->is_waited_at = true;
     for (auto level = target; level != levels_.end(); ++level) {
       level->has_lost_turns = true;
       if (level->label != ir::kNone) found_.masked_scopes.insert(level->label);
     }
+  }
+
+  void visit_break(const Instruction& jump) {
+    const auto target = level_of(jump);
+    if (std::none_of(target + 1, levels_.end(), [](const Level& each) { return each.is_waited_at; })) return;
+    has_changed_ |= found_.partial_breaks.insert(&jump).second;
+    leave_waiting(target);
   }
 
   void visit_store(const Instruction& store) {

@@ -33,7 +33,6 @@ struct Variances {
   std::unordered_set<const ir::Instruction*> masked_stores;   // of those
   std::unordered_set<const ir::Instruction*> partial_breaks;  // which only some turns take
   std::set<ir::Label> masked_scopes;                          // that such a break leaves
-  std::set<ir::Label> waited_at;                              // that it names
   int lane_bytes = 4;                                         // of the widest number that is held in a vector
 
   Variance of(const ir::Operand& operand) const;
