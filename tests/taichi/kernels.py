@@ -44,6 +44,7 @@ def diffuse(heights: ti.template(), spare: ti.template(), rate: float):
 
 @ti.kernel
 def statistics(points: ti.types.ndarray(tm.vec2, 1)) -> ti.types.vector(5, ti.f64):
+    ti.static_assert(points.element_shape() == [2])
     count, largest, moment = 0, -tm.inf, tm.vec2(0)
     bits = -1
     energy[None] = 0

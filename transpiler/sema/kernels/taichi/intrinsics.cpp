@@ -73,6 +73,15 @@ TypeRef element_type(Context& cx, const Expr* value) {
   return known != nullptr && known->argument != nullptr ? known->argument : value->type;
 }
 
+Expr* element_shape(Context& cx, const Call& call) {
+  Exprs extents;
+  if (const Structure* matrix = matrix_of(cx, element_type(cx, call.arguments[0]))) {
+    extents.push_back(small_integer(cx, static_cast<int64_t>(rows_of(*matrix)), call.loc));
+    if (matrix->integer != 0) extents.push_back(small_integer(cx, matrix->integer, call.loc));
+  }
+  return tuple_value(cx, extents, call.loc);
+}
+
 void add_shape_attributes(Intrinsics& intrinsics) {
   for (const std::string family : {"matrix", "field", "type"}) {
     const auto add = [&](const char* name, size_t (*count)(const Structure&)) {
@@ -161,6 +170,7 @@ void add_intrinsics(Intrinsics& intrinsics) {
       return call_value(cx, call.arguments[0], {entries, {}, call.loc});
     });
   });
+  add("field.element_shape", 1, element_shape);
   add("intrinsics.fill_field", 2, [](Context& cx, const Call& call) {
     fill_field(cx, call.arguments[0], call.arguments[1], call.loc);
     return none_value(cx, call.loc);
