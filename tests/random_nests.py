@@ -25,7 +25,7 @@ FENCED_BYTES = 1 << 20
 
 PRELUDE = """
 cimport cython
-from libc.math cimport exp, fabs, floor, sqrt, sqrtf
+from libc.math cimport exp, fabs, floor, pow, sqrt, sqrtf
 from libc.stdint cimport int32_t
 
 cdef struct pair:
@@ -83,14 +83,23 @@ GRAMMAR = {
         *["a[$inner, $lane]", "b[i, $inner]", "b[$inner, $lane]", "a[$lane, $inner]", "($real * $real)"] * 2,
         *["t", "d", "0.75", "g[$inner, $lane]", "out[i, j]", "<double>$whole", "($real + $real)", "($real - $real)"],
         *["($real / $real)", "($real / (2 + t * t))", "sqrt(fabs($real))", "min($real, $real)", "-$real"],
-        *["floor($real * 3)", "($real if $test else $real)"],
+        *["floor($real * 3)", "pow($real, 3)", "<double>$single", "($real if $test else $real)"],
     ],
     "single": ["g[$inner, $lane]", "g[i, $inner]", "f", "($single * $single)", "($single - $single)", "sqrtf($single)"],
     "whole": [
         "u[$inner, $lane]",
         *["u[$inner, $lane]", "w[$inner]", "w[$lane]", "c", "j", "k", "p", "3", "($whole * $whole)"],
         *["($whole + $whole)", "($whole - $whole)", "($whole >> 2)", "($whole << (p & 3))", "($whole ^ $whole)"],
-        *["($whole // 4)", "($whole % 7)", "($whole // w[$lane])", "max($whole, $whole)", "(<int>($test))"],
+        *[
+            "($whole // 4)",
+            "($whole % 7)",
+            "($whole // w[$lane])",
+            "max($whole, $whole)",
+            "(<long>($test))",
+            "(<long>$whole * 77)",
+            "(<unsigned int>$whole % 5u)",
+            "(<int>($test))",
+        ],
         *["(<signed char>$whole)", "(<unsigned short>$whole)", "(<int>(a[k, j] * 9))"],
     ],
     "test": [
@@ -113,7 +122,11 @@ GRAMMAR = {
         "for k in range($turns):\n    $step",
         *["for k in range($turns):\n    $step", "for k in range($turns):\n    $step\n    $step"] * 3,
         *["k = 0\nwhile k < p and s < 3:\n    k += 1\n    s += a[k, j] * $real", "s = gap(b[i], a[j], p)"],
-        *["z = escape(a[i, j], b[0, j], 4 * p)", "both = halve(a[i, j] * d, p)\ns = both.first\nc = both.second"],
+        *[
+            "z = escape(a[i, j], b[0, j], 4 * p)",
+            "for k in range(p):\n    c += escape($real, a[k, j], 5)",
+            "both = halve(a[i, j] * d, p)\ns = both.first\nc = both.second",
+        ],
         *["s = sqrt(a[i, j] * a[i, j] + d * d) / (b[1, j] + d)", "if w[j] > 2:\n    $work"],
         "out[i, j] = 0\nfor k in range(p):\n    out[i, j] += $real",
         "while k < p:\n    s += $real * $real\n    k += 1",

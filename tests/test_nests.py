@@ -80,9 +80,9 @@ NESTS = {
         ["gain too little"],
         [LANES],
     ),
-    "endless after a raise": (
-        "for j in range(n):\n  s = a[0, j]\n  while s < 1e9: s = s * s + 1.5\n  w[w[j]] = <int>s",
-        ["`while` loop"],
+    "unchecked after a raise": (
+        f"with cython.boundscheck(False):\n for j in range(n):\n  {COLUMN_SUM}e = 1 / (e + s)",
+        ["an unchecked index"],
         [LANES],
     ),
 }

@@ -13,6 +13,12 @@ ZeroDivisionError: float division
 >>> out[641] != -1, out[642:].count(-1)
 (True, 58)
 
+A later turn that would never end does not hold it up.
+
+>>> halvings(array("l", [1] + [0] * 99))
+Traceback (most recent call last):
+ZeroDivisionError: integer division or modulo by zero
+
 A turn sees what an earlier one wrote, even through another view.
 
 >>> cells = array("i", [1] * 60)
@@ -73,3 +79,16 @@ def windows(const int[::1] cells, int[::1] out, int width):
         for k in range(width):
             total += cells[i + k]
         out[i] = total
+
+
+def halvings(long[::1] values):
+    cdef Py_ssize_t i
+    cdef long value, steps, total = 0
+    for i in range(values.shape[0]):
+        value = values[i]
+        steps = 0
+        while value != 1:
+            value = 3 * value + 1 if value & 1 else value >> 1
+            steps += 1
+        total += total // steps
+    return total

@@ -31,6 +31,7 @@ Operand Arithmetic::convert(TypeRef type, const Operand& operand) {
   const bool to_float = type->is(types::Kind::Float);
   if (is_literal(operand) && (!to_float || static_cast<uint64_t>(operand.integer) <= INT16_MAX))
     return number(type, operand.integer);
+  if (operand.kind == Operand::Kind::Float && to_float) return ir::real(type, static_cast<float>(operand.real));
   if (const auto wide = wide_counters_.find(operand.value);
       wide != wide_counters_.end() && !to_float && type->bits == 64)
     return convert(type, wide->second);

@@ -103,7 +103,8 @@ class BlockWriter {
     const Operand turns = nest_.rows == nullptr ? count_ : compute(Binary::Multiply, count_, lane_count_);
     tests.push_back(compute(Binary::GreaterEqual, turns, number(plan_.tiles.front().fewest_turns)));
     if (nest_.rows != nullptr) {
-      tests.push_back(compute(Binary::LessEqual, lane_count_, number(analysis::kFarthestTurns)));
+      tests.push_back(
+          compute(Binary::LessEqual, lane_count_, number(analysis::kFarthestTurns / std::ssize(plan_.turn.results))));
       tests.push_back(compute(Binary::GreaterEqual, count_, number(plan_.tiles.back().fewest_rows)));
     }
     if (nest_.is_interchanged) test_middle_loop(tests);

@@ -76,7 +76,6 @@ Callees::Effects Callees::effects(std::span<const ir::Instruction> code) {
 
 void Callees::add_effects(const ir::Instruction& instruction, bool is_in_callee, Effects& effects) {
   const Op op = instruction.op;
-  effects.has_while |= op == Op::Loop;
   effects.has_loop |= op == Op::Loop || op == Op::For;
   effects.writes |= op == Op::Try || op == Op::Gil || op == Op::Yield;
   if (op == Op::Store || op == Op::Clear || op == Op::Take) {
@@ -95,7 +94,7 @@ void Callees::add_effects(const ir::Instruction& instruction, bool is_in_callee,
       for (const ir::Instruction& each : callee->body) add_effects(each, true, found);
       known = found;
     }
-    effects = {effects.writes || known.writes, effects.has_while || known.has_while, effects.has_loop || known.has_loop,
+    effects = {effects.writes || known.writes, effects.has_loop || known.has_loop,
                effects.has_unchecked_access || known.has_unchecked_access};
   }
   for (const ir::Region& nested : instruction.regions) {

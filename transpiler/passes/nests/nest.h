@@ -29,7 +29,6 @@ class Callees {
  public:
   struct Effects {
     bool writes = false;  // memory, or anything else that is not one of its slots
-    bool has_while = false;
     bool has_loop = false;
     bool has_unchecked_access = false;
   };

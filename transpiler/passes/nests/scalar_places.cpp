@@ -47,6 +47,7 @@ Leaves ScalarPlaces::converted(TypeRef type, Leaves leaves) {
 Leaves ScalarPlaces::leaves(Frame& frame, const Operand& operand) {
   switch (operand.kind) {
     case Operand::Kind::Value: return frame.values.at(operand.value);
+    case Operand::Kind::Type: throw Declined{"it calls a macro that takes a type"};
     case Operand::Kind::Zero: return zeros(operand.type);
     case Operand::Kind::Integer:
       return converted(operand.type,

@@ -181,8 +181,10 @@ class Scalariser {
   }
 
   void translate_scope(Scope& scope, const Instruction& each) {
-    if (each.op == Op::Loop) return repeat(scope, each, [&](ir::Label /*label*/) { translate_iteration(scope, each); });
-    translate_until(scope, each, Op::Break, [&] { translate(scope, each.regions[0]); });
+    if (each.op == Op::Block)
+      return translate_until(scope, each, Op::Break, [&] { translate(scope, each.regions[0]); });
+    repeat(scope, each, [&](ir::Label /*label*/) { translate_iteration(scope, each); });
+    builder_.last().number = kMayNeverEnd;
   }
 
   void translate_for(Scope& scope, const Instruction& loop) {
@@ -196,8 +198,7 @@ class Scalariser {
     const Operand count = wide(1);
     const Operand step = is_unit(loop) ? ir::integer(types_.long_, loop.operands[2].integer) : wide(2);
     const bool is_literal = count.kind == Operand::Kind::Integer;
-    if (is_literal && static_cast<uint64_t>(count.integer) <= kLongestUnrolledLoop &&
-        !callees_.effects(loop).has_while) {
+    if (is_literal && static_cast<uint64_t>(count.integer) <= kLongestUnrolledLoop) {
       return translate_until(scope, loop, Op::Break, [&] {
         Operand counter = start;
         for (int64_t turn = 0; turn < count.integer && !builder_.is_terminated(); ++turn) {
@@ -284,6 +285,9 @@ class Scalariser {
         std::any_of(arguments.begin(), arguments.end(), is_narrow) || call.operands[0].text.starts_with('$')) {
       throw Declined{"it calls a function that has no form for vectors"};
     }
+    const bool is_square = call.signature->vector_form.starts_with("pyxc_vector_pow") &&
+                           arguments[1].kind == Operand::Kind::Float && arguments[1].real == 2;
+    if (is_square) return {arithmetic_.binary(Binary::Power, places_.type_of(type), arguments[0], arguments[1])};
     return {arithmetic_.call(call.operands[0].text, places_.type_of(type), arguments, call.signature->vector_form)};
   }
 

@@ -263,7 +263,7 @@ class TurnSplitter {
     std::reverse(split_.ahead.begin(), split_.ahead.end());
   }
 
-  // The source may rely on an exception to stop before a turn that would crash or never end.
+  // The source may rely on an exception to stop before a turn that would crash.
   void require_safe_speculation() {
     for (const ir::Region* region : {&nest_.outer().regions[0], &turn_}) {
       for (const Instruction& each : *region)
@@ -271,9 +271,8 @@ class TurnSplitter {
     }
     if (!split_.may_stop_early) return;
     for (const Instruction* each : split_.ahead) {
-      const Callees::Effects effects = callees_.effects(*each);
-      if (effects.has_while || effects.has_unchecked_access || callees_.has_unchecked_access(code_.function))
-        throw Declined{"it may raise, and later turns have a `while` loop or an unchecked index"};
+      if (callees_.effects(*each).has_unchecked_access || callees_.has_unchecked_access(code_.function))
+        throw Declined{"it may raise, and later turns have an unchecked index"};
     }
   }
 

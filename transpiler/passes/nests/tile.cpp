@@ -160,7 +160,7 @@ class TileCosts {
   }
 
  private:
-  static double turns_of(const Instruction& loop) { return loop.number != 0 ? loop.number : kUsualTurns; }
+  static double turns_of(const Instruction& loop) { return loop.number > 0 ? loop.number : kUsualTurns; }
 
   static int copies(const Variance& variance, const Tile& tile) {
     return (variance.by_row ? tile.rows : 1) * (variance.lanes == Variance::Lanes::Same ? 1 : tile.vectors);
@@ -303,7 +303,7 @@ std::vector<Tile> choose_tiles(const Turn& turn, const Variances& variances, con
     best.saving = scalar - table - least * (nest.rows != nullptr ? kWorthRows : 1);
     // A loop of unknown length is likely to be short too, where the nest around it is.
     const bool has_loop =
-        ir::any_instruction(body, [](const Instruction& each) { return each.op == Op::Loop && each.number == 0; });
+        ir::any_instruction(body, [](const Instruction& each) { return each.op == Op::Loop && each.number <= 0; });
     best.fewest_turns = static_cast<int>(kEntryCycles * (has_loop ? 4 : 1) / (scalar - table - least));
     tiles.push_back(best);
   }

@@ -1,5 +1,7 @@
 #include "passes/nests/tile_values.h"
 
+#include <algorithm>
+
 #include "ir/arrays.h"
 #include "ir/walk.h"
 #include "passes/nests/tidy.h"
@@ -247,7 +249,12 @@ Operand TileValues::as_vector(const Instruction& each, size_t vector, const Oper
       if (builder_.function.fastmath && function.text.starts_with("pyxc_vector_")) function.text += "_fma";
       std::vector<Operand> arguments;
       for (size_t position = 1; position < each.operands.size(); ++position) arguments.push_back(operand(position));
-      return lanes_.call(type, function, arguments, is_long_call(each));
+      // A loop over the lanes would hide a constant from the C compiler, which then rounds otherwise than in scalar
+      // code.
+      const bool has_constant = std::any_of(each.operands.begin(), each.operands.end(),
+                                            [](const Operand& given) { return given.kind == Operand::Kind::Float; });
+      return lanes_.call(type, function, arguments,
+                         is_long_call(each) && (!has_constant || function.text.starts_with("pyxc_vector_")));
     }
   }
 }

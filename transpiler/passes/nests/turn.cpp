@@ -71,6 +71,12 @@ class TurnMaker {
 
   Instruction redirected(const Instruction& original) {
     Instruction copy = original;
+    // The C compiler folds some calls with a constant, as it does `pow(x, 2)`, and must do so here too.
+    if (original.op == Op::Load && original.place->type()->is_real()) {
+      const analysis::Term& term = code_.terms[code_.terms.values.at(original.result)];
+      if (term.kind == analysis::Term::Kind::Constant)
+        return {.op = Op::Cast, .loc = original.loc, .result = original.result, .operands = {term.operand}};
+    }
     for (size_t index = 0; index < original.regions.size(); ++index) {
       copy.regions[index].clear();
       for (const Instruction& each : original.regions[index]) append_redirected(each, copy.regions[index]);

@@ -2,12 +2,15 @@
 //
 // Its instructions are loads and stores of whole slots, loads from an address (a place that is an `unsigned long`
 // operand with one Deref), arithmetic that cannot fail, mathematical calls, CheckIndex, If, Block, Loop and Break.
-// Fail means "give up", and so does an index out of range; neither raises. A Loop's `number` is its count, if known.
+// Fail means "give up", and so does an index out of range; neither raises. A Loop's `number` is its count, if known,
+// or kMayNeverEnd.
 #pragma once
 
 #include "passes/nests/split.h"
 
 namespace pyxc::passes::nests {
+
+inline constexpr int32_t kMayNeverEnd = -1;
 
 // A value that the turn uses and does not define.
 struct Input {

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "ir/builder.h"
 #include "ir/walk.h"
 #include "passes/nests/tidy.h"
 
@@ -56,10 +55,6 @@ class VarianceFinder {
   };
 
   void hold(ir::TypeRef type) { found_.lane_bytes = std::max(found_.lane_bytes, type->bits / 8); }
-  void hold(const ir::Operand& operand) {
-    const Variance variance = found_.of(operand);
-    if (!variance.is_truth) hold(operand.type);
-  }
 
   bool is_masked() const {
     return std::any_of(levels_.begin(), levels_.end(), [](const Level& each) { return each.has_lost_turns; });
@@ -79,9 +74,9 @@ class VarianceFinder {
       } else if (each.result != ir::kNone) {
         const Variance& result = found_.values[each.result] = compute(each);
         if (!result.is_vector()) continue;
-        hold(ir::value(turn_.function.values[each.result], each.result));
+        hold(turn_.function.values[each.result]);
         for (size_t position = each.op == Op::Call ? 1 : 0; position < each.operands.size(); ++position)
-          hold(each.operands[position]);
+          hold(each.operands[position].type);
       }
     }
   }
@@ -97,7 +92,7 @@ class VarianceFinder {
       visit(branch.regions[0]);
       return visit(branch.regions[1]);
     }
-    if (found_.of(branch.operands[0]).lanes != Variance::Lanes::Same) hold(branch.operands[0]);
+    if (found_.of(branch.operands[0]).lanes != Variance::Lanes::Same) hold(branch.operands[0].type);
     if (gives_up(branch)) return;
     within({ir::kNone, &live_.of(branch).again, true, true}, branch.regions[0]);
     within({ir::kNone, &live_.of(branch).after, true, true}, branch.regions[1]);
@@ -145,7 +140,7 @@ class VarianceFinder {
     stored = joined(known.value_or(stored), stored);
     has_changed_ |= known != stored;
     known = stored;
-    if (stored.is_vector() && !stored.is_truth) hold(store.place->type());
+    if (stored.is_vector()) hold(store.place->type());
   }
 
   // Of a sum, a difference or a product.

@@ -19,10 +19,18 @@ using ir::Op;
 using ir::Operand;
 using types::Binary;
 
+constexpr int64_t kMostIterations = 1 << 24;
+
 class ControlWidener {
  public:
   ControlWidener(ir::Builder& builder, Lanes& lanes, TileValues& values, const Variances& variances)
-      : builder_(builder), lanes_(lanes), values_(values), variances_(variances) {}
+      : builder_(builder),
+        lanes_(lanes),
+        values_(values),
+        variances_(variances),
+        iterations_(builder.new_slot(builder.types.long_, "iterations")) {
+    builder.store(iterations_, ir::integer(builder.types.long_, 0));
+  }
 
   // Some turn is running at the start, unless nothing in the code needs one.
   void append(std::span<const Instruction> code, const Mask& mask) {
@@ -103,6 +111,15 @@ class ControlWidener {
     if (!branch.regions[1].empty()) append_if_running(branch.regions[1], restricted(mask, inverted(holds)));
   }
 
+  // The source may raise before it reaches a turn that never ends.
+  void count_iteration() {
+    const Operand done = builder_.load(iterations_);
+    builder_.store(iterations_, builder_.binary(Binary::Add, done, ir::integer(done.type, 1)));
+    builder_.if_(
+        builder_.binary(Binary::Greater, done, ir::integer(done.type, kMostIterations)), [&] { values_.give_up(); }, {},
+        ir::kUnlikely);
+  }
+
   void append_scope(const Instruction& each, const Mask& mask) {
     std::vector<ir::SlotId> inside;
     if (variances_.masked_scopes.contains(each.label)) {
@@ -111,6 +128,7 @@ class ControlWidener {
     }
     const auto body = [&](ir::Label label) {
       scopes_.push_back({each.label, label, inside});
+      if (each.number == kMayNeverEnd) count_iteration();
       if (each.op == Op::Loop && !inside.empty()) {
         const Mask running = load(inside);
         builder_.if_(lanes_.any(running), {}, [&] { builder_.break_(label); });
@@ -138,6 +156,7 @@ class ControlWidener {
   Lanes& lanes_;
   TileValues& values_;
   const Variances& variances_;
+  const ir::SlotId iterations_;  // of the tile's `while` loops
   std::vector<Scope> scopes_;
 };
 
