@@ -9,6 +9,7 @@ enum { PYXC_KIND_GENERATOR, PYXC_KIND_COROUTINE, PYXC_KIND_ASYNC_GENERATOR };
 
 // Fills in what the three types share and readies the type; its own slots must be set already.
 PYXC_API int pyxc_generator_prepare_type(PyTypeObject* type, const char* name, int kind);
+PYXC_API void pyxc_generator_add_attributes(PyTypeObject* type, int kind);
 PYXC_API PyObject* pyxc_generator_allocate(PyTypeObject* type, int kind, const pyxc_generator_spec* spec,
                                            PyObject* name, PyObject* qualified_name);
 
