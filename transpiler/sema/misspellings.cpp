@@ -23,6 +23,7 @@ void consider_members_of(Context& cx, TypeRef type, Spelling& spelling) {
 
 Spelling spelling_of_value(Context& cx, std::string_view name) {
   Spelling spelling(name);
+  if (cx.muted > 0) return spelling;  // valid code is tried in this way too, and must not pay for the search
   for (const Scope* scope = cx.scope; scope != nullptr; scope = scope->parent) {
     // A method does not see the names of its class.
     if (scope == cx.scope || scope->form != Scope::Form::Class) spelling.consider_all(scope->names);
@@ -32,6 +33,7 @@ Spelling spelling_of_value(Context& cx, std::string_view name) {
 
 Spelling spelling_of_type(Context& cx, const syntax::NamedType& named) {
   Spelling spelling(named.path.back());
+  if (cx.muted > 0) return spelling;
   for (const Scope* scope = cx.scope; scope != nullptr; scope = scope->parent) {
     if (named.path.size() == 1) consider_types_of(*scope, spelling);
     const Entity* owner = named.path.size() == 2 ? scope->find(named.path[0]) : nullptr;
