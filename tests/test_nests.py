@@ -129,16 +129,14 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("seed", range(first, first + count))
 
 
-@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
 def test_random_nests_do_the_same_with_the_transformations_on_and_off(pyxc, seed, compiler):
     if not shutil.which(compiler):
         pytest.skip(f"{compiler} is not installed")
-    # One compiler takes the code as C, the other as C++, and they take different nests.
-    tools = {"CC": compiler, "CXX": "clang++"} if compiler == "clang" else {"CC": compiler, "CXX": ""}
-    pyxc.write("nests.pyx", random_nests.source(2 * seed + (compiler == "clang")))
+    pyxc.write("nests.pyx", random_nests.source(2 * seed + (compiler == "clang++")))
     assert "_lanes" in pyxc("dump", "--stage", "code", "nests.pyx").stdout
-    pyxc("build", "nests.pyx", "-o", "on", **tools)
+    pyxc("build", "nests.pyx", "-o", "on", CXX=compiler)
     switches = [f"-Xoptimize.{name}=False" for name in random_nests.SWITCHES]
-    pyxc("build", "nests.pyx", "-o", "off", *switches, CFLAGS="-O0", **tools)
+    pyxc("build", "nests.pyx", "-o", "off", *switches, CFLAGS="-O0")
     for level in ("avx2", "best"):
         pyxc.run(pyxc.python, random_nests.__file__, "on", "off", PYXC_CPU=level)
