@@ -23,6 +23,7 @@ PROBE = """if True:
 """
 # What leans most on CPython's internals, and needs no other package.
 SAMPLE = [
+    "builtins/quick_numbers.py",
     "extensions/special_methods.pyx",
     "functions/function_objects.py",
     "generators/coroutines.py",

@@ -206,16 +206,49 @@ PyObject* pyxc_sum_finish(PyObject* total, double error) {
   return PyFloat_FromDouble(PyFloat_AS_DOUBLE(total) + error);
 }
 
-PyObject* pyxc_sum_add(PyObject* total, PyObject* item, double* error) {
-  if (!SUM_COMPENSATES || !PyFloat_CheckExact(total)) return pyxc_object_add(total, item);
-  operand term = object_operand(item);
-  if (term.kind == OPERAND_OTHER) {
-    PyObject* corrected = pyxc_sum_finish(total, *error);
-    *error = 0;
-    if (corrected) Py_SETREF(corrected, PyNumber_Add(corrected, item));
-    return corrected;
+// Of an int or a subclass.
+static int fits_long(PyObject* integer) {
+  int overflow;
+  PyLong_AsLongAndOverflow(integer, &overflow);
+  return !overflow;
+}
+
+static int is_machine_int(PyObject* value) {
+  return PyBool_Check(value) || (PyLong_CheckExact(value) && fits_long(value));
+}
+
+// Whether CPython's loop for floats takes the item, which it then reads as `term`.
+static int joins_float_sum(PyObject* item, operand* term) {
+  *term = term_operand(item);
+  if (term->kind != OPERAND_OTHER) return 1;
+  if (!PyLong_Check(item)) return 0;
+  if (fits_long(item)) {
+    *term = long_operand(PyLong_AsLong(item));
+  } else if (PY_VERSION_HEX >= 0x030E0000) {
+    *term = double_operand(PyLong_AsDouble(item));
+    if (PyErr_Occurred()) {
+      PyErr_Clear();
+      return 0;
+    }
   }
-  return pyxc_box_real(add_compensated(PyFloat_AS_DOUBLE(total), term, error));
+  return term->kind != OPERAND_OTHER;
+}
+
+// CPython has a loop for ints, then one for floats, and never returns to one that it has left. An `error` that is NaN
+// says that it has left both.
+PyObject* pyxc_sum_add(PyObject* total, PyObject* item, double* error) {
+  if (!SUM_COMPENSATES || isnan(*error)) return pyxc_object_add(total, item);
+  if (!PyFloat_CheckExact(total)) {
+    PyObject* result = pyxc_object_add(total, item);
+    if (result && !(is_machine_int(total) && (PyFloat_CheckExact(result) || is_machine_int(item)))) *error = NAN;
+    return result;
+  }
+  operand term;
+  if (joins_float_sum(item, &term)) return pyxc_box_real(add_compensated(PyFloat_AS_DOUBLE(total), term, error));
+  PyObject* corrected = pyxc_sum_finish(total, *error);
+  *error = NAN;
+  if (corrected) Py_SETREF(corrected, PyNumber_Add(corrected, item));
+  return corrected;
 }
 
 PyObject* pyxc_dict_next_key(PyObject* source, Py_ssize_t length, Py_ssize_t* position, Py_ssize_t* remaining,

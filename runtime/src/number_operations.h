@@ -60,13 +60,18 @@ PYXC_INLINE int apply_to_reals(operation kind, operand left, operand right, doub
 enum { UNDECIDED = -1 };
 
 PYXC_INLINE int compare_numbers(int code, operand left, operand right) {
-  if (left.kind == OPERAND_INTEGER && right.kind == OPERAND_INTEGER) return PYXC_COMPARE(code, left.integer, right.integer);
+  if (left.kind == OPERAND_INTEGER && right.kind == OPERAND_INTEGER)
+    return PYXC_COMPARE(code, left.integer, right.integer);
   if (fits_double(left) && fits_double(right)) return PYXC_COMPARE(code, as_double(left), as_double(right));
   return UNDECIDED;
 }
 
 // From Python 3.12 on, `sum` adds floats with Neumaier's compensation, and from 3.14 on the ints among them too.
 enum { SUM_COMPENSATES = PY_VERSION_HEX >= 0x030C0000 };
+
+PYXC_INLINE operand term_operand(PyObject* item) {
+  return PyBool_Check(item) ? long_operand(item == Py_True) : object_operand(item);
+}
 
 PYXC_INLINE double add_compensated(double before, operand term, double* error) {
   double value = as_double(term);

@@ -10,10 +10,6 @@ static PyObject* call_builtin(PyObject** function, const char* name, PyObject* i
   return *function ? PyObject_CallOneArg(*function, iterable) : NULL;
 }
 
-PYXC_INLINE operand term_operand(PyObject* item) {
-  return PyBool_Check(item) ? long_operand(item == Py_True) : object_operand(item);
-}
-
 // Takes ints, and after them floats. Returns 0 for any other items.
 PYXC_INLINE int add_numbers(PyObject** items, Py_ssize_t count, PyObject** result) {
   long long integer = 0;

@@ -195,11 +195,12 @@ double pyxc_tagged_float(PyObject* value, int mode) {
 }
 
 PyObject* pyxc_tagged_sum_add(PyObject* total, PyObject* item, double* error, int mode) {
+  if (!SUM_COMPENSATES) return pyxc_tagged_add_ints(total, item, mode);
   const operand before = tagged_operand(total);
-  if (!SUM_COMPENSATES || before.kind != OPERAND_REAL) return pyxc_tagged_add_ints(total, item, mode);
-  const operand term = tagged_operand(item);
+  const operand term = arithmetic_operand(OPERATION_add, item);
+  if (before.kind == OPERAND_INTEGER && term.kind != OPERAND_OTHER) return pyxc_tagged_add_ints(total, item, mode);
   PyObject* result = NULL;
-  if (term.kind != OPERAND_OTHER) {
+  if (before.kind == OPERAND_REAL && term.kind != OPERAND_OTHER) {
     result = pyxc_tagged_from_real(add_compensated(before.real, term, error));
   } else if (box_operands(&total, &item, &mode)) {
     result = pyxc_sum_add(total, item, error);

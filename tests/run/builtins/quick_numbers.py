@@ -2,6 +2,7 @@
 
 import builtins
 import collections
+import fractions
 import math
 import operator
 import random
@@ -101,6 +102,30 @@ def reduction_differences():
         + disagree(lambda items: max(items), builtins.max, cases)
         + disagree(lambda item, items: item in items, lambda *both: operator.contains(*both[::-1]), [(v, i) for v in VALUES for i in lists[::9]])
     )
+
+
+class Count(int):
+    pass
+
+
+class Share(float):
+    pass
+
+
+def inlined_sum_differences():
+    """From Python 3.12 `sum` compensates for rounding, but only until it meets an unusual item.
+
+    >>> inlined_sum_differences()
+    []
+    """
+    rng = random.Random(4)
+    unusual = [0, True, Count(3), Share(0.3), fractions.Fraction(1, 3), 2**61, 2**63, -(2**63), 2**70, 10**400]
+    cases = [
+        (first + [item] + [rng.random() * 10 ** rng.randrange(-3, 20) for _ in range(12)],)
+        for first in ([], [0.1] * 3, [1, 2], [2**62, 2**62], [1e19, 0.7, 1e3])
+        for item in unusual * 5
+    ]
+    return disagree(lambda items: sum(item for item in items), builtins.sum, cases)
 
 
 MATHEMATICS = {
