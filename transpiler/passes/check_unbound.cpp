@@ -1,10 +1,10 @@
 #include "passes/check_unbound.h"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <unordered_set>
 
+#include "analysis/macro_loops.h"
 #include "analysis/slot_uses.h"
 #include "ir/builder.h"
 #include "ir/handles.h"
@@ -45,18 +45,6 @@ class Bindings {
 
 // Whether the value itself says that it is unbound. Any other needs a flag.
 bool has_null(types::TypeRef type) { return type->is_managed() && !ir::is_managed_structure(type); }
-
-// A header's macro may open a loop that no pass sees, so that what looks like the first store to a slot is not.
-bool may_loop_in_macros(const ir::Region& region) {
-  return std::ranges::any_of(region, [](const ir::Instruction& each) {
-    if (each.op != ir::Op::Call) return std::ranges::any_of(each.regions, may_loop_in_macros);
-    const std::string& text = each.operands[0].text;
-    const std::string_view name = std::string_view(text).substr(0, text.find('('));
-    return !name.empty() && name != "$" && !name.starts_with("PYXC_") &&
-           each.signature->result->is(types::Kind::Void) &&
-           std::ranges::none_of(name, [](unsigned char letter) { return std::islower(letter) != 0; });
-  });
-}
 
 class UnboundChecker {
  public:
@@ -274,7 +262,8 @@ class UnboundChecker {
 
   types::Context& types_;
   ir::Function& function_;
-  const bool may_loop_in_macros_ = may_loop_in_macros(function_.body);
+  // What looks like the first store to a slot may then not be.
+  const bool may_loop_in_macros_ = analysis::has_macro_statement(function_.body);
   std::vector<analysis::SlotUse> uses_;
   Bindings state_;
   std::vector<bool> is_nullable_;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "analysis/macro_loops.h"
 #include "ir/switches.h"
 #include "ir/walk.h"
 #include "passes/clone_kernels.h"
@@ -33,6 +34,14 @@ void tune_loops(ir::Module& module, bool portable, Remarks& remarks) {
   std::vector<ir::Function*> with_loops, with_arrays;
   for (const auto& function : module.functions) {
     if (function->tuning != ir::Tuning::Open) continue;
+    if (analysis::has_macro_pair(function->body)) {
+      if (has_array_loop(*function)) {
+        remarks.push_back({Remark::Kind::Missed, function->loc, "bounds",
+                           "its loops are left as they are: a pair of macros may make a loop of its own",
+                           function->cname});
+      }
+      continue;
+    }
     if (ir::is_on(*function, ir::kCountLoops)) count_loops(*module.types, *function);
     if (!ir::any_instruction(function->body, [](const ir::Instruction& each) { return each.op == ir::Op::For; }))
       continue;

@@ -7,6 +7,7 @@
 #include <set>
 #include <span>
 
+#include "analysis/macro_loops.h"
 #include "ir/builder.h"
 #include "ir/switches.h"
 #include "ir/walk.h"
@@ -245,7 +246,8 @@ bool can_unbox_numbers(const ir::Function& function) {
   const auto has_form = [](const ir::Instruction& each) { return find_tagged_form(each) != nullptr; };
   const auto changes_gil = [](const ir::Instruction& each) { return each.op == ir::Op::Gil; };
   return !function.runs_once && !function.signature->nogil && !function.signature->with_gil &&
-         ir::any_instruction(function.body, has_form) && !ir::any_instruction(function.body, changes_gil);
+         ir::any_instruction(function.body, has_form) && !ir::any_instruction(function.body, changes_gil) &&
+         !analysis::has_macro_pair(function.body);
 }
 
 }  // namespace
