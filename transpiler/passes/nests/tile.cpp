@@ -190,7 +190,8 @@ class TileCosts {
 
   // Where the lanes would stride, the loop itself most likely takes neighbours, and more of them the narrower they are.
   double inner_speedup(const Instruction& loop) const {
-    double speedup = kInnerVectorSpeedup;
+    // A sum that is vectorised by itself spends much of its time on its remainder and on adding up its lanes.
+    double speedup = is_interchanged_ ? kInnerVectorSpeedup : kInnerVectorSpeedup / 2;
     ir::for_each_instruction(loop.regions[0], [&](const Instruction& each) {
       if (reads_memory(each) && variance_of(each).is_vector() && !is_contiguous(each))
         speedup = std::max(speedup, kInnerVectorSpeedup * 64 / each.place->type()->bits);
