@@ -16,7 +16,8 @@ def prose(page):
 def anchors(page):
     """As GitHub makes them of headings; one that recurs gains a number."""
     names = [
-        re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in re.findall(r"(?m)^#+ (.+)", prose(page))
+        re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+        for heading in re.findall(r"(?m)^#+ (.+)", prose(page))
     ]
     return {f"{name}-{repeat}" if repeat else name for name in names for repeat in range(names.count(name))}
 
@@ -32,7 +33,9 @@ def links(page):
 @pytest.mark.parametrize("page", [README, *PAGES], ids=lambda page: page.name)
 def test_links_resolve(page):
     broken = [
-        f"{path}#{anchor}" for path, anchor in links(page) if not path.exists() or (anchor and anchor not in anchors(path))
+        f"{path}#{anchor}"
+        for path, anchor in links(page)
+        if not path.exists() or (anchor and anchor not in anchors(path))
     ]
     assert broken == []
 
