@@ -43,6 +43,7 @@ TOO_LARGE = {
     ),
     "tuples.pyx": ("ctypedef int T0\n" + numbered("ctypedef (T#, T#) T$\n", 50), "18", "over 100000 fields"),
     "doubling.py": (NUMBA + "@njit('(i8,)')\ndef f(x):\n" + "    x = (x, x)\n" * 50, r"2\d", "has grown too large"),
+    "joining.py": (NUMBA + "@njit('(i8,)')\ndef f(x):\n    x = (x,)\n" + "    x += x\n" * 50, "18", "over 10000 items"),
     "instances.py": (
         NUMBA + "@njit\ndef g(x):\n    return g((x,))\n@njit('(i8,)')\ndef f(x):\n    return g(x)",
         "[34]",

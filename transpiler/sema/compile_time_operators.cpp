@@ -130,8 +130,10 @@ void raise(std::string message) { throw Failure{Diag::Constant, std::move(messag
 void refuse(std::string_view what) { throw Failure{Diag::Unsupported, fmt::format("{} is not supported yet", what)}; }
 
 Integer total_length(const Value& value) {
+  // What a collection inside another costs, beside a number, once it is turned back into a literal.
+  constexpr Integer kCollection = 16;
   auto length = static_cast<Integer>(value.text.size() + value.items.size());
-  for (const Value& item : value.items) length += total_length(item);
+  for (const Value& item : value.items) length += total_length(item) + (item.is_collection() ? kCollection : 0);
   return length;
 }
 

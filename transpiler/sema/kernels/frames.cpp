@@ -10,6 +10,7 @@ namespace pyxc::sema::kernels {
 namespace {
 
 constexpr size_t kMostFrames = 200;
+constexpr int kMostRecursions = 64;
 
 struct KernelBudget {
   size_t first_node = 0;  // of the outermost kernel that is being resolved
@@ -49,8 +50,13 @@ Source source_of(const syntax::Lambda& lambda) {
 }
 
 ActiveFrame::ActiveFrame(Context& cx, Frame frame) : machine_(machine(cx)), frame_(cx.module.own(std::move(frame))) {
-  if (machine_.frames.size() >= kMostFrames) {
-    reject(frame_->site, "these calls nest without end, each with new types or inner functions");
+  // Not a typing error, after which every other branch of the recursion would be tried in turn.
+  const auto is_same = [&](const Frame* each) { return each->source == frame_->source; };
+  const bool is_users = frame_->source != nullptr && !frame_->source->is_library;
+  if (machine_.frames.size() >= kMostFrames ||
+      (is_users && std::ranges::count_if(machine_.frames, is_same) >= kMostRecursions)) {
+    throw limits::Exceeded("these calls nest without end, each with new types or inner functions",
+                           "a recursive call must have the types of an earlier one", frame_->site);
   }
   if (machine_.frames.empty()) cx.part<KernelBudget>().first_node = cx.module.node_count();
   machine_.frames.push_back(frame_);

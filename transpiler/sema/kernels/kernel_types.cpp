@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "sema/kernels/kernels.h"
 
 namespace pyxc::sema::kernels {
@@ -188,6 +189,8 @@ std::string describe(Context& cx, TypeRef type) {
 TypeRef none_type(Context& cx) { return structure_type(cx, {.family = "none"}); }
 
 TypeRef tuple_type(Context& cx, std::vector<TypeRef> members) {
+  if (constexpr size_t kMostMembers = 10'000; members.size() > kMostMembers)
+    throw limits::Exceeded(fmt::format("a tuple here has over {} items", kMostMembers), "use an array");
   return structure_type(cx, {.family = "tuple", .members = std::move(members)});
 }
 
