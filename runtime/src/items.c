@@ -24,14 +24,6 @@ static inline PyObject** find_sequence_item(PyObject* container, Py_ssize_t inde
   return wrap_index(&index, Py_SIZE(container)) ? PySequence_Fast_ITEMS(container) + index : NULL;
 }
 
-void pyxc_raise_key_error(PyObject* key) {
-  // A bare tuple or exception would be taken for the arguments, or for the exception itself.
-  PyObject* arguments = PyTuple_Pack(1, key);
-  if (!arguments) return;
-  PyErr_SetObject(PyExc_KeyError, arguments);
-  Py_DECREF(arguments);
-}
-
 static PYXC_NOINLINE PyObject* get_dict_item(PyObject* container, PyObject* key) {
   if (container == Py_None) return PyObject_GetItem(container, key);
   PyObject* value = pyxc_dict_find(container, key);

@@ -106,7 +106,7 @@ PYXC_INLINE void copy_row(char* target, const char* source, const copy_loop* loo
 }
 
 static PYXC_FOR_SPEED void copy_loops(char* target, const char* source, const copy_loop* loop, int depth,
-                                                 Py_ssize_t size, copy_mode mode) {
+                                      Py_ssize_t size, copy_mode mode) {
   if (depth == 1) {
     copy_row(target, source, loop, size, mode);
     return;

@@ -226,7 +226,18 @@ static PyObject* base_of(view_object* self) {
   return base;
 }
 
-typedef enum { SHAPE, STRIDES, SUBOFFSETS, NDIM, ITEMSIZE, SIZE, NBYTES, BASE, TRANSPOSE, ATTRIBUTE_COUNT } view_attribute;
+typedef enum {
+  SHAPE,
+  STRIDES,
+  SUBOFFSETS,
+  NDIM,
+  ITEMSIZE,
+  SIZE,
+  NBYTES,
+  BASE,
+  TRANSPOSE,
+  ATTRIBUTE_COUNT
+} view_attribute;
 
 static PYXC_COLD PyObject* view_object_attribute(view_object* self, void* closure) {
   const view_attribute which = (view_attribute)(uintptr_t)closure;

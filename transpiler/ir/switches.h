@@ -17,8 +17,8 @@ inline constexpr std::string_view kUnboxNumbers = "optimize.unbox_numbers";
 inline constexpr std::string_view kSkipKeyTuples = "optimize.skip_key_tuples";
 
 inline constexpr std::string_view kSwitches[] = {
-    kVersionLoops,     kCloneLoops,    kCountLoops, kVectorizeNests,
-    kInterchangeLoops, kTileRegisters, kUnboxNumbers,  kSkipKeyTuples,
+    kVersionLoops,     kCloneLoops,    kCountLoops,   kVectorizeNests,
+    kInterchangeLoops, kTileRegisters, kUnboxNumbers, kSkipKeyTuples,
 };
 
 inline bool is_on(const Function& function, std::string_view name) {

@@ -87,8 +87,6 @@ PYXC_API PYXC_COLD void pyxc_raise_none_attribute(const char* attribute);
 PYXC_API PYXC_COLD void pyxc_raise_none_unable(const char* ability);
 #define pyxc_check_none_attribute(value, attribute) \
   (PYXC_UNLIKELY((PyObject*)(value) == Py_None) ? (pyxc_raise_none_attribute(attribute), -1) : 0)
-#define pyxc_check_none_subscript(value) \
-  (PYXC_UNLIKELY((PyObject*)(value) == Py_None) ? (pyxc_raise_none_unable("subscriptable"), -1) : 0)
 #define pyxc_check_none_iterable(value) \
   (PYXC_UNLIKELY((PyObject*)(value) == Py_None) ? (pyxc_raise_none_unable("iterable"), -1) : 0)
 

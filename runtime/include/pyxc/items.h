@@ -99,8 +99,6 @@ enum { PYXC_MOST_KEY_PARTS = 4 };
 PYXC_API PyObject* pyxc_get_item_by_parts(binaryfunc general, PyObject* container, PyObject** parts, Py_ssize_t count);
 PYXC_API int pyxc_contains_by_parts(objobjproc general, PyObject* container, PyObject** parts, Py_ssize_t count);
 
-PYXC_API void pyxc_raise_key_error(PyObject* key);
-
 PYXC_END_C
 
 #endif

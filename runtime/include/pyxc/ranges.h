@@ -31,11 +31,12 @@ PYXC_INLINE long pyxc_range_advance(long* counters) {
 PYXC_API PyObject* pyxc_range_rest(PyObject* source);
 
 // The next item; at the end, NULL without an exception.
-#define pyxc_range_next(source, counters)                                                                     \
+#define pyxc_range_next(source, counters)                                                             \
   (PYXC_LIKELY((counters)[PYXC_RANGE_REMAINING] > 0) ? pyxc_box_integer(pyxc_range_advance(counters)) \
                                                      : pyxc_range_rest(source))
-#define pyxc_tagged_range_next(source, counters) \
-  (PYXC_LIKELY((counters)[PYXC_RANGE_REMAINING] > 0) ? PYXC_TAGGED(pyxc_range_advance(counters)) : pyxc_range_rest(source))
+#define pyxc_tagged_range_next(source, counters)                                                 \
+  (PYXC_LIKELY((counters)[PYXC_RANGE_REMAINING] > 0) ? PYXC_TAGGED(pyxc_range_advance(counters)) \
+                                                     : pyxc_range_rest(source))
 
 PYXC_END_C
 
