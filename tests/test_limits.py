@@ -103,6 +103,11 @@ def test_a_table_of_literals_is_data_and_not_code(pyxc):
     assert codes[0].count("\n") == codes[1].count("\n")
 
 
+def test_a_kernel_may_have_a_long_table(pyxc):
+    source = f"{NUMBA}TABLE = ({numbered('#, ', 20_000)})\n@njit('(i8,)')\ndef f(x):\n    return TABLE[x]\n"
+    assert pyxc("check", "--strict", pyxc.write("m.py", source)).stderr == ""
+
+
 def test_a_long_chain_of_copies_keeps_its_value(pyxc):
     body = numbered("        x# = x$\n", 60) + "        x60 = 2**70 if turn > 5 else 1.5\n"
     source = "def f():\n    " + numbered("x# = ", 61) + "0\n    for turn in range(70):\n" + body + "    return x0\n"

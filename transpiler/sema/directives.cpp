@@ -64,6 +64,7 @@ constexpr DirectiveRow kDirectives[] = {
     {"optimize.count_loops", "True"},
     {"optimize.direct_calls", "True"},
     {"optimize.free_lists", "True"},
+    {"optimize.group_turns", "True"},
     {"optimize.guess_builtins", "True"},
     {"optimize.inline_defnode_calls", "True"},
     {"optimize.inline_generators", "True"},

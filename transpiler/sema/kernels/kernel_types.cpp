@@ -9,6 +9,8 @@
 namespace pyxc::sema::kernels {
 namespace {
 
+constexpr size_t kMostMembers = 10'000;
+
 struct StructureTable {
   std::map<Structure, TypeRef> types;
   std::map<TypeRef, const Structure*> structures;
@@ -136,6 +138,11 @@ Layout layout_of(TypeRef array) {
 }
 
 TypeRef structure_type(Context& cx, Structure structure) {
+  // One that is written out in the source always fits.
+  if (structure.members.size() > kMostMembers &&
+      structure.members.size() > cx.sources.file(cx.module.file).text.size()) {
+    throw limits::Exceeded(fmt::format("a tuple here has over {} items", kMostMembers), "use an array");
+  }
   auto& table = cx.part<StructureTable>();
   if (const auto found = table.types.find(structure); found != table.types.end()) return found->second;
   types::Record record{.name = described_structure(cx, structure), .is_complete = true};
@@ -189,8 +196,6 @@ std::string describe(Context& cx, TypeRef type) {
 TypeRef none_type(Context& cx) { return structure_type(cx, {.family = "none"}); }
 
 TypeRef tuple_type(Context& cx, std::vector<TypeRef> members) {
-  if (constexpr size_t kMostMembers = 10'000; members.size() > kMostMembers)
-    throw limits::Exceeded(fmt::format("a tuple here has over {} items", kMostMembers), "use an array");
   return structure_type(cx, {.family = "tuple", .members = std::move(members)});
 }
 

@@ -51,23 +51,35 @@ Expr* tuple_value(Context& cx, Exprs members, Loc loc) {
   return structure_value(cx, {.family = "tuple"}, std::move(members), loc);
 }
 
-Expr* member_of(Context& cx, Expr* structure, size_t index) {
-  const std::vector<TypeRef>& members = structure_of(cx, structure->type)->members;
+namespace {
+
+// `position` is the member's among those that are stored.
+Expr* member_of_stable(Context& cx, Expr* structure, TypeRef type, size_t position) {
   const Loc loc = structure->loc;
-  if (is_static(cx, members[index])) return static_value(cx, members[index], loc);
-  if (structure->kind == ExprKind::Zero) return blank_value(cx, members[index], loc);
-  size_t position = 0;
-  for (size_t before = 0; before < index; ++before) position += is_static(cx, members[before]) ? 0 : 1;
-  structure = stable(cx, structure);
+  if (is_static(cx, type)) return static_value(cx, type, loc);
+  if (structure->kind == ExprKind::Zero) return blank_value(cx, type, loc);
   if (structure->kind == ExprKind::Aggregate) return structure->operands[position];
   return once(cx, field(cx, structure, structure->type->record->fields[position], loc));
+}
+
+}  // namespace
+
+Expr* member_of(Context& cx, Expr* structure, size_t index) {
+  const std::vector<TypeRef>& members = structure_of(cx, structure->type)->members;
+  size_t position = 0;
+  for (size_t before = 0; before < index; ++before) position += is_static(cx, members[before]) ? 0 : 1;
+  if (!is_static(cx, members[index]) && structure->kind != ExprKind::Zero) structure = stable(cx, structure);
+  return member_of_stable(cx, structure, members[index], position);
 }
 
 Exprs members_of(Context& cx, Expr* structure) {
   structure = stable(cx, structure);
   Exprs members;
-  const size_t count = structure_of(cx, structure->type)->members.size();
-  for (size_t index = 0; index < count; ++index) members.push_back(member_of(cx, structure, index));
+  size_t position = 0;
+  for (const TypeRef type : structure_of(cx, structure->type)->members) {
+    members.push_back(member_of_stable(cx, structure, type, position));
+    position += is_static(cx, type) ? 0 : 1;
+  }
   return members;
 }
 
