@@ -74,6 +74,14 @@ def test_only_loops_that_show_no_dependence_are_parallel(pyxc):
         assert not plan or any(each.startswith(words[plan[1]] + plan[2]) for each in messages), line["source"]
 
 
+@pytest.mark.parametrize(("is_on", "accesses"), [(True, 4 * ["LOAD"] * 2 + 4 * ["STORE"]), (False, [])])
+def test_a_thread_loads_for_several_turns_before_it_stores(pyxc, is_on, accesses):
+    switch = "-X", f"optimize.group_turns={is_on}"
+    pyxc("generate", ROOT / "benchmarks/gpu/streaming.py", "--target", "cuda", *switch, "-o", "project")
+    code = (pyxc.folder / "project/src/streaming.cu").read_text()
+    assert re.findall(r"PYXC_(LOAD|STORE)\(float", code) == [*accesses, "LOAD", "LOAD", "STORE"]
+
+
 @pytest.mark.parametrize("device", DEVICES)
 def test_the_image_pipeline(built, device):
     code = """

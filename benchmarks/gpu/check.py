@@ -139,8 +139,15 @@ def array_runs(xp: Any, image: Any, matrix: Any, values: Any) -> Runs:
     sheet = new_cloth(image)
     places, speeds = (xp.asarray(each.to_numpy()) for each in (sheet.places, sheet.speeds))
     fuse = getattr(xp, "fuse", lambda function: function)
-    triad = fuse(lambda out, a, b: xp.add(a, 2 * b, out=out))
-    length = fuse(lambda out, a, b: xp.sqrt(a * a + b * b, out=out))
+
+    @fuse
+    def triad(out: Any, a: Any, b: Any) -> None:
+        xp.add(a, 2 * b, out=out)
+
+    @fuse
+    def length(out: Any, a: Any, b: Any) -> None:
+        xp.sqrt(a * a + b * b, out=out)
+
     return {
         "copy": lambda: xp.copyto(out, a),
         "triad": lambda: triad(out, a, b),
@@ -183,7 +190,10 @@ def time_samples(size: int) -> None:
         columns["CuPy"] = best_seconds(array_runs(cupy, *inputs), cupy.cuda.Device().synchronize)
     if importlib.util.find_spec("numba") and importlib.import_module("numba.cuda").is_available():
         wait = importlib.import_module("numba.cuda").synchronize
-        columns["numba-cuda"] = best_seconds(numba_runs("_for_numba", *inputs[1:]), wait)
+        try:
+            columns["numba-cuda"] = best_seconds(numba_runs("_for_numba", *inputs[1:]), wait)
+        except Exception as error:  # as with a NumPy that is newer than it
+            print(f"numba-cuda failed: {error!r}")
 
     print(
         f"{f'ms on {device.label}':16}{''.join(f'{name:>12}' for name in columns)}  to the faster  of a copy's bytes/s"

@@ -27,7 +27,7 @@ def compare(kernel, *arguments):
         np.testing.assert_allclose(np.asarray(one), other, rtol=1e-12, atol=1e-12, err_msg=repr(kernel))
 
 
-for shape in [(37, 301), (700, 3), (1, 1), (0, 5)]:
+for shape in [(37, 301), (700, 3), (2, 2500), (1, 1), (0, 5)]:
     compare(kernels.smooth_rows, RANDOM.random(shape), np.zeros(shape))
     compare(kernels.running_sums, RANDOM.random(shape), np.zeros(shape[0]))
     compare(kernels.statistics, RANDOM.random(shape))
@@ -38,7 +38,9 @@ for shape in [(37, 301), (700, 3), (1, 1), (0, 5)]:
         compare(kernels.expressions, RANDOM.random(shape), RANDOM.random(shape[1]))
 compare(kernels.smooth_rows, np.asfortranarray(RANDOM.random((9, 8))), np.zeros((9, 8)))
 compare(kernels.number_cells, np.zeros((5, 19, 3), np.int64), 2)
-compare(kernels.diffuse, RANDOM.random(300), 5)
+for size in [300, 1026, 1027, 5000]:  # A thread takes several turns at once from 1024 on.
+    compare(kernels.diffuse, RANDOM.random(size), 5)
+    compare(kernels.gather_or_nothing, RANDOM.random(size), RANDOM.integers(-300, size, size))
 compare(kernels.first_above, np.arange(100.0), 41.5)
 compare(kernels.first_above, np.arange(100.0), 100.0)
 compare(kernels.gather_or_nothing, np.arange(10.0), np.array([3, -1, 0]))
@@ -65,6 +67,8 @@ compare(kernels.place_of_least, ties)
 values = to_device(np.arange(10.0))
 with raises(IndexError, "Out of bounds"):
     np.asarray(kernels.gather_or_nothing(values, to_device(np.array([1, 10]))))
+with raises(IndexError, "Out of bounds"):
+    np.asarray(kernels.gather_or_nothing(values, to_device(10 * (np.arange(4096) == 3000))))
 with raises(ValueError, "a place is missing"):
     np.asarray(kernels.gather_or_nothing(values, to_device(np.array([1, -999]))))
 with raises(ValueError, "broadcast"):

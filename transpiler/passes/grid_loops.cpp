@@ -9,6 +9,7 @@
 
 #include "analysis/footprint.h"
 #include "ir/parallel.h"
+#include "passes/group_turns.h"
 
 namespace pyxc::passes {
 namespace grid_loops {
@@ -104,16 +105,19 @@ Operand thread_number(ir::Builder& builder, const char* name, int axis) {
   return builder.cast(builder.types.ssize, builder.call(ir::symbol(type, name), {ir::integer(int_type, axis)}));
 }
 
-void loop_over_grid(ir::Builder& builder, int axis, const Operand& end,
-                    const std::function<void(const Operand&)>& body) {
-  if (ir::is_integer(end, 1)) return body(ir::integer(end.type, 0));
+// A thread's first turn along an axis, and the step to each later one.
+std::pair<Operand, Operand> turns_along(ir::Builder& builder, int axis) {
   const Operand width = thread_number(builder, "pyxc_block_size", axis);
   const Operand before =
       ir::size_arithmetic(builder, Binary::Multiply, thread_number(builder, "pyxc_block_index", axis), width);
   const Operand first =
       ir::size_arithmetic(builder, Binary::Add, before, thread_number(builder, "pyxc_thread_index", axis));
-  const Operand step =
-      ir::size_arithmetic(builder, Binary::Multiply, thread_number(builder, "pyxc_grid_size", axis), width);
+  return {first, ir::size_arithmetic(builder, Binary::Multiply, thread_number(builder, "pyxc_grid_size", axis), width)};
+}
+
+void loop_over_rows(ir::Builder& builder, const Operand& end, const std::function<void(const Operand&)>& body) {
+  if (ir::is_integer(end, 1)) return body(ir::integer(end.type, 0));
+  const auto [first, step] = turns_along(builder, 1);
   loop_by_steps(builder, first, end, step, body);
 }
 
@@ -159,16 +163,38 @@ ir::Operand GridLoops::shared_part_of(const ir::Operand& count) {
   return builder_.load(threads);
 }
 
+// Gives the number of turns that a thread takes at once.
+int GridLoops::loop_over_columns(const ir::Operand& end, const std::function<void(const ir::Operand&)>& body) {
+  if (ir::is_integer(end, 1)) {
+    body(size(0));
+    return 1;
+  }
+  const ir::Operand column = builder_.new_value(builder_.types.ssize);
+  ir::Region turn = builder_.capture([&] { body(column); });
+  auto [first, step] = grid_loops::turns_along(builder_, 0);
+  const bool is_grouped = is_worth_grouping(builder_.function, turn, live_);
+  if (is_grouped) {
+    const ir::Operand independent = is_in_order_ ? builder_.select(*is_in_order_, size(0), end) : end;
+    first = append_turn_groups(builder_, turn, column.value, first, independent, step);
+  }
+  loop_by_steps(builder_, first, end, step, [&](const ir::Operand& position) {
+    ir::substitute(turn, {.values = {{column.value, position}}});
+    for (ir::Instruction& each : turn) builder_.append(std::move(each));
+  });
+  return is_grouped ? kGroupedTurns : 1;
+}
+
 void GridLoops::launch_grid(const ir::Operand& rows, const ir::Operand& columns, const Turn& turn) {
+  int at_once = 1;
   const ir::Region code = builder_.capture([&] {
-    grid_loops::loop_over_grid(builder_, 1, rows, [&](const ir::Operand& row) {
-      grid_loops::loop_over_grid(builder_, 0, columns, [&](const ir::Operand& column) { turn(row, column); });
+    grid_loops::loop_over_rows(builder_, rows, [&](const ir::Operand& row) {
+      at_once = loop_over_columns(columns, [&](const ir::Operand& column) { turn(row, column); });
     });
   });
   const ir::Operand how =
       builder_.address(builder_.slot(builder_.new_slot(builder_.types.opaque("pyxc_launch"), "how")));
   builder_.if_(call_offload(builder_, "pyxc_offload_shape", builder_.types.bint,
-                            {how, device_, shared_part_of(rows), shared_part_of(columns)}, false),
+                            {how, device_, shared_part_of(rows), shared_part_of(columns), size(at_once)}, false),
                [&] {
                  if (auto found = outliner_.launch(builder_, how, code, live_); !obstacle) obstacle = std::move(found);
                });

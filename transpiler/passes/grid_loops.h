@@ -34,6 +34,7 @@ class GridLoops {
   ir::Operand size(int64_t value) const { return ir::integer(builder_.types.ssize, value); }
   ir::Operand size_call(const char* name, Operands arguments);
   ir::Operand shared_part_of(const ir::Operand& count);
+  int loop_over_columns(const ir::Operand& end, const std::function<void(const ir::Operand&)>& body);
   void launch_grid(const ir::Operand& rows, const ir::Operand& columns, const Turn& turn);
   void launch_nest(Operands extents, const std::function<void(const Operands&)>& turn);
   ir::Operand allocate(ir::TypeRef element, const ir::Operand& count);

@@ -21,7 +21,9 @@ PYXC_API int pyxc_offload_choose_among(void** device, const void* const* owners,
 // ---- Launches
 
 // A grid with columns along x and rows along y, which may have fewer threads than either. Gives 0 if there is no work.
-PYXC_API int pyxc_offload_shape(pyxc_launch* how, void* device, Py_ssize_t rows, Py_ssize_t columns);
+// In long rows each thread gets at least `at_once` columns.
+PYXC_API int pyxc_offload_shape(pyxc_launch* how, void* device, Py_ssize_t rows, Py_ssize_t columns,
+                                Py_ssize_t at_once);
 // Among how many threads to divide the items of each result of a reduction; at least 1.
 PYXC_API Py_ssize_t pyxc_offload_parts(void* device, Py_ssize_t results, Py_ssize_t items);
 // How many partial results one more launch is to leave of these.

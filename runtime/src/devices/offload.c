@@ -46,13 +46,14 @@ static long threads_for(Py_ssize_t count, long most) {
 
 static long processors_of(const pyxc_device* device) { return Py_MAX(device->processors, 1); }
 
-int pyxc_offload_shape(pyxc_launch* how, void* chosen, Py_ssize_t rows, Py_ssize_t columns) {
+int pyxc_offload_shape(pyxc_launch* how, void* chosen, Py_ssize_t rows, Py_ssize_t columns, Py_ssize_t at_once) {
   if (rows <= 0 || columns <= 0) return 0;
   pyxc_device* device = chosen;
   const long block = Py_MIN(BLOCK_THREADS, device->most_threads);
   const long width = threads_for(columns, block), height = threads_for(rows, block / width);
   const long most_blocks = processors_of(device) * BLOCKS_FOR_EACH_PROCESSOR;
-  const long across = Py_MIN(steps_over(columns, width), most_blocks);
+  const long full = at_once > 1 ? columns / (width * at_once) : 0;
+  const long across = Py_MIN(full > 0 ? full : steps_over(columns, width), most_blocks);
   const long down = Py_MIN(steps_over(rows, height), Py_MIN(most_blocks / across, MOST_BLOCKS_ALONG_Y));
   *how = (pyxc_launch){.device = device, .blocks = {across, down, 1}, .threads = {width, height, 1}};
   return 1;
