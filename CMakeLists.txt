@@ -20,8 +20,12 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
-  # The C compiler takes most of a module's build, so pyxc's own build time counts for more than its last tenth of speed.
-  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+  # The fuzzers are slow enough to build as it is.
+  if(PYXC_FUZZ)
+    set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+  else()
+    set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+  endif()
   set(CMAKE_CXX_VISIBILITY_PRESET hidden)
   set(CMAKE_UNITY_BUILD ON)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
@@ -29,6 +33,10 @@ endif()
 
 include(cmake/dependencies.cmake)
 set(PYXC_WARNINGS -Wall -Wextra -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # At -O2 these are raised falsely inside std::string and std::optional.
+  list(APPEND PYXC_WARNINGS $<$<COMPILE_LANGUAGE:CXX>:-Wno-maybe-uninitialized -Wno-restrict>)
+endif()
 
 if(PYXC_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -gline-tables-only

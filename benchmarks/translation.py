@@ -19,6 +19,7 @@ from pathlib import Path
 from large_sources import SHAPES
 
 DECIMAL = Path(sysconfig.get_path("stdlib"), "_pydecimal.py")
+TURNS = 7
 LXML = "lxml==5.3.0"
 DOWNLOADS = Path(__file__).resolve().parent.parent / "build/downloads"
 
@@ -69,8 +70,9 @@ class Benchmark:
     def speed(self, names: list[str]) -> None:
         print("| Module | Lines | pyxc, s | Cython, s | Ratio | pyxc, MB | Cython, MB |\n" + "|---" * 7 + "|")
         for source in [Path(name) for name in names] or [DECIMAL, fetch_etree()]:
-            ours = self.translation(source, runs=5)
-            theirs = cost_of([sys.executable, "-m", "cython", "-o", self.folder / "by_cython.c", source])
+            cython = [sys.executable, "-m", "cython", "-o", str(self.folder / "by_cython.c"), str(source)]
+            turns = [(self.translation(source, runs=1), cost_of(cython)) for _ in range(TURNS)]
+            ours, theirs = (min(costs) for costs in zip(*turns, strict=True))
             times = f"{ours.seconds:.3f} | {theirs.seconds:.1f} | {theirs.seconds / ours.seconds:.0f}"
             lines = source.read_bytes().count(b"\n")
             print(f"| {source.name} | {lines:,} | {times} | {ours.megabytes:.0f} | {theirs.megabytes:.0f} |")

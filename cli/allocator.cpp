@@ -3,6 +3,7 @@
 // pages, and keeps those that are freed in a list for each size. Only large blocks go back to the system.
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstdlib>
@@ -23,7 +24,9 @@ namespace {
 
 constexpr size_t kAlignment = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
 constexpr size_t kHugePage = size_t{2} << 20U;
-constexpr size_t kLargestPooled = size_t{128} << 10U;
+constexpr size_t kLargestPooled = kHugePage;
+constexpr size_t kCacheLine = 64;
+constexpr size_t kAhead = 16 * kCacheLine;  // Fresh memory is fetched so far before it is given out.
 
 // The word before each block holds its class of size, or this.
 constexpr size_t kFromMalloc = 0;
@@ -85,12 +88,15 @@ void* operator new(size_t size) {
   const size_t size_class = classify(size);
   if (FreeBlock* block = pool.freed[size_class]) {
     pool.freed[size_class] = block->next;
+    __builtin_prefetch(block->next, 1);
     return block;
   }
   if (pool.left < size) refill();
   char* block = pool.next;
   pool.next += size;
   pool.left -= size;
+  for (size_t line = 0; line < std::min(size, kAhead); line += kCacheLine)
+    __builtin_prefetch(pool.next + kAhead - line, 1);
   header_of(block) = size_class;
   return block;
 }

@@ -12,6 +12,7 @@ namespace {
 
 ValueSet united(const ValueSet& a, const ValueSet& b) {
   ValueSet both;
+  both.reserve(a.size() + b.size());
   std::set_union(a.begin(), a.end(), b.begin(), b.end(), std::back_inserter(both));
   return both;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "driver/digest.h"
 #include "driver/failure.h"
@@ -49,11 +50,14 @@ std::vector<Path> files_of_group(const Session& session, const std::string& grou
 Words all_groups() { return {"numba", "devices", "taichi"}; }
 
 Words groups_needed_by(const std::string& code) {
+  // std::string::find would stop at each "p".
+  const auto mentions = [&](std::string_view text) {
+    return memmem(code.data(), code.size(), text.data(), text.size()) != nullptr;
+  };
   const auto is_needed = [&](const std::string& group) {
-    return code.find("pyxc_import_" + group + "(") != std::string::npos ||
+    return mentions("pyxc_import_" + group + "(") ||
            (group == "devices" &&
-            std::ranges::any_of(std::array{"pyxc_device_", "pyxc_offload_", "pyxc_import_taichi("},
-                                [&](const char* each) { return code.find(each) != std::string::npos; }));
+            std::ranges::any_of(std::array{"pyxc_device_", "pyxc_offload_", "pyxc_import_taichi("}, mentions));
   };
   Words groups = all_groups();
   if (std::ranges::none_of(groups, is_needed)) return {};

@@ -15,7 +15,7 @@ Place with_step(Place place, Step step) {
 
 }  // namespace
 
-Operand value(TypeRef type, ValueId id) { return {.kind = Operand::Kind::Value, .type = type, .value = id}; }
+Operand value(TypeRef type, ValueId id) { return {.kind = Operand::Kind::Value, .value = id, .type = type}; }
 Operand integer(TypeRef type, int64_t number) {
   return {.kind = Operand::Kind::Integer, .type = type, .integer = number};
 }

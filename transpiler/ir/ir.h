@@ -43,8 +43,8 @@ struct Operand {
     SizeOf,  // of `measured`
   };
   Kind kind = Kind::Zero;
-  TypeRef type = nullptr;
   ValueId value = kNone;
+  TypeRef type = nullptr;
   int64_t integer = 0;
   double real = 0;
   std::string text;

@@ -67,7 +67,8 @@ std::unordered_set<std::string> quiet_functions(const ir::Module& module) {
     if (gives_status(*function) && escaping.contains(function->cname)) continue;
     if (fails_only_by_exception(*function->signature)) quiet.insert(function->cname);
   }
-  for (const std::string& name : outermost_looping_functions(module)) quiet.erase(name);
+  if (quiet.empty()) return quiet;
+  for (const std::string_view name : outermost_looping_functions(module)) quiet.erase(std::string(name));
   const std::unordered_set<std::string> candidates = quiet;
   std::unordered_map<std::string, std::vector<std::string>> callers;
   std::vector<std::string> raising;

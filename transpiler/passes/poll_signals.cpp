@@ -153,10 +153,11 @@ class Poller {
   ir::SlotId turns_ = ir::kNone;
 };
 
-void add_callees(const ir::Region& region, bool is_in_loop, std::vector<std::string>& in_loops,
-                 std::vector<std::string>& elsewhere) {
+using Names = std::vector<std::string_view>;
+
+void add_callees(const ir::Region& region, bool is_in_loop, Names& in_loops, Names& elsewhere) {
   for (const Instruction& each : region) {
-    if (const std::string* name = direct_callee(each)) (is_in_loop ? in_loops : elsewhere).push_back(*name);
+    if (const std::string* name = direct_callee(each)) (is_in_loop ? in_loops : elsewhere).emplace_back(*name);
     const bool repeats = is_loop(each) || each.op == Op::Map || each.op == Op::Parallel;
     for (const ir::Region& nested : each.regions) add_callees(nested, is_in_loop || repeats, in_loops, elsewhere);
   }
@@ -165,17 +166,17 @@ void add_callees(const ir::Region& region, bool is_in_loop, std::vector<std::str
 }  // namespace
 }  // namespace signal_polls
 
-std::unordered_set<std::string> outermost_looping_functions(const ir::Module& module) {
-  std::unordered_set<std::string> found;
-  std::vector<std::string> repeated;
-  std::unordered_map<std::string, std::vector<std::string>> callees;
+std::unordered_set<std::string_view> outermost_looping_functions(const ir::Module& module) {
+  std::unordered_set<std::string_view> found;
+  signal_polls::Names repeated;
+  std::unordered_map<std::string_view, signal_polls::Names> callees;
   for (const auto& function : module.functions) {
     signal_polls::add_callees(function->body, false, repeated, callees[function->cname]);
     if (signal_polls::may_poll(*function) && ir::any_instruction(function->body, signal_polls::is_loop))
       found.insert(function->cname);
   }
   while (!repeated.empty()) {
-    const std::string name = std::move(repeated.back());
+    const std::string_view name = repeated.back();
     repeated.pop_back();
     found.erase(name);
     if (const auto node = callees.extract(name))

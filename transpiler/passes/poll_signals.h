@@ -9,7 +9,7 @@
 // arrays, but for the outer ones of a deep nest.
 #pragma once
 
-#include <string>
+#include <string_view>
 #include <unordered_set>
 
 #include "ir/ir.h"
@@ -17,7 +17,7 @@
 namespace pyxc::passes {
 
 // The functions that have a loop and are called in none. Their callers lose nothing by checking for an exception.
-std::unordered_set<std::string> outermost_looping_functions(const ir::Module& module);
+std::unordered_set<std::string_view> outermost_looping_functions(const ir::Module& module);
 
 // With `yields_gil` other threads get their turn too, as they do in the interpreter.
 void poll_signals(ir::Module& module, bool yields_gil);

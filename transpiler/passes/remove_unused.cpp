@@ -1,5 +1,6 @@
 #include "passes/remove_unused.h"
 
+#include <bitset>
 #include <unordered_map>
 #include <utility>
 
@@ -17,6 +18,7 @@ class Reachability {
       Definition& definition = definitions_[global.cname];
       if (global.initialiser) definition.initialiser = &*global.initialiser;
     }
+    for (const auto& [name, definition] : definitions_) sketches_.set(sketch_of(name));
     for (const ir::Include& include : module.includes) reach(include.verbatim);
     for (const auto& function : module.functions) {
       if (function->is_exported) reach(function->cname);
@@ -45,8 +47,19 @@ class Reachability {
     using is_transparent = void;
   };
 
+  // Most words name something of the runtime. This rules those out for less than a look-up costs.
+  static constexpr size_t kSketches = size_t{1} << 16U;
+  static size_t sketch_of(std::string_view name) {
+    if (name.empty()) return 0;
+    size_t sketch = name.size();
+    for (const char each : {name.front(), name[name.size() / 2], name.back()})
+      sketch = sketch * 37 + static_cast<unsigned char>(each);
+    return sketch % kSketches;
+  }
+
   void reach(std::string_view c_text) {
     ir::for_each_identifier(c_text, [this](std::string_view name) {
+      if (!sketches_[sketch_of(name)]) return;
       const auto found = definitions_.find(name);
       if (found != definitions_.end() && !std::exchange(found->second.is_reached, true))
         pending_.push_back(&found->second);
@@ -63,6 +76,7 @@ class Reachability {
   }
 
   std::unordered_map<std::string, Definition, NameHash, std::equal_to<>> definitions_;
+  std::bitset<kSketches> sketches_;
   std::vector<const Definition*> pending_;
 };
 

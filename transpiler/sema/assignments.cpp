@@ -69,7 +69,12 @@ Expr* name_place(Context& cx, const std::string& name, Entity*& entity, Loc loc)
                        {scope.class_namespace, named_place(cx, ExprKind::Global, name, loc)});
   }
   entity = lookup(cx, name);
-  if (entity != nullptr && entity->form == Entity::Form::Variable) return load_entity(cx, *entity, loc);
+  if (entity != nullptr && entity->form == Entity::Form::Variable) {
+    const bool had_read_untyped = cx.is_trial() && cx.state->has_read_untyped;
+    Expr* place = load_entity(cx, *entity, loc);
+    if (cx.is_trial()) cx.state->has_read_untyped = had_read_untyped;  // a target is not read
+    return place;
+  }
   const bool is_c_only =
       entity != nullptr && ((entity->form == Entity::Form::Callable && !entity->callable->is_overridable) ||
                             entity->form == Entity::Form::Enumerator);

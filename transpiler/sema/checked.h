@@ -133,8 +133,8 @@ enum class Exactness : uint8_t {
 
 struct Expr {
   ExprKind kind = ExprKind::Error;
-  TypeRef type = nullptr;
   Loc loc;
+  TypeRef type = nullptr;
   std::vector<Expr*> operands;
 
   int64_t integer = 0;
@@ -157,9 +157,9 @@ struct Expr {
   Body body;
 
   // ---- Only sema reads these
-  Exactness exactness = Exactness::Declared;
-  int magnitude_bits = -1;    // of an integer: if not negative, its absolute value is at most 2 to this power
   Expr* c_version = nullptr;  // of an object: the same value computed in C, for a consumer that wants a C number
+  int magnitude_bits = -1;    // of an integer: if not negative, its absolute value is at most 2 to this power
+  Exactness exactness = Exactness::Declared;
   bool never_none = false;
   bool is_expiring = false;  // of a Deref: a C++ object that nothing else will read, so that it may be moved from
   bool non_negative = false;

@@ -132,14 +132,14 @@ struct Module {
   // Makes a node that lives as long as the module.
   template <typename Node>
   Node* own(Node node) {
-    auto owned = std::make_shared<Node>(std::move(node));
-    nodes_.push_back(owned);
-    return owned.get();
+    AnyNode owned(new Node(std::move(node)), [](void* each) { delete static_cast<Node*>(each); });
+    return static_cast<Node*>(nodes_.emplace_back(std::move(owned)).get());
   }
   size_t node_count() const { return nodes_.size(); }
 
  private:
-  std::vector<std::shared_ptr<void>> nodes_;
+  using AnyNode = std::unique_ptr<void, void (*)(void*)>;
+  std::deque<AnyNode> nodes_;
 };
 
 }  // namespace pyxc::checked

@@ -45,7 +45,7 @@ Diagnostic& Context::report(Diagnostic diagnostic) {
   return muted > 0 ? discarded_ : diagnostics.add(std::move(diagnostic));
 }
 
-Expr* Context::failed(Loc loc) { return module.own(Expr{.kind = ExprKind::Error, .type = types.error, .loc = loc}); }
+Expr* Context::failed(Loc loc) { return module.own(Expr{.kind = ExprKind::Error, .loc = loc, .type = types.error}); }
 
 Expr* Context::unsupported(Loc loc, std::string_view what) {
   return fail(Diag::Unsupported, loc, "{} is not supported yet", what);

@@ -27,6 +27,7 @@ struct FunctionState {
   // which nothing is known yet has the Error type. A trial's tree is discarded, so it must leave no other trace.
   bool is_trial = false;
   bool types_changed = false;
+  bool has_read_untyped = false;  // in this trial: a local of which nothing was known yet
   std::vector<Entity*> inferring;
   std::map<const void*, Scope*> inner_scopes;           // of comprehensions, by node, kept from one trial to the next
   std::map<const syntax::Name*, Scope*> target_scopes;  // of targets that stand in another scope than their loop

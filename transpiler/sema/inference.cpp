@@ -142,6 +142,8 @@ void widen(Context& cx, Entity& local, Expr* stored) {
       local.exactness = value->exactness;
     widen_bounds(local, value, is_first);
   }
+  // Another trial would find the same, as nothing has been resolved without this type, and it joins with itself.
+  if (is_first && type->is_object() && !cx.state->has_read_untyped) return;
   cx.state->types_changed = cx.state->types_changed || before != knowledge_of(local);
 }
 
@@ -154,7 +156,7 @@ void infer_locals(Context& cx, const std::function<void()>& trial) {
     int trials = 0;
     do {
       if (++trials == kMostInferenceTrials) give_up_inference(cx);
-      state.types_changed = false;
+      state.types_changed = state.has_read_untyped = false;
       collect(cx, trial);
     } while (state.types_changed || settle_unknown(cx));
     state.is_trial = false;

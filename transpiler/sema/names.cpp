@@ -77,6 +77,7 @@ Expr* load_variable(Context& cx, const Entity& entity, Loc loc) {
     return cx.fail(Diag::Constant, loc, "'{}' is not a constant", entity.name);
   }
   capture(cx, *entity.variable);
+  if (cx.is_trial() && entity.variable->type->is(Kind::Error)) cx.state->has_read_untyped = true;
   Expr* result = variable(cx, entity.variable, loc);
   if (result->type->is(Kind::Reference)) result = deref(cx, address_of(cx, result, loc), loc);
   result->never_none = entity.never_none;

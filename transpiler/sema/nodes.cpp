@@ -10,7 +10,7 @@ namespace pyxc::sema {
 using checked::Constant;
 
 Expr* make(Context& cx, ExprKind kind, TypeRef type, Loc loc, Exprs operands) {
-  return cx.module.own(Expr{.kind = kind, .type = type, .loc = loc, .operands = std::move(operands)});
+  return cx.module.own(Expr{.kind = kind, .loc = loc, .type = type, .operands = std::move(operands)});
 }
 
 Expr* copy_of(Context& cx, const Expr* expr) { return cx.module.own(*expr); }
