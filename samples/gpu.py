@@ -15,7 +15,6 @@ from numba import cuda, float32, float64
 SIDE, PART, STRIP = 16, 8, 16
 TILE = SIDE * PART
 THREADS = SIDE * SIDE
-TURNS = STRIP * TILE // THREADS
 SHARE = 128 * THREADS
 
 
@@ -31,7 +30,6 @@ def multiply_tiles(out, a, b):
     left = cuda.shared.array((STRIP, TILE + 4), float32)
     right = cuda.shared.array((STRIP, TILE), float32)
     sums = cuda.local.array((PART, PART), float32)
-    loaded = cuda.local.array((2, TURNS), float32)
     thread = cuda.threadIdx.x % THREADS
     top, side = cuda.blockIdx.y * TILE, cuda.blockIdx.x * TILE
     inner = a.shape[1]
@@ -39,16 +37,11 @@ def multiply_tiles(out, a, b):
         for j in range(PART):
             sums[i, j] = 0
     for start in range(0, inner, STRIP):
-        for turn in range(TURNS):  # All the loads start before any is needed, so their waits overlap.
+        for turn in range(STRIP * TILE // THREADS):
             y, k = divmod(turn * THREADS + thread, STRIP)
-            loaded[0, turn] = a[top + y, start + k] if top + y < a.shape[0] and start + k < inner else float32(0)
+            left[k, y] = a[top + y, start + k] if top + y < a.shape[0] and start + k < inner else float32(0)
             k, x = divmod(turn * THREADS + thread, TILE)
-            loaded[1, turn] = b[start + k, side + x] if side + x < b.shape[1] and start + k < inner else float32(0)
-        for turn in range(TURNS):
-            y, k = divmod(turn * THREADS + thread, STRIP)
-            left[k, y] = loaded[0, turn]
-            k, x = divmod(turn * THREADS + thread, TILE)
-            right[k, x] = loaded[1, turn]
+            right[k, x] = b[start + k, side + x] if side + x < b.shape[1] and start + k < inner else float32(0)
         cuda.syncthreads()
         for k in range(STRIP):
             for i in range(PART):
@@ -69,8 +62,8 @@ def add_up(result, values):
     thread = cuda.threadIdx.x
     own = 0.0
     share = values[cuda.blockIdx.x * SHARE :][:SHARE]
-    for value in share[thread::THREADS]:
-        own += value
+    for i in range(thread, len(share), THREADS):
+        own += share[i]
     sums[thread] = own
     half = THREADS // 2
     while half > 0:
