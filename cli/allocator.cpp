@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <chrono>
 #include <cstdint>
 #include <cstdlib>
 #include <new>
@@ -24,7 +25,7 @@ namespace {
 
 constexpr size_t kAlignment = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
 constexpr size_t kHugePage = size_t{2} << 20U;
-constexpr size_t kLargestPooled = kHugePage;
+constexpr size_t kLargestPooled = size_t{128} << 10U;
 constexpr size_t kCacheLine = 64;
 constexpr size_t kAhead = 16 * kCacheLine;  // Fresh memory is fetched so far before it is given out.
 
@@ -43,6 +44,7 @@ struct FreeBlock {
 struct Pool {
   char* next = nullptr;
   size_t left = 0;
+  bool are_huge_pages_slow = false;
   FreeBlock* freed[kClasses] = {};
 };
 
@@ -58,17 +60,31 @@ size_t classify(size_t& size) {
   return 8 * doublings + steps + 1;
 }
 
-void refill() {
-  // One page more than is needed, so that a huge one lies inside. The rest is never touched.
-  constexpr size_t kChunk = 8 * kHugePage;
-  void* mapped = mmap(nullptr, kChunk + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+char* map_pages(size_t size, int flags) {
+  void* mapped = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
   if (mapped == MAP_FAILED) throw std::bad_alloc();
-  char* start = static_cast<char*>(mapped) + (-reinterpret_cast<uintptr_t>(mapped) & (kHugePage - 1));
-  // A thread that does little should not pay for clearing a huge page.
-  const size_t ordinary = pool.next == nullptr ? kHugePage / 8 : 0;
-  if (ordinary != 0) start += kHugePage - ordinary;
-  const size_t size = ordinary != 0 ? ordinary + kChunk - kHugePage : kChunk;
-  madvise(start + ordinary, size - ordinary, MADV_HUGEPAGE);
+  return static_cast<char*>(mapped);
+}
+
+// One takes a fifth of the time that as many small pages do, unless a virtual machine has given it back to its host.
+// Then it takes five times as long, and so will those after it.
+char* map_huge_page() {
+  char* mapped = map_pages(2 * kHugePage, 0);  // so that one lies inside; the rest is never touched
+  char* start = mapped + (-reinterpret_cast<uintptr_t>(mapped) & (kHugePage - 1));
+  madvise(start, kHugePage, MADV_HUGEPAGE);
+  const auto before = std::chrono::steady_clock::now();
+  *static_cast<volatile char*>(start) = 0;
+  pool.are_huge_pages_slow = std::chrono::steady_clock::now() - before > std::chrono::milliseconds(2);
+  return start;
+}
+
+void refill() {
+  // A thread that does little should not pay for clearing much.
+  const bool is_first = pool.next == nullptr;
+  const size_t size = is_first ? kHugePage / 8 : kHugePage;
+  char* start = is_first                   ? map_pages(size, 0)
+                : pool.are_huge_pages_slow ? map_pages(size, MAP_POPULATE)
+                                           : map_huge_page();
   pool.next = start + kAlignment;
   pool.left = size - kAlignment;
 }
