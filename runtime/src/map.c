@@ -5,6 +5,7 @@
 // tile.
 #include "pyxc/map.h"
 
+#include "blas_threads.h"
 #include "view_slice.h"
 
 enum {
@@ -25,6 +26,7 @@ typedef struct {
   int axis;  // That is divided.
   int parts;
   int gives_partial_results;
+  int gives_way_to_blas;  // The parts stay as they are, so the result does too, but one thread runs them.
   int packs_inputs;
   Py_ssize_t tiles;
   char* buffers;  // Null unless the output is staged.
@@ -231,7 +233,11 @@ static void finish_part(void* data, int part) {
 }
 
 static void run_parts(map_job* job, const pyxc_map_threads* threads, void (*run)(void*, int)) {
-  job->parts > 1 ? threads->share(run, job, job->parts) : run(job, 0);
+  if (job->parts > 1 && !job->gives_way_to_blas) {
+    threads->share(run, job, job->parts);
+    return;
+  }
+  for (int part = 0; part < job->parts; part++) run(job, part);
 }
 
 static PYXC_NOINLINE int run_staged(map_job* job, const pyxc_map_threads* threads, Py_ssize_t size,
@@ -300,6 +306,7 @@ static void divide_among_threads(map_job* job, const pyxc_map_threads* threads, 
   enum { ROWS_OF_PART = 8 };
   const double worth = (double)size * (double)job->frame[PYXC_FRAME_COST] / LEAST_WORK_OF_PART;
   if (worth < 2) return;
+  job->gives_way_to_blas = pyxc_gives_way_to_blas(worth * LEAST_WORK_OF_PART);
   job->gives_partial_results = job->frame[PYXC_FRAME_REDUCED_AXES] == (1 << job->axes) - 1;
   // Partial results do not depend on the number of threads, so neither does their sum.
   int wanted = job->gives_partial_results ? PYXC_MOST_PARTIAL_RESULTS : threads->count();

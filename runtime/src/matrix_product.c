@@ -1,4 +1,5 @@
 // The product of two strided matrices, by gemv, syrk or gemm; see pyxc/linear_algebra.h.
+#include "blas_threads.h"
 #include "fortran_routines.h"
 
 // A matrix as BLAS addresses it: in Fortran order, or as the transpose of one that is.
@@ -113,6 +114,7 @@ int pyxc_blas_product(int kind, int64_t m, int64_t n, int64_t k, const void* a, 
   const int failed = describe_factor(&left, b, n, k, b_column_stride, b_row_stride, size) < 0 ||
                      describe_factor(&right, a, k, m, a_column_stride, a_row_stride, size) < 0 ||
                      multiply(kind, left, right, product) < 0;
+  pyxc_note_blas_work((double)m * (double)n * (double)k);
   free(left.copy);
   free(right.copy);
   return failed ? -1 : 0;

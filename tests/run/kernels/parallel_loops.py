@@ -113,3 +113,19 @@ def changed_by_every_turn(n):
     for _ in prange(n):
         totals[1, :] += 1
     return len(items), len(table), len(seen), totals[0, 1], totals[1, 0]
+
+
+@njit("(f8[:, ::1], f8[::1])", parallel=True)
+def after_a_product(square, line):
+    """Loops that give way to the threads of BLAS have the same results.
+
+    >>> line = np.random.default_rng(0).random(400_000)
+    >>> small, large = line.copy(), line.copy()
+    >>> after_a_product(np.eye(2), small)[1] == after_a_product(np.eye(200), large)[1]
+    True
+    >>> np.array_equal(small, large), np.array_equal(large[1:-1], line[:-2] + line[2:])
+    (True, True)
+    """
+    product = square @ square
+    line[1:-1] = line[:-2] + line[2:]
+    return product[0, 0], line.sum()
