@@ -138,7 +138,7 @@ def array_runs(xp: Any, image: Any, matrix: Any, values: Any) -> Runs:
     out, a, b = (there.astype(np.float32) for _ in range(3))
     sheet = new_cloth(image)
     places, speeds = (xp.asarray(each.to_numpy()) for each in (sheet.places, sheet.speeds))
-    fuse = getattr(xp, "fuse", lambda function: function)
+    fuse: Callable[[Callable[..., None]], Callable[..., None]] = getattr(xp, "fuse", lambda function: function)
 
     @fuse
     def triad(out: Any, a: Any, b: Any) -> None:
