@@ -174,7 +174,9 @@ def test_the_interpreter_exits_cleanly(built):
     """
     run(built, "shared_kernels", "")
     for _ in range(3):
-        assert run(built, "shared_state", code, OMP_NUM_THREADS="2").splitlines() == ["at exit 100000.0", "late 1"]
+        # Python flushes nothing so late.
+        output = run(built, "shared_state", code, OMP_NUM_THREADS="2", PYTHONUNBUFFERED="1")
+        assert output.splitlines() == ["at exit 100000.0", "late 1"]
 
 
 def test_arrays_of_more_than_two_to_the_32_elements(built):

@@ -23,6 +23,16 @@ class Anything:
         return function[0] if function else self
 
 
+def with_ordered_stores(tree):
+    """Early releases of CPython 3.11 leave `x` in `a` after `a, a = x, y`. They unpack a list rightly."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign(targets=[ast.Tuple(elts=targets)], value=ast.Tuple(elts=values)):
+                if len(set(map(ast.dump, targets))) < len(targets):
+                    node.value = ast.copy_location(ast.List(values, ast.Load()), node.value)
+    return tree
+
+
 class Kind:
     """A program is some definitions at the top of a module. Their names end in `_X`, and `case_X` is called."""
 
@@ -60,7 +70,7 @@ class Kind:
 
     def reference_code(self, source):
         with warnings.catch_warnings(action="ignore"):
-            return compile(self.reference_tree(ast.parse(source)), "reference", "exec")
+            return compile(with_ordered_stores(self.reference_tree(ast.parse(source))), "reference", "exec")
 
     def is_usable(self, source):
         """Whether it is valid, and could share a module: its definitions run, and bind `case_X`."""

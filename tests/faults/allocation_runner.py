@@ -20,7 +20,10 @@ def sweep(allocator, function, arguments, expected):
         outcome, has_failed = allocator.call_failing(number, function, arguments)
         # Before 3.12, CPython wraps an error of `__set_name__`.
         is_memory_error = MemoryError in (type(outcome), type(getattr(outcome, "__cause__", None)))
-        if not (has_failed and is_memory_error) and repr(outcome) != expected:
+        # Early releases of 3.11 raise an exception without the message that they could not make.
+        lacks_message = sys.version_info < (3, 12) and isinstance(outcome, Exception) and not outcome.args
+        is_excused = is_memory_error or (lacks_message and expected.startswith(f"{type(outcome).__name__}("))
+        if not (has_failed and is_excused) and repr(outcome) != expected:
             wrong.append(f"gives {outcome!r} when allocation {number} fails")
         if not has_failed:
             return number, wrong
