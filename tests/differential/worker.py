@@ -8,6 +8,7 @@ import gc
 import importlib
 import json
 import random
+import re
 import signal
 import sys
 import warnings
@@ -64,11 +65,16 @@ def leaks(kind, function, calls):
     return True
 
 
+def comparable(observed):
+    """A RecursionError says which operation met the limit, and compiled code has another limit."""
+    return re.sub(r"(?<=maximum recursion depth exceeded)( \w+)+", "", observed)
+
+
 def difference(kind, source, function, reference, expected):
     signal.setitimer(signal.ITIMER_VIRTUAL, COMPILED_SECONDS)
     signal.signal(signal.SIGVTALRM, signal.SIG_DFL)
     for call, wanted in expected:
-        if (got := kind.observe(function, call)) != wanted:
+        if comparable(got := kind.observe(function, call)) != comparable(wanted):
             return {"symptom": "differs", "detail": f"called with {call}\nexpected {wanted}\nbut got  {got}"}
     calls = [call for call, _ in expected]
     if kind.must_not_leak(source) and calls and leaks(kind, function, calls) and not leaks(kind, reference, calls):
