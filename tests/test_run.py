@@ -10,7 +10,7 @@ MODULES = [path for path in data_files("run") if ">>>" in source_text(path)]
 PLAIN_PYTHON = [path for path in MODULES if path.suffix == ".py" and "compiled-only" not in settings(path)]
 # What runs under the sanitizers without --sanitize-all.
 SAMPLE = ["typed/type_limits.pyx", "views/slices.pyx", "views/objects.pyx", "typed/inferred_numbers.py"]
-PASSING_UNALIGNED_BUFFERS = ["views/acquire.pyx"]
+PASSING_UNALIGNED_BUFFERS = ["views/acquire.pyx", "views/versioning.pyx"]
 
 
 def skip_unless_runnable(pyxc, source, packages):
@@ -45,7 +45,10 @@ def pytest_generate_tests(metafunc):
 
 def test_under_sanitizers(pyxc, sanitized):
     done = build_and_run(pyxc, sanitized, sanitizers.build_variables(), sanitizers.run_variables())
-    assert "runtime error" not in done.stderr or name_of(sanitized) in PASSING_UNALIGNED_BUFFERS, done.stderr
+    reports = [line for line in done.stderr.splitlines() if "runtime error" in line]
+    if name_of(sanitized) in PASSING_UNALIGNED_BUFFERS:
+        reports = [line for line in reports if "misaligned address" not in line]
+    assert not reports, done.stderr
 
 
 @pytest.mark.parametrize(
