@@ -21,7 +21,7 @@ def sweep(allocator, function, arguments, expected):
         # Before 3.12, CPython wraps an error of `__set_name__`.
         is_memory_error = MemoryError in (type(outcome), type(getattr(outcome, "__cause__", None)))
         # Early releases of 3.11 raise an exception without the message that they could not make.
-        lacks_message = sys.version_info < (3, 12) and isinstance(outcome, Exception) and not outcome.args
+        lacks_message = sys.version_info < (3, 11, 7) and isinstance(outcome, Exception) and not outcome.args
         is_excused = is_memory_error or (lacks_message and expected.startswith(f"{type(outcome).__name__}("))
         if not (has_failed and is_excused) and repr(outcome) != expected:
             wrong.append(f"gives {outcome!r} when allocation {number} fails")
